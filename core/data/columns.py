@@ -1,0 +1,98 @@
+"""What kind of thing a column holds, and whether it can serve as a feature."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+SAMPLE_ROWS = 10_000
+# Up to this many different values are taken for categories, however short the table.
+FEW_LEVELS = 20
+
+_IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier"}
+_ROW_NAME = re.compile(
+    r"(unnamed( \d+)*|row ?(names?|id|num|number|no|index)?|(level \d+|index( level \d+)?)|idx"
+    r"|(sr|sl|s|serial|case|record|obs|observation|patient|subject|participant|respondent"
+    r"|student|customer|passenger|user|sample code) ?(id|no|nr|num|number)"
+    r"|no|nr|obs|case|record|patient|subject|participant|respondent)?"
+)
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+DATE = re.compile(
+    r"([a-z]{3,9},? )?"
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{4})"
+    rf"|\d\d?(st|nd|rd|th|\.)?[- /]{_MONTH},?[- /]\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})"
+    rf"(,?[ T]{_CLOCK})?",
+    re.IGNORECASE,
+)
+
+
+def is_numeric(column: pd.Series) -> bool:
+    """Whether the column holds numbers. True and False are categories."""
+    return pd.api.types.is_any_real_numeric_dtype(column.dtype)
+
+
+def sample_rows(count: int, size: int = SAMPLE_ROWS) -> np.ndarray:
+    """Up to `size` row positions, in order, and the same ones every time."""
+    if count <= size:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, size, replace=False, shuffle=False))
+
+
+def name_words(name: object) -> list[str]:
+    """The words of a name, in lower case: PassengerId gives passenger and id."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower())
+
+
+def left_out_reason(column: pd.Series) -> str | None:
+    """Why the column makes a poor feature, as a clause; None if it is usable."""
+    sample = column.iloc[sample_rows(len(column))].dropna()
+    # A sample with few gaps settles it, without a pass over the whole column.
+    if len(sample) <= 0.6 * min(len(column), SAMPLE_ROWS):
+        filled = column.count()
+        if filled == 0:
+            return "it is empty"
+        if filled < len(column) / 2:
+            return f"it is mostly empty: {filled:,} of {len(column):,} rows have a value"
+    levels = sample.nunique()
+    if levels == 1 and column.nunique() == 1:
+        return "it is constant: every row has the same value"
+    if is_numeric(column):
+        return _number_reason(column, sample, levels)
+    return _text_reason(sample, levels)
+
+
+def _number_reason(column: pd.Series, sample: pd.Series, levels: int) -> str | None:
+    """A measurement may run 1, 2, 3… too, so the name has to agree with the values."""
+    if levels <= 2 or (sample % 1 != 0).any():
+        return None
+    words = name_words(column.name)
+    name = " ".join(words)
+    named_id = bool(words) and not _IDENTIFIER_WORDS.isdisjoint({words[0], words[-1]})
+    if levels == len(sample) and (named_id or _ROW_NAME.fullmatch(name)):
+        return "it is an identifier: every row has its own value"
+    if named_id and levels > FEW_LEVELS:
+        return "it is an identifier, by its name"
+    first_of_headerless_file = name == "column 1" and len(column) > FEW_LEVELS
+    if first_of_headerless_file and _counts_rows(column):
+        return "it only numbers the rows"
+    return None
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _text_reason(sample: pd.Series, levels: int) -> str | None:
+    texts = [str(value) for value in sample.iloc[:: max(1, len(sample) // 100)]]
+    if sample.dtype.kind in "mM" or sum(bool(DATE.fullmatch(t)) for t in texts) > 0.8 * len(texts):
+        return "it holds dates or times"
+    many = levels > FEW_LEVELS
+    if many and levels > len(sample) / 10 and sum(t.count(" ") for t in texts) > 4 * len(texts):
+        return "it is free text"
+    if levels == len(sample) and levels > 4:
+        return "it is an identifier: every row has its own value"
+    if many and levels > len(sample) / 2:
+        return "it is free text or an identifier: it has too many different values"
+    return None
