@@ -1,0 +1,87 @@
+"""ROC, gain, lift and precision–recall. Tied scores are one threshold in all of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+
+
+class Ranking(NamedTuple):
+    """Counts as the threshold falls past each row, from none flagged: shape (..., rows + 1).
+
+    Rows that tie all carry the counts of the whole tie, so the shape never depends on ties.
+    """
+
+    flagged: Ints
+    found: Ints  # the positives among the flagged
+
+    @property
+    def auc(self) -> Floats:
+        """NaN when either class is absent."""
+        alarms = self.flagged - self.found
+        area = (np.diff(alarms) * (self.found[..., 1:] + self.found[..., :-1])).sum(axis=-1)
+        with np.errstate(invalid="ignore"):
+            return area / (2 * self.found[..., -1] * alarms[..., -1])
+
+
+def rank(is_positive: Bools, scores: Floats) -> Ranking:
+    """For one vector of scores or a stack of them."""
+    rows = scores.shape[-1]
+    order = np.argsort(-scores, axis=-1)
+    ranked = np.take_along_axis(scores, order, axis=-1)
+    found = np.zeros((*scores.shape[:-1], rows + 1), dtype=np.int64)
+    np.cumsum(is_positive[order], axis=-1, out=found[..., 1:])
+    flagged = np.broadcast_to(np.arange(rows + 1), found.shape)
+    if (ties := ranked[..., :-1] == ranked[..., 1:]).any():
+        flagged = flagged.copy()
+        flagged[..., 1:-1][ties] = rows
+        flagged = np.minimum.accumulate(flagged[..., ::-1], axis=-1)[..., ::-1]
+        found = np.take_along_axis(found, flagged, axis=-1)
+    return Ranking(flagged, found)
+
+
+def drawn_ranks(rows: int, most: int) -> Ints:
+    """The places along a curve worth drawing: all, or a spread that favours the top scores."""
+    if rows < most:
+        return np.arange(rows + 1)
+    spread = [np.linspace(0, rows, 2 * most // 3), np.geomspace(1, rows, most // 3)]
+    return np.unique(np.concatenate(spread).round().astype(int))
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Each curve is an (x, y) pair of arrays."""
+
+    auc: float
+    roc: tuple[Floats, Floats]  # false positive rate, true positive rate
+    gain: tuple[Floats, Floats]  # share of rows flagged, share of positives found
+    lift: tuple[Floats, Floats]  # share of rows flagged, gain over chance
+    precision_recall: tuple[Floats, Floats]  # recall, precision
+
+
+def curves(is_positive: ArrayLike, scores: ArrayLike) -> Curves:
+    """The curves that any scores give, a higher score meaning more likely positive."""
+    truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
+    if truth.ndim != 1 or truth.shape != values.shape:
+        raise InputError("is_positive and scores must be two lists of the same length.")
+    if truth.dtype != bool and not np.isin(truth, (0, 1)).all():
+        raise InputError("is_positive must hold only True and False, or 1 and 0.")
+    if np.isnan(values).any():
+        raise InputError("Some scores are missing. Leave those rows out.")
+    if truth.all() or not truth.any():
+        raise InputError("Curves need at least one positive row and one negative row.")
+    ranking = rank(truth.astype(bool), values)
+    distinct = np.diff(ranking.flagged, prepend=-1) > 0
+    flagged, found = ranking.flagged[distinct], ranking.found[distinct]
+    depth, recall, alarms = flagged / flagged[-1], found / found[-1], flagged - found
+    return Curves(
+        auc=float(ranking.auc),
+        roc=(alarms / alarms[-1], recall),
+        gain=(depth, recall),
+        lift=(depth[1:], recall[1:] / depth[1:]),
+        precision_recall=(recall, np.append(1.0, found[1:] / flagged[1:])),
+    )

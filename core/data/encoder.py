@@ -1,0 +1,187 @@
+"""Turns columns into the numbers that the solver sees, as learnt from the training rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from ..limits import limits
+from ..settings import Settings
+from .features import Column, Feature, read_column
+from .labels import listing
+from .terms import Term, count_terms, make_terms, redundant_terms
+
+LARGEST_TERM = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    features: tuple[Feature, ...]
+    terms: tuple[Term, ...]
+    centre: Floats  # the solver sees (term − centre) / scale
+    scale: Floats
+    fills: bool
+
+    @property
+    def term_names(self) -> list[str]:
+        """The name of each coefficient, the intercept first."""
+        return ["intercept", *(term.name for term in self.terms)]
+
+    def feature(self, name: str) -> Feature:
+        return next(feature for feature in self.features if feature.name == name)
+
+    def read(self, table: pd.DataFrame, notes: list[str]) -> dict[str, Floats]:
+        """Each feature's values in any table, with gaps filled if the model fills them."""
+        return {
+            feature.name: feature.values_of(
+                read_column(table, feature.name, feature.levels is not None), self.fills, notes
+            )
+            for feature in self.features
+        }
+
+    def encode(self, values: Mapping[str, Floats]) -> Floats:
+        """Shape (rows, terms). A feature that is not given is held at its typical value."""
+        typical = {feature.name: np.array([feature.typical]) for feature in self.features}
+        given = typical | dict(values)
+        rows = len(next(iter(values.values())))
+        return self.scaled(_term_matrix(self.terms, given.__getitem__, rows))
+
+    def encode_columns(self, columns: Sequence[Column], rows: Ints, notes: list[str]) -> Floats:
+        values_of = _reader(self.features, columns, rows, self.fills, notes)
+        return self.scaled(_term_matrix(self.terms, values_of, len(rows)))
+
+    def scaled(self, matrix: Floats) -> Floats:
+        """In place."""
+        matrix -= self.centre
+        matrix /= self.scale
+        return matrix
+
+    def in_data_units(self, weights: Floats) -> Floats:
+        """Undo the scaling of coefficients with shape (..., 1 + terms)."""
+        slopes = weights[..., 1:] / self.scale
+        intercept = weights[..., :1] - (slopes @ self.centre)[..., None]
+        return np.concatenate([intercept, slopes], axis=-1)
+
+    def in_solver_units(self, weights: Floats) -> Floats:
+        intercept = weights[..., :1] + (weights[..., 1:] @ self.centre)[..., None]
+        return np.concatenate([intercept, weights[..., 1:] * self.scale], axis=-1)
+
+
+def learn_encoder(
+    columns: Sequence[Column], rows: Ints, settings: Settings, notes: list[str]
+) -> tuple[Encoder, Floats]:
+    """The encoder that these training rows give, and their matrix."""
+    references, fills = dict(settings.reference_levels), settings.missing == "fill"
+    learnt = [Feature.learn(c.take(rows), references.get(c.name), notes) for c in columns]
+    features = [feature for feature in learnt if feature]
+    _note_constants([c.name for c, f in zip(columns, learnt, strict=True) if not f], notes)
+    if not features:
+        raise InputError("No feature varies among the training rows. Choose other features.")
+    _check_size(features, settings.degree, len(columns[0].values))
+
+    terms = make_terms(features, settings.degree)
+    values_of = _reader(features, columns, rows, fills, notes)
+    matrix = _term_matrix(terms, values_of, len(rows))
+    mean, spread, varies = _standardise(matrix, terms)
+    _note_constants([terms[index].name for index in np.flatnonzero(~varies)], notes)
+    kept = _independent(matrix, terms, varies, settings.penalised, notes)
+    if len(kept) < len(terms):
+        terms, mean, spread = [terms[index] for index in kept], mean[kept], spread[kept]
+        matrix = np.asfortranarray(matrix[:, kept])
+
+    scaled = np.array([_is_scaled(term, settings.standardize) for term in terms])
+    if not scaled.all():
+        # Made afresh: undoing the scaling would leave rounding error in the user's numbers.
+        plain = [term for term, is_scaled in zip(terms, scaled, strict=True) if not is_scaled]
+        matrix[:, ~scaled] = _term_matrix(plain, values_of, len(rows))
+    used = {factor for term in terms for factor in term.factors}
+    encoder = Encoder(
+        tuple(feature for feature in features if feature.name in used),
+        tuple(terms),
+        np.where(scaled, mean, 0.0),
+        np.where(scaled, spread, 1.0),
+        fills,
+    )
+    return encoder, matrix
+
+
+def _reader(
+    features: Sequence[Feature],
+    columns: Sequence[Column],
+    rows: Ints,
+    fills: bool,
+    notes: list[str],
+) -> Callable[[str], Floats]:
+    column_of = {column.name: column for column in columns}
+    feature_of = {feature.name: feature for feature in features}
+    return lambda name: feature_of[name].values_of(column_of[name].take(rows), fills, notes)
+
+
+def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows: int) -> Floats:
+    """Unscaled terms. Only the current term's features are held, so that memory stays low."""
+    matrix = np.empty((rows, len(terms)), order="F")
+    held: dict[str, Floats] = {}
+    for index, term in enumerate(terms):
+        held = {name: held[name] if name in held else values_of(name) for name in term.factors}
+        with np.errstate(over="ignore"):
+            matrix[:, index] = term.of(held)
+    return matrix
+
+
+def _standardise(matrix: Floats, terms: Sequence[Term]) -> tuple[Floats, Floats, Bools]:
+    """In place. Returns each term's mean and standard deviation, and whether it varies."""
+    low, high = matrix.min(axis=0), matrix.max(axis=0)
+    if (huge := ~(np.maximum(-low, high) < LARGEST_TERM)).any():
+        raise InputError(
+            f"“{terms[int(huge.argmax())].name}” is too large to compute with. Rescale the "
+            "column, or lower the degree."
+        )
+    mean = matrix.mean(axis=0)
+    matrix -= mean
+    spread = np.sqrt(np.einsum("ij,ij->j", matrix, matrix) / len(matrix))
+    varies = (low < high) & (spread > 0)
+    matrix /= np.where(varies, spread, 1.0)
+    return mean, spread, varies
+
+
+def _independent(
+    matrix: Floats, terms: Sequence[Term], varies: Bools, penalised: bool, notes: list[str]
+) -> list[int]:
+    """The terms to keep. A penalty makes the fit unique, so under one redundant terms stay."""
+    kept = np.flatnonzero(varies).tolist()
+    if penalised and len(kept) >= len(matrix):
+        return kept
+    redundant = redundant_terms((matrix.T @ matrix)[np.ix_(kept, kept)] / len(matrix))
+    fate = "The penalty shares the weight among them." if penalised else "It is left out."
+    for index, makers in list(redundant.items())[:5]:
+        notes.append(
+            f"“{terms[kept[index]].name}” is redundant: it can be worked out from "
+            f"{listing([terms[kept[maker]].name for maker in makers])}. {fate}"
+        )
+    if others := [terms[kept[index]].name for index in list(redundant)[5:]]:
+        notes.append(f"The same goes for {listing(others)}.")
+    return kept if penalised else [term for at, term in enumerate(kept) if at not in redundant]
+
+
+def _is_scaled(term: Term, standardize: bool | Sequence[str]) -> bool:
+    if isinstance(standardize, bool):
+        return standardize
+    return any(factor in standardize for factor in term.factors)
+
+
+def _note_constants(names: Sequence[str], notes: list[str]) -> None:
+    if names:
+        notes.append(f"Left out as constant in the training rows: {listing(names)}.")
+
+
+def _check_size(features: Sequence[Feature], degree: int, rows: int) -> None:
+    terms = count_terms(features, degree)
+    advice = f"These features make {terms:,} terms. Use fewer features or a lower degree."
+    widest = max(features, key=lambda feature: len(feature.levels or ()))
+    if widest.levels and len(widest.levels) > terms / 4:
+        advice += f" “{widest.name}” alone has {len(widest.levels):,} levels."
+    limits().check("terms", terms, advice)
+    limits().check("cells", rows * terms, advice)

@@ -1,0 +1,98 @@
+"""A feature is a column as the model reads it: numbers, or categories with their levels."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import InputError
+from .columns import is_numeric
+from .labels import MISSING, counted, find_label, label_key, listing, read_labels
+
+
+class Column(NamedTuple):
+    """A table's column as floats, NaN where missing. For categories they index `levels`."""
+
+    name: str
+    values: Floats
+    levels: tuple[Any, ...] | None = None
+
+    def take(self, rows: Any) -> "Column":
+        return self._replace(values=self.values[rows])
+
+
+def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
+    if name not in table.columns:
+        raise InputError(f"There is no column “{name}”. The table has {listing(list(table))}.")
+    column = table[name]
+    if as_categories:
+        labels = read_labels(column)
+        return Column(name, np.where(labels.codes == MISSING, np.nan, labels.codes), labels.values)
+    if not is_numeric(column):
+        numbers = pd.to_numeric(column, errors="coerce")
+        if (words := np.flatnonzero(numbers.isna() & column.notna())).size:
+            raise InputError(
+                f"“{name}” should hold numbers, but row {words[0] + 1} is "
+                f"“{column.iloc[words[0]]}”."
+            )
+        column = numbers
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if (endless := np.flatnonzero(np.isinf(values))).size:
+        raise InputError(
+            f"“{name}” is infinite in row {endless[0] + 1}. Correct or empty that cell, or leave "
+            "the column out."
+        )
+    return Column(name, values)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """What the training rows say about one column."""
+
+    name: str
+    typical: float  # the mean, or the commonest level: it fills gaps and anchors slices
+    low: float
+    high: float
+    levels: tuple[Any, ...] | None = None  # the reference level first
+
+    @classmethod
+    def learn(cls, column: Column, reference: str | None, notes: list[str]) -> "Feature | None":
+        """None if the column does not vary."""
+        gaps = np.isnan(column.values)
+        known = column.values[~gaps] if gaps.any() else column.values
+        if not known.size or (low := known.min()) == (high := known.max()):
+            return None
+        if column.levels is None:
+            return cls(column.name, float(known.mean()), float(low), float(high))
+        counts = np.bincount(known.astype(int), minlength=len(column.levels))
+        order = np.flatnonzero(counts).tolist()
+        if reference is not None:
+            chosen = find_label(column.levels, reference, column.name)
+            order.sort(key=lambda level: level != chosen)
+            if order[0] != chosen:
+                notes.append(
+                    f"No training row has “{reference}” in “{column.name}”, so the reference "
+                    f"level is “{column.levels[order[0]]}”."
+                )
+        levels = tuple(column.levels[level] for level in order)
+        return cls(column.name, float(counts[order].argmax()), 0, len(levels) - 1, levels)
+
+    def values_of(self, column: Column, fill: bool, notes: list[str]) -> Floats:
+        """The column in this feature's terms: numbers, or places in `levels`."""
+        values = column.values
+        if self.levels is not None and column.levels is not None:
+            place = {label_key(level): index for index, level in enumerate(self.levels)}
+            places = np.array([place.get(label_key(v), MISSING) for v in column.levels] + [np.nan])
+            codes = np.nan_to_num(values, nan=MISSING).astype(int)
+            values = places[codes]
+            if (unseen := values == MISSING).any():
+                names = [column.levels[code] for code in np.unique(codes[unseen])]
+                notes.append(
+                    f"No training row has {listing(names)} in “{self.name}”, so that is treated "
+                    f"as the reference level “{self.levels[0]}” "
+                    f"({counted(int(unseen.sum()), 'row')})."
+                )
+                values[unseen] = 0
+        return np.where(np.isnan(values), self.typical, values) if fill else values

@@ -1,0 +1,71 @@
+"""The distinct values of a column of categories. Case and outer spaces make no difference."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Ints
+from ..errors import InputError
+
+MISSING = -1
+
+
+class Labels(NamedTuple):
+    values: tuple[Any, ...]  # in sorted order
+    codes: Ints  # each row's place in `values`, or MISSING
+
+
+def label_text(value: object) -> str:
+    return str(_plain(value))
+
+
+def label_key(value: object) -> str:
+    """Equal for two spellings of one label."""
+    return label_text(value).casefold()
+
+
+def read_labels(column: pd.Series) -> Labels:
+    codes, found = pd.factorize(column)
+    plain = [_plain(value) for value in found.tolist()]
+    keys = [str(value).casefold() for value in plain]
+    # Of several spellings, the first in the table names the label.
+    spelling = dict(zip(reversed(keys), reversed(plain), strict=True))
+    spelling.pop("", None)
+    ordered = sorted(spelling, key=lambda key: _sort_key(spelling[key]))
+    place = {key: index for index, key in enumerate(ordered)}
+    recode = np.array([*(place.get(key, MISSING) for key in keys), MISSING], dtype=np.int32)
+    return Labels(tuple(spelling[key] for key in ordered), recode[codes])
+
+
+def find_label(values: Sequence[Any], wanted: object, column: str) -> int:
+    keys = [label_key(value) for value in values]
+    if label_key(wanted) not in keys:
+        raise InputError(f"“{column}” has no value “{wanted}”. It has {listing(values)}.")
+    return keys.index(label_key(wanted))
+
+
+def listing(values: Sequence[Any], most: int = 8) -> str:
+    """“a”, “b” and “c”, cut short if there are many."""
+    words = [f"“{label_text(value)}”" for value in values[:most]]
+    if len(values) > most:
+        words.append(f"{len(values) - most:,} more")
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value.strip() if isinstance(value, str) else value
+
+
+def _sort_key(value: object) -> tuple[bool, float, str]:
+    return (False, float(value), "") if isinstance(value, Real) else (True, 0, label_key(value))

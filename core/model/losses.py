@@ -1,0 +1,170 @@
+"""What a row costs, given its score z = x·β, and how that cost changes with z.
+
+Two classes: scores have shape (..., rows) and labels are 0 or 1.
+More classes: scores have shape (..., classes, rows) and labels count from 0.
+"""
+
+from abc import ABC, abstractmethod
+from math import tanh
+
+import numpy as np
+from scipy.special import expit
+
+from ..arrays import Floats, Ints
+
+
+class Loss(ABC):
+    label: str
+    help: str
+    slope_formula: str
+    convex = False
+    has_probabilities = True
+
+    @abstractmethod
+    def of_rows(self, scores: Floats, targets: Floats) -> Floats:
+        """Each row's loss."""
+
+    @abstractmethod
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        """The derivative of each row's loss with respect to its score."""
+
+    def targets(self, labels: Ints) -> Floats:
+        return labels.astype(float)
+
+    def probabilities(self, scores: Floats) -> Floats:
+        """Shape (..., classes, rows)."""
+        return np.stack([expit(-scores), expit(scores)], axis=-2)
+
+    def log_odds(self, scores: Floats, of_class: int) -> Floats:
+        """One class against all the others."""
+        return scores if of_class == 1 else -scores
+
+    def predict(self, scores: Floats, threshold: float = 0.5) -> Ints:
+        """Positive where the probability is above the threshold."""
+        return (scores > logit(threshold)).view(np.int8)
+
+
+class TwoClassLoss(Loss):
+    @abstractmethod
+    def at_row(self, score: float, y: float) -> tuple[float, float]:
+        """One row's residual p − y and slope, in plain floats: NumPy is slow on scalars."""
+
+
+class CrossEntropy(TwoClassLoss):
+    """−y log p − (1 − y) log(1 − p)"""
+
+    label = "Cross-entropy"
+    help = "The negative log-likelihood. It is convex, so it has one minimum."
+    slope_formula = "p − y"
+    convex = True
+
+    def of_rows(self, scores: Floats, targets: Floats) -> Floats:
+        # log(1 + eᶻ) − yz, arranged so that nothing overflows or cancels.
+        return np.log1p(np.exp(-np.abs(scores))) + np.maximum((1 - 2 * targets) * scores, 0)
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        return expit(scores) - targets
+
+    def curvature(self, scores: Floats) -> Floats:
+        """p(1 − p)"""
+        tail = np.exp(-np.abs(scores))
+        return tail / (1 + tail) ** 2
+
+    def at_row(self, score: float, y: float) -> tuple[float, float]:
+        residual = 0.5 + 0.5 * tanh(0.5 * score) - y
+        return residual, residual
+
+
+class Squared(TwoClassLoss):
+    """½(y − p)²"""
+
+    label = "Squared error"
+    help = (
+        "Half the squared gap between outcome and probability. Tutorials often present it as "
+        "maximum likelihood; it is not, and it has another optimum."
+    )
+    slope_formula = "(p − y) p (1 − p)"
+
+    def of_rows(self, scores: Floats, targets: Floats) -> Floats:
+        return 0.5 * (targets - expit(scores)) ** 2
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        p = expit(scores)
+        return (p - targets) * p * (1 - p)
+
+    def at_row(self, score: float, y: float) -> tuple[float, float]:
+        p = 0.5 + 0.5 * tanh(0.5 * score)
+        residual = p - y
+        return residual, residual * p * (1 - p)
+
+
+class Perceptron(TwoClassLoss):
+    """1 for a mistake. That has no useful derivative, so the slope is Rosenblatt's ŷ − y."""
+
+    label = "Perceptron"
+    help = "A hard yes or no with no probabilities. It learns only from its mistakes."
+    slope_formula = "ŷ − y"
+    has_probabilities = False
+
+    def of_rows(self, scores: Floats, targets: Floats) -> Floats:
+        return np.abs(self.slope(scores, targets))
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        return (scores > 0) - targets
+
+    def at_row(self, score: float, y: float) -> tuple[float, float]:
+        residual = (score > 0) - y
+        return residual, residual
+
+    def probabilities(self, scores: Floats) -> Floats:
+        return np.stack([scores <= 0, scores > 0], axis=-2).astype(float)
+
+    def predict(self, scores: Floats, threshold: float = 0.5) -> Ints:
+        return super().predict(scores)
+
+
+class Softmax(Loss):
+    """Cross-entropy for more than two classes: −log p of the true class."""
+
+    label, help, slope_formula = CrossEntropy.label, CrossEntropy.help, CrossEntropy.slope_formula
+    convex = True
+
+    def __init__(self, classes: int) -> None:
+        self.classes = classes
+
+    def targets(self, labels: Ints) -> Floats:
+        """One-hot, shape (classes, rows). Booleans take an eighth of the memory."""
+        return np.arange(self.classes)[:, None] == labels
+
+    def of_rows(self, scores: Floats, targets: Floats) -> Floats:
+        return _log_sum_exp(scores) - (scores * targets).sum(axis=-2)
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        return self.probabilities(scores) - targets
+
+    def probabilities(self, scores: Floats) -> Floats:
+        odds = np.exp(scores - scores.max(axis=-2, keepdims=True))
+        return odds / odds.sum(axis=-2, keepdims=True)
+
+    def log_odds(self, scores: Floats, of_class: int) -> Floats:
+        return scores[..., of_class, :] - _log_sum_exp(np.delete(scores, of_class, axis=-2))
+
+    def predict(self, scores: Floats, threshold: float = 0.5) -> Ints:
+        return scores.argmax(axis=-2)
+
+
+def _log_sum_exp(scores: Floats) -> Floats:
+    top = scores.max(axis=-2)
+    return top + np.log(np.exp(scores - top[..., None, :]).sum(axis=-2))
+
+
+def logit(probability: float) -> float:
+    with np.errstate(divide="ignore"):
+        return float(np.log(probability) - np.log(1 - probability))
+
+
+LOSSES: dict[str, TwoClassLoss] = {
+    "cross_entropy": CrossEntropy(),
+    "squared": Squared(),
+    "perceptron": Perceptron(),
+}

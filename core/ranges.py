@@ -1,0 +1,33 @@
+"""The allowed range of a number, shared by the library's checks and the app's controls."""
+
+from collections.abc import Collection
+from numbers import Real
+from typing import NamedTuple
+
+from .errors import InputError
+
+
+class Range(NamedTuple):
+    """Both ends are allowed. Whole-number ends mean whole-number values."""
+
+    low: float
+    high: float
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.low, int)
+
+    def checked(self, name: str, value: object) -> float:
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = float(min(max(value, -1e300), 1e300))  # type: ignore[call-overload]
+            if self.low <= number <= self.high and (not self.whole or number.is_integer()):
+                return int(number) if self.whole else number
+        kind, style = ("a whole number", ",") if self.whole else ("a number", "g")
+        raise InputError(
+            f"{name} must be {kind} from {self.low:{style}} to {self.high:{style}}, not {value!r}."
+        )
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

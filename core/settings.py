@@ -1,0 +1,165 @@
+"""Everything about a run except its table, checked in one place."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from .data.labels import label_text
+from .errors import InputError
+from .model.losses import LOSSES
+from .ranges import Range, check_choice
+from .solvers import SOLVERS
+
+RANGES = {
+    "degree": Range(1, 12),
+    "test_share": Range(0.0, 0.9),
+    "seed": Range(0, 2**32 - 1),
+    "learning_rate": Range(1e-12, 1e6),
+    "epochs": Range(1, 1_000_000),
+    "batch_size": Range(1, 2_000_000),
+    "l1": Range(0.0, 1e6),
+    "l2": Range(0.0, 1e6),
+    "tolerance": Range(0.0, 0.01),
+    "threshold": Range(0.0, 1.0),
+}
+ANY_NUMBER = Range(-1e30, 1e30)
+MOST_CHANGES = 20
+
+
+class Change(NamedTuple):
+    """After `epoch`, the run goes on with this solver and learning rate."""
+
+    epoch: int
+    solver: str
+    learning_rate: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """See docs/python-api.md for each keyword. Lists and mappings are stored as tuples."""
+
+    target: str
+    positive: Any = None
+    one_vs_rest: Sequence[Any] = ()
+    cut: float | None = None
+    features: Sequence[str] | None = None
+    categorical: Sequence[str] = ()
+    reference_levels: Mapping[str, Any] | Sequence[tuple[str, Any]] = ()
+    missing: str = "drop"
+    degree: int = 1
+    standardize: bool | Sequence[str] = True
+    test_share: float = 0.25
+    stratify: bool = True
+    seed: int = 0
+
+    loss: str = "cross_entropy"
+    l1: float = 0.0
+    l2: float = 0.0
+
+    solver: str = "auto"
+    learning_rate: float = 0.1
+    epochs: int = 1000
+    batch_size: int = 16
+    shuffle: bool = True
+    start: Sequence[float] | None = None
+    tolerance: float = 1e-8
+    changes: Sequence[Change] = ()
+
+    reference_class: Any = None
+    threshold: float = 0.5
+
+    def __post_init__(self) -> None:
+        for name, value in self._tidied().items():
+            object.__setattr__(self, name, value)
+        check_choice("loss", self.loss, LOSSES)
+        check_choice("missing", self.missing, ("drop", "fill"))
+        for name in ("stratify", "shuffle"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be True or False.")
+        for name in (self.solver, *(change.solver for change in self.changes)):
+            check_choice("solver", name, SOLVERS)
+            if reason := refusal(name, self.loss, self.l1):
+                raise InputError(reason)
+        if self.loss == "perceptron" and (self.l1 or self.l2):
+            raise InputError("The perceptron loss takes no penalty: set l1 and l2 to 0.")
+        if self.one_vs_rest and self.cut is not None:
+            raise InputError("Give one_vs_rest or cut, not both.")
+
+    def _tidied(self) -> dict[str, Any]:
+        tidy: dict[str, Any] = {
+            name: allowed.checked(name, getattr(self, name)) for name, allowed in RANGES.items()
+        }
+        tidy["target"] = str(self.target)
+        tidy["categorical"] = _names(self.categorical)
+        tidy["one_vs_rest"] = tuple(map(label_text, _several(self.one_vs_rest)))
+        tidy["reference_levels"] = tuple(
+            sorted((str(k), label_text(v)) for k, v in dict(self.reference_levels).items())
+        )
+        tidy["changes"] = _checked_changes(self.changes)
+        for name in ("positive", "reference_class"):
+            if getattr(self, name) is not None:
+                tidy[name] = label_text(getattr(self, name))
+        if self.features is not None:
+            tidy["features"] = _names(self.features)
+        if not isinstance(self.standardize, bool):
+            tidy["standardize"] = _names(self.standardize) or False
+        if self.cut is not None:
+            tidy["cut"] = ANY_NUMBER.checked("cut", self.cut)
+        if self.start is not None:
+            tidy["start"] = tuple(ANY_NUMBER.checked("start", v) for v in _several(self.start))
+        return tidy
+
+    def but(self, **changes: Any) -> "Settings":
+        """A checked copy with some keywords changed."""
+        return replace(self, **changes)
+
+    def up_to(self, last: str) -> tuple[Any, ...]:
+        """The values from the first keyword to `last`: what one stage of the work depends on."""
+        names = [field.name for field in fields(self)]
+        return tuple(getattr(self, name) for name in names[: names.index(last) + 1])
+
+    @property
+    def penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    @property
+    def phases(self) -> tuple[Change, ...]:
+        """The opening solver and learning rate, then each change."""
+        return (Change(0, self.solver, self.learning_rate), *self.changes)
+
+    def phase_at(self, epoch: int) -> Change:
+        """The solver and learning rate that take the run on from `epoch`."""
+        return next(phase for phase in reversed(self.phases) if phase.epoch <= epoch)
+
+
+def refusal(solver: str, loss: str, l1: float) -> str | None:
+    """Why this combination makes no sense, if it does not."""
+    if loss not in SOLVERS[solver].losses:
+        able = [name for name, other in SOLVERS.items() if loss in other.losses]
+        return f"The {solver} solver cannot minimise the {loss} loss. Use {', '.join(able)}."
+    if l1 and not SOLVERS[solver].supports_l1:
+        able = [name for name, other in SOLVERS.items() if other.supports_l1]
+        return (
+            f"The {solver} solver needs a smooth objective, and the l1 penalty has a corner at "
+            f"zero. Use {', '.join(able)}."
+        )
+    return None
+
+
+def _several(values: Any) -> Iterable[Any]:
+    return values if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
+
+
+def _names(values: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, _several(values))))
+
+
+def _checked_changes(changes: Sequence[Change]) -> tuple[Change, ...]:
+    if len(changes) > MOST_CHANGES:
+        raise InputError(f"A run can change course at most {MOST_CHANGES} times.")
+    by_epoch = {}
+    for epoch, solver, rate in changes:
+        epoch = int(RANGES["epochs"].checked("The epoch of a change", epoch))
+        rate = RANGES["learning_rate"].checked("The learning rate of a change", rate)
+        by_epoch[epoch] = Change(epoch, solver, rate)
+    return tuple(sorted(by_epoch.values()))

@@ -1,0 +1,58 @@
+"""What every solver is: a first state, and a pure update from one state to the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from ..arrays import Floats, Rows
+from ..model.losses import LOSSES
+from ..model.objective import Objective
+
+
+class State(Protocol):
+    """A solver's memory. It is never changed in place, so any state can be returned to."""
+
+    @property
+    def beta(self) -> Floats: ...
+
+
+class Point(NamedTuple):
+    """The state of a solver that remembers nothing."""
+
+    beta: Floats
+
+
+class Step(NamedTuple):
+    """What an update is given. A stochastic solver works through `rows`, in order."""
+
+    rate: float
+    rows: Rows = slice(None)
+    batch_size: int = 1
+    opens_epoch: bool = True
+
+
+class SingularStep(ArithmeticError):
+    """The Hessian has no inverse, so Newton's step does not exist."""
+
+
+@dataclass(frozen=True)
+class Solver:
+    label: str
+    help: str
+    formula: str
+    update: Callable[[Any, Objective, Step], State]
+    first: Callable[[Floats, Objective], State] = lambda beta, objective: Point(beta)
+    # The settings it reads, out of learning_rate, batch_size and shuffle.
+    uses: frozenset[str] = frozenset({"learning_rate"})
+    losses: frozenset[str] = frozenset(LOSSES)
+    supports_l1: bool = True
+    uses_hessian: bool = False
+    # The numbers in `formula` besides β and g, read from the state after an update.
+    workings: Callable[[Any], dict[str, Floats | float]] = lambda state: {}
+
+    @property
+    def stochastic(self) -> bool:
+        return "shuffle" in self.uses
+
+
+CROSS_ENTROPY_ONLY = frozenset({"cross_entropy"})

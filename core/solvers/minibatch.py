@@ -1,0 +1,23 @@
+"""Mini-batch descent: β ← β − η·g, with g from a few rows at a time."""
+
+import numpy as np
+
+from ..model.objective import Objective
+from .base import Point, Solver, State, Step
+
+
+def update(state: State, objective: Objective, step: Step) -> Point:
+    beta, rows = state.beta, np.r_[step.rows]
+    for first in range(0, len(rows), step.batch_size):
+        gradient = objective.gradient(beta, rows[first : first + step.batch_size])
+        beta = objective.shrink(beta - step.rate * gradient, step.rate)
+    return Point(beta)
+
+
+SOLVER = Solver(
+    label="Mini-batch descent",
+    help="A step after every small batch of rows: less noisy than one row, cheaper than all.",
+    formula="β ← β − η·g",
+    update=update,
+    uses=frozenset({"learning_rate", "batch_size", "shuffle"}),
+)

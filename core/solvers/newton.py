@@ -1,0 +1,37 @@
+"""Newton's method: β ← β − H⁻¹g, with H = XᵀWX/n and W = p(1 − p)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..model.objective import Objective
+from .base import CROSS_ENTROPY_ONLY, SingularStep, Solver, Step
+
+
+class Jump(NamedTuple):
+    beta: Floats
+    direction: Floats
+
+
+def update(state: Jump, objective: Objective, step: Step) -> Jump:
+    gradient, hessian = objective.gradient(state.beta), objective.hessian(state.beta)
+    try:
+        direction = np.linalg.solve(hessian, gradient)
+    except np.linalg.LinAlgError as error:
+        raise SingularStep from error
+    return Jump(state.beta - direction, direction)
+
+
+SOLVER = Solver(
+    label="Newton's method",
+    help="Fits a bowl to the loss and jumps to its bottom. A handful of steps, no learning rate.",
+    formula="solve H·d = g;  β ← β − d",
+    update=update,
+    first=lambda beta, objective: Jump(beta, np.zeros_like(beta)),
+    uses=frozenset(),
+    losses=CROSS_ENTROPY_ONLY,
+    supports_l1=False,
+    uses_hessian=True,
+    workings=lambda state: {"d": state.direction},
+)
