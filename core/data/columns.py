@@ -1,6 +1,7 @@
 """What kind of thing a column holds, and whether it can serve as a feature."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ SAMPLE_ROWS = 10_000
 # Up to this many different values are taken for categories, however short the table.
 FEW_LEVELS = 20
 
+_IDENTIFIER = "it is an identifier: every row has its own value"
+_DATES = "it holds dates or times"
 _IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier"}
 _ROW_NAME = re.compile(
     r"(unnamed( \d+)*|row ?(names?|id|num|number|no|index)?|(level \d+|index( level \d+)?)|idx"
@@ -18,7 +21,7 @@ _ROW_NAME = re.compile(
 )
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
-DATE = re.compile(
+_DATE = re.compile(
     r"([a-z]{3,9},? )?"
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{4})"
     rf"|\d\d?(st|nd|rd|th|\.)?[- /]{_MONTH},?[- /]\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})"
@@ -32,6 +35,7 @@ def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_any_real_numeric_dtype(column.dtype)
 
 
+@lru_cache(maxsize=8)
 def sample_rows(count: int, size: int = SAMPLE_ROWS) -> np.ndarray:
     """Up to `size` row positions, in order, and the same ones every time."""
     if count <= size:
@@ -70,9 +74,11 @@ def _number_reason(column: pd.Series, sample: pd.Series, levels: int) -> str | N
     name = " ".join(words)
     named_id = bool(words) and not _IDENTIFIER_WORDS.isdisjoint({words[0], words[-1]})
     if levels == len(sample) and (named_id or _ROW_NAME.fullmatch(name)):
-        return "it is an identifier: every row has its own value"
+        return _IDENTIFIER
     if named_id and levels > FEW_LEVELS:
         return "it is an identifier, by its name"
+    if "date" in words and (sample.between(15_000, 60_000).all() or sample.gt(19e6).all()):
+        return _DATES  # a spreadsheet's day numbers, or the likes of 20240131
     first_of_headerless_file = name == "column 1" and len(column) > FEW_LEVELS
     if first_of_headerless_file and _counts_rows(column):
         return "it only numbers the rows"
@@ -86,13 +92,14 @@ def _counts_rows(column: pd.Series) -> bool:
 
 def _text_reason(sample: pd.Series, levels: int) -> str | None:
     texts = [str(value) for value in sample.iloc[:: max(1, len(sample) // 100)]]
-    if sample.dtype.kind in "mM" or sum(bool(DATE.fullmatch(t)) for t in texts) > 0.8 * len(texts):
-        return "it holds dates or times"
+    dates = sum(bool(_DATE.fullmatch(text)) for text in texts)
+    if sample.dtype.kind in "mM" or dates > 0.8 * len(texts):
+        return _DATES
     many = levels > FEW_LEVELS
     if many and levels > len(sample) / 10 and sum(t.count(" ") for t in texts) > 4 * len(texts):
         return "it is free text"
     if levels == len(sample) and levels > 4:
-        return "it is an identifier: every row has its own value"
+        return _IDENTIFIER
     if many and levels > len(sample) / 2:
         return "it is free text or an identifier: it has too many different values"
     return None

@@ -1,0 +1,53 @@
+"""Columns that tell the outcome by themselves: usually it was worked out from them."""
+
+from collections.abc import Iterable
+from math import lgamma
+
+import numpy as np
+import pandas as pd
+
+from .columns import FEW_LEVELS, is_numeric, sample_rows
+
+# A perfect match that luck would give more often than this is no evidence.
+_LOG_CHANCE = np.log(0.001)
+
+
+def find_giveaways(
+    table: pd.DataFrame, features: Iterable[str], outcome: pd.Series
+) -> tuple[str, ...]:
+    """Each is tried on a sample first, and only a suspect on every row."""
+    classes = pd.factorize(outcome)[0]
+    rows = sample_rows(len(table))
+    # A rare class must be in the sample too.
+    for rare in np.setdiff1d(np.arange(classes.max() + 1), classes[rows]):
+        rows = np.append(rows, np.flatnonzero(classes == rare)[:100])
+    return tuple(
+        name
+        for name in features
+        if _log_chance(table[name].iloc[rows], classes[rows]) < np.inf
+        and _log_chance(table[name], classes) < _LOG_CHANCE
+    )
+
+
+def _log_chance(column: pd.Series, classes: np.ndarray) -> float:
+    """How likely luck is to match column and class perfectly; infinite if they do not match."""
+    known = column.notna().to_numpy() & (classes >= 0)
+    column, classes = column[known], pd.factorize(classes[known])[0]
+    sizes = np.bincount(classes)
+    if len(sizes) < 2:
+        return 0.0
+    if is_numeric(column):
+        spans = column.groupby(classes).agg(["min", "max"]).sort_values("min").to_numpy()
+        if (spans[:-1, 1] < spans[1:, 0]).all():
+            orders = lgamma(len(classes) + 1) - sum(map(lgamma, sizes + 1))
+            return lgamma(len(sizes) + 1) - orders
+    levels, found = pd.factorize(column)
+    if is_numeric(column) and len(found) > FEW_LEVELS:
+        return np.inf
+    class_of_level = np.empty(len(found), classes.dtype)
+    class_of_level[levels] = classes
+    if (class_of_level[levels] != classes).any():
+        return np.inf
+    # A level with one row is pure for certain, so many rare levels prove nothing.
+    all_of_one_class = np.outer(np.bincount(levels), np.log(sizes / len(classes)))
+    return float(np.logaddexp.reduce(all_of_one_class, axis=1).sum())

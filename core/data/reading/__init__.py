@@ -1,0 +1,73 @@
+"""Read a table from a file as people save it: bytes -> grid of cells -> tidied -> DataFrame."""
+
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from ...errors import InputError
+from . import parquet, workbook
+from .delimited import read_delimited
+from .grid import EMPTY_FILE, check_bytes
+from .meaning import interpret
+from .options import (
+    DECIMAL_MARKS,
+    ENCODINGS,
+    NO_HEADER,
+    SEPARATORS,
+    Question,
+    Reading,
+    ReadOptions,
+)
+from .tidy import tidy
+
+__all__ = [
+    "DECIMAL_MARKS",
+    "ENCODINGS",
+    "NO_HEADER",
+    "SEPARATORS",
+    "Question",
+    "ReadOptions",
+    "Reading",
+    "read_file",
+    "read_table",
+]
+
+_GUESS_ALL = ReadOptions()
+
+
+def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
+    """Read text, a workbook or Parquet, told apart by content. May raise a `Question`."""
+    check_bytes(len(data))
+    if not data or data.isspace():
+        raise InputError(EMPTY_FILE)
+    try:
+        if data.startswith(workbook.SIGNATURES):
+            format, grid = "workbook", workbook.read_workbook(data, options)
+        elif data.startswith(parquet.SIGNATURE) or data.endswith(b"\0PAR1"):
+            format, grid = "parquet", parquet.read_parquet(data, options)
+        else:
+            format, grid = "text", read_delimited(data, options)
+        return interpret(grid, tidy(grid), format)
+    finally:
+        pa.default_memory_pool().release_unused()
+
+
+def read_table(
+    path_or_bytes: str | PathLike[str] | bytes, options: ReadOptions | None = None
+) -> pd.DataFrame:
+    """The table in a file, with numbers as numbers. Its `attrs["notes"]` has any notes."""
+    if isinstance(path_or_bytes, bytes | bytearray | memoryview):
+        data = bytes(path_or_bytes)
+    else:
+        path = Path(path_or_bytes)
+        try:
+            check_bytes(path.stat().st_size)
+            data = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from None
+    reading = read_file(data, options or _GUESS_ALL)
+    if reading.notes:
+        reading.table.attrs["notes"] = reading.notes
+    return reading.table

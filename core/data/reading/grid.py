@@ -1,0 +1,92 @@
+"""The cells of a table before they have a meaning: what each format's reader hands on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...limits import limits
+from .options import ReadOptions
+
+# Spaces of every width, and the invisible marks that exports and web pages leave.
+PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+MOST_FOOTER_ROWS = 20
+EMPTY_FILE = "The file is empty. Choose one with a row of column names and rows of data."
+
+
+@dataclass
+class Grid:
+    names: list[str] | None  # None without a header
+    columns: list[pa.ChunkedArray]  # text, unless the format stores a type
+    rows: np.ndarray  # each row's number in the file
+    options: ReadOptions
+    notes: list[str] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    # How the file wrote a decimal mark and a missing value, in columns that are numbers already.
+    decimal: str | None = None
+    gap: str = ""
+
+    def keep(self, wanted: np.ndarray) -> None:
+        """Drop the other rows, a column at a time so that the table is never held twice."""
+        count = int(wanted.sum())
+        if count < len(wanted):
+            only_the_end = wanted[:count].all()
+            self.rows = self.rows[wanted]
+            for place, column in enumerate(self.columns):
+                self.columns[place] = column[:count] if only_the_end else column.filter(wanted)
+
+
+def check_bytes(size: int) -> None:
+    limits().check("file_mb", size / 2**20, "Save fewer rows or columns, and try again.")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table too large to fit. A target and an identifier would not be terms."""
+    limit = limits()
+    limit.check("terms", columns - 2, f"The file has {columns:,} columns: keep those you need.")
+    limit.check("rows", rows, "Save a sample of the rows, and try again.")
+    limit.check("cells", rows * (columns - 2), "Save fewer rows or columns, and try again.")
+
+
+def is_text(cells: pa.Array) -> bool:
+    return bool(pa.types.is_string(cells.type))
+
+
+def trim(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim(cells, PADDING)
+
+
+def flags(answers: pa.Array) -> np.ndarray:
+    return np.array(answers.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def is_blank(cells: pa.Array) -> np.ndarray:
+    return flags(pc.equal(trim(cells), "") if is_text(cells) else cells.is_null())
+
+
+def blank_rows(columns: Sequence[pa.Array]) -> np.ndarray:
+    blank = is_blank(columns[0])
+    for column in columns[1:]:
+        if not blank.any():
+            break
+        blank &= is_blank(column)
+    return blank
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message, cut to a readable length."""
+    text = " ".join(text.split())
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+
+
+def listed(items: Sequence[str], total: int | None = None, shown: int = 5) -> str:
+    """a, b and c; or the first few and how many more."""
+    more = (len(items) if total is None else total) - min(shown, len(items))
+    parts = [*items[:shown], *([f"{more:,} more"] if more else [])]
+    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def name_rows(rows: Sequence[int] | np.ndarray) -> str:
+    return ("row " if len(rows) == 1 else "rows ") + listed([str(r) for r in rows[:5]], len(rows))

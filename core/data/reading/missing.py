@@ -1,0 +1,30 @@
+"""Which words mean "no value". NA is also North America, and None is also a dose."""
+
+import re
+from collections.abc import Collection
+
+# In lower case. These are missing wherever they stand.
+_ALWAYS = {"", "n/a", "n.a.", "nan", "<na>", "nat", "null", "(null)", "\\n", "?"}
+_ALWAYS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#error!"}
+# These are missing among labels if the file uses them among numbers too.
+_IF_USED_AMONG_NUMBERS = {"None", ".", "--"}
+_AMONG_NUMBERS = {"na", "none", ".", "..", "-", "--", "–", "—", "missing", "unknown"}
+_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
+
+
+def looks_missing(word: str) -> bool:
+    """Whether the word means "no value" when it stands among numbers."""
+    return word.lower() in _ALWAYS or word.lower() in _AMONG_NUMBERS
+
+
+def missing_labels(labels: Collection[str], among_numbers: Collection[str]) -> set[str]:
+    """Those of a column's labels that are missing, given the words in the number columns."""
+    # Nan and Nat are names.
+    missing = {word for word in labels if word.lower() in _ALWAYS and word not in ("Nan", "Nat")}
+    missing |= _IF_USED_AMONG_NUMBERS & set(labels) & set(among_numbers)
+    if "NA" in labels:
+        others = set(labels) - missing - {"NA"}
+        codes = any(re.fullmatch("[A-Z]{2}", word) for word in others - {"NO", "OK"})
+        if others.isdisjoint(_REGIONS) and ("NA" in among_numbers or not codes):
+            missing.add("NA")
+    return missing

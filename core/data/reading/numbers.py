@@ -1,0 +1,149 @@
+"""Text to numbers, however they are written: 1,234.5  1.234,5  (12)  $3  45%.
+
+Nearly every number shows its own decimal mark. Only the likes of 1,234 and 1.234 do not: they are
+marked as doubtful here, and settled once the whole file has been seen.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..columns import sample_rows
+from .grid import flags, trim
+from .missing import looks_missing
+
+_SYMBOLS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
+_CODES = ("USD", "EUR", "GBP", "CHF", "JPY", "INR", "CAD", "AUD", "US$", "R$", "kr", "zł", "Kč")
+_CURRENCY = f"(?:[{_SYMBOLS}]|{'|'.join(map(re.escape, _CODES))})"
+_MINUS = "−–-"
+_AFFIXES = _SYMBOLS + "".join(_CODES) + _MINUS + "+()% "
+
+
+def _digits(decimal: str, thousands: str) -> str:
+    mark = f"[{thousands} '’]"
+    # Groups of two are lakhs and crores.
+    grouped = rf"[1-9]\d{{0,2}}(?:{mark}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    if decimal == ",":
+        grouped = grouped.split("|")[0]
+    return rf"(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+
+
+# The patterns are read by both Python's re and Arrow's RE2.
+_WITH_POINT, _WITH_COMMA = _digits(".", ","), _digits(",", ".")
+_AMOUNT = rf"(?:{_CURRENCY} ?)?(?:{_WITH_POINT}|{_WITH_COMMA})(?: ?(?:%|{_CURRENCY}))?"
+_NUMBER = re.compile(
+    rf"^(?:(?:{_CURRENCY} *)?(?:[+{_MINUS}] ?)?{_AMOUNT}|{_AMOUNT}-"
+    rf"|(?:{_CURRENCY} *)?\({_AMOUNT}\))$"
+)
+_INFINITE = rf"(?i)^[+{_MINUS}]?(inf|infinity|∞)$"
+_SAMPLE_ROWS = 500
+
+
+@dataclass
+class Numbers:
+    values: np.ndarray  # NaN where a cell holds no number; a doubtful mark is read as decimal
+    marks: set[str] = field(default_factory=set)  # the decimal marks that some cell shows
+    doubtful: dict[str, np.ndarray] = field(default_factory=dict)  # mark -> row positions
+    percent: bool = False
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def parse_numbers(cells: pa.Array, decimal: str | None) -> Numbers | None:
+    """The numbers in a column of text; None if a sample shows that it holds something else."""
+    sample = cells.take(sample_rows(len(cells), _SAMPLE_ROWS))
+    first = parse_every_cell(sample)
+    if len(sample) == len(cells):
+        return first
+    if np.isnan(first.values).all():
+        words = sum(not looks_missing(word) for word in trim(sample).to_pylist())
+        if words > _SAMPLE_ROWS / 10:
+            return None
+    elif len(first.marks) <= 1 and first.marks <= set(decimal or ".,"):
+        values = _parse_plain(cells, next(iter(first.marks), None))
+        if values is not None:
+            return Numbers(values, first.marks)
+    return parse_every_cell(cells)
+
+
+def _parse_plain(cells: pa.Array, mark: str | None) -> np.ndarray | None:
+    """The quick way, for bare numbers with one known decimal mark or none, and words between."""
+    if mark != ".":
+        validity, offsets, characters = cells.buffers()
+        text = characters.to_pybytes()
+        if b"." in text:
+            return None
+        if mark == ",":
+            buffers = [validity, offsets, pa.py_buffer(text.replace(b",", b"."))]
+            cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+    values = np.empty(len(cells))
+    # A cast that fails is slow, so each is kept short, and none is tried again after a failure.
+    step, has_words = 2**15, False
+    for start in range(0, len(cells), step):
+        part = cells[start : start + step]
+        parsed = None if has_words else _cast(part)
+        if parsed is None:
+            has_words = True
+            part = pc.ascii_trim_whitespace(part)
+            bare = pc.ascii_is_decimal(pc.utf8_slice_codeunits(part, -1))
+            words = pc.unique(part.filter(pc.invert(bare)))
+            parsed = _cast(pc.if_else(bare, part, None))
+            if parsed is None or not np.isnan(parse_every_cell(words).values).all():
+                return None
+        values[start : start + step] = parsed
+    return values
+
+
+def _cast(cells: pa.Array) -> np.ndarray | None:
+    try:
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+
+
+def parse_every_cell(cells: pa.Array) -> Numbers:
+    """The thorough way. Each distinct text is parsed once."""
+    encoded = cells.dictionary_encode()
+    texts, codes = trim(encoded.dictionary), encoded.indices.to_numpy()
+
+    def matches(strings: pa.Array, pattern: str) -> np.ndarray:
+        return flags(pc.match_substring_regex(strings, pattern))
+
+    if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        # Wide digits and narrow spaces become plain ones, but 10² must not become 102.
+        texts = pc.utf8_normalize(pc.replace_substring_regex(texts, r"\p{No}", "?"), "NFKC")
+    values = np.where(matches(texts, _INFINITE), np.inf, np.nan)
+    valid = matches(texts, _NUMBER.pattern)
+    if not valid.any():
+        return Numbers(values[codes])
+
+    digits = pc.utf8_trim(pc.if_else(valid, texts, "0"), _AFFIXES)
+    point, comma = matches(digits, f"^{_WITH_POINT}$"), matches(digits, f"^{_WITH_COMMA}$")
+    has = {mark: flags(pc.match_substring(digits, mark)) for mark in ".,"}
+    by_comma = comma & (~point | has[","])
+    for space in " '’":
+        digits = pc.replace_substring(digits, space, "")
+    plain = pc.replace_substring(digits, ",", "")
+    if by_comma.any():
+        swapped = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
+        plain = pc.if_else(by_comma, swapped, plain)
+    values[valid] = plain.cast(pa.float64()).to_numpy()[valid]
+    values[valid & matches(texts, rf"^[^\d]*[({_MINUS}]|-$")] *= -1
+
+    percent = valid & flags(pc.match_substring(texts, "%"))
+    # Beside 12%, a bare 15 is 15% with its sign forgotten, and 0.15 is a share.
+    as_shares = bool(percent.any()) and not (np.abs(values[valid & ~percent]) > 1).any()
+    if as_shares:
+        values[percent] /= 100
+    doubtful = {mark: point & comma & has[mark] for mark in ".,"}
+    return Numbers(
+        values[codes],
+        {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()},
+        {mark: np.flatnonzero(rows[codes]) for mark, rows in doubtful.items() if rows.any()},
+        as_shares,
+    )

@@ -1,0 +1,102 @@
+"""What goes into a reading, what comes out, and the question that may come between."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ...errors import InputError
+
+NO_HEADER = 0
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
+DECIMAL_MARKS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-8-sig": "Unicode (UTF-8 with a mark)",
+    "utf-16": "Unicode (UTF-16)",
+    "utf-16-le": "Unicode (UTF-16 LE)",
+    "utf-16-be": "Unicode (UTF-16 BE)",
+    "utf-32": "Unicode (UTF-32)",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Chinese (simplified)",
+    "big5hkscs": "Chinese (traditional)",
+    "cp949": "Korean",
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means "guess". Columns go by their names in the table."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    # Counted from 1, as a spreadsheet does; or NO_HEADER.
+    header_row: int | None = None
+    # The words that count as missing, in every column or in one. An empty cell always does.
+    missing: tuple[str, ...] | None = None
+    column_missing: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # Columns to keep exactly as typed, and columns to read as numbers whatever else they hold.
+    text_columns: tuple[str, ...] = ()
+    number_columns: tuple[str, ...] = ()
+    infinite_is_missing: bool = False
+
+    def __post_init__(self) -> None:
+        # Lists, as they come from JSON or a widget, would not hash.
+        freeze = object.__setattr__
+        pairs = dict(self.column_missing).items()
+        freeze(self, "column_missing", tuple((name, tuple(words)) for name, words in pairs))
+        for name in ("missing", "text_columns", "number_columns"):
+            if (words := getattr(self, name)) is not None:
+                freeze(self, name, (words,) if isinstance(words, str) else tuple(words))
+        separator = self.separator
+        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n\0'):
+            raise InputError("The separator must be one character, such as a comma or a tab.")
+        if self.decimal not in (None, *DECIMAL_MARKS):
+            raise InputError("The decimal mark must be a point or a comma.")
+        if self.header_row is not None and self.header_row < 0:
+            raise InputError("The header row must be a row number, or 0 for no header.")
+
+    def missing_in(self, column: str) -> tuple[str, ...] | None:
+        """The words chosen to count as missing in a column; None if they are to be guessed."""
+        return dict(self.column_missing).get(column, self.missing)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, and how it was read."""
+
+    table: pd.DataFrame
+    format: str  # "text", "workbook" or "parquet"
+    # The options given, with each guess filled in. What does not apply to the file stays None.
+    options: ReadOptions
+    sheets: tuple[str, ...]
+    # Column -> word -> how many cells. "" stands for empty cells; full columns are absent.
+    missing: Mapping[str, Mapping[str, int]]
+    notes: tuple[str, ...]
+
+
+class Question(InputError):
+    """The file does not settle `option`. `choices` maps each possible value to its label."""
+
+    def __init__(self, message: str, option: str, choices: Mapping[Any, str]) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = choices
+
+    def answer(self, options: ReadOptions, choice: Any) -> ReadOptions:
+        """The options with which to read the file again."""
+        return replace(options, **{self.option: choice})

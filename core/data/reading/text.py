@@ -1,0 +1,82 @@
+"""Bytes to UTF-8, and the dialect of that text."""
+
+import codecs
+import io
+import re
+from itertools import islice
+from typing import NamedTuple
+
+import chardet
+import clevercsv
+
+from ...errors import InputError
+from .options import ENCODINGS, SEPARATORS, Question
+
+_SAMPLE_BYTES = 16_000
+_SAMPLE_LINES = 60
+_WORD = re.compile(rb"[@-\xff]{2,}")
+# The rarest are only offered: a few Western accents pass for them too easily.
+_GUESSABLE = ["ascii", *(name for name in ENCODINGS if name not in ("cp850", "cp874", "cp1257"))]
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quote: str
+    escape: str | None
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it was in."""
+    encoding = encoding or _guess_encoding(data)
+    if encoding == "utf-8" and data.isascii():
+        return data, encoding
+    try:
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+    except (UnicodeError, LookupError):
+        message = (
+            f"The file cannot be read as {encoding}. Choose its encoding, or save it as UTF-8."
+        )
+        raise Question(message, "encoding", ENCODINGS) from None
+
+
+def _telling_sample(data: bytes) -> bytes:
+    """The words with accents or in other scripts: a table's digits would drown them."""
+    start = data[:_SAMPLE_BYTES]
+    if b"\0" in start or data.isascii():
+        return start
+    lines = (line for line in io.BytesIO(data) if not line.isascii())
+    words = (word[0] for line in islice(lines, 2000) for word in _WORD.finditer(line))
+    return b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
+
+
+def _guess_encoding(data: bytes) -> str:
+    guess = chardet.detect(
+        _telling_sample(data),
+        include_encodings=_GUESSABLE,
+        empty_input_encoding="cp1252",  # lone signs such as £, and no words
+        compat_names=False,
+    )
+    if guess["encoding"] is None:
+        is_picture = str(guess["mime_type"]).startswith("image/")
+        raise InputError(
+            f"This file is {'a picture, ' if is_picture else ''}not a table. "
+            "Choose a CSV, Excel or Parquet file, unpacked if it is compressed."
+        )
+    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+
+
+def guess_dialect(data: bytes, separator: str | None) -> Dialect:
+    lines = data[:_SAMPLE_BYTES].splitlines()
+    if len(data) > _SAMPLE_BYTES and len(lines) > 1:
+        lines.pop()  # cut short
+    sample = b"\n".join(lines[:_SAMPLE_LINES]).replace(b"\0", b"").decode(errors="ignore")
+    found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS)
+    if found is None:
+        if separator is None:
+            raise Question("What separates the columns of this file?", "separator", SEPARATORS)
+        return Dialect(separator, '"', None)
+    return Dialect(
+        separator or found.delimiter or ",",
+        "'" if found.quotechar == "'" else '"',
+        "\\" if found.escapechar == "\\" else None,
+    )

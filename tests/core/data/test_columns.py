@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.columns import is_numeric, left_out_reason
+
+
+def test_truth_values_and_categories_are_not_numbers():
+    kinds = ["int64", "float32", "Int64", "bool", "boolean", "category", "str"]
+    assert [is_numeric(pd.Series([0, 1]).astype(k)) for k in kinds] == [True] * 3 + [False] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        *((name, range(30), "identifier") for name in ["id", "PassengerId", "rownames", "index"]),
+        *((name, range(30), "identifier") for name in ["", "Unnamed: 0", "unnamed 1", "Sr. No."]),
+        ("patient_id", list(range(30)) * 3, "identifier"),
+        ("column 1", range(1, 101), "numbers the rows"),
+        ("name", [f"person {i}" for i in range(30)], "identifier"),
+        ("remark", [f"it was {i % 25} times as good as before" for i in range(100)], "free text"),
+        ("when", ["2024-01-31", "1/2/2024", "31.01.24", "3 Feb 2024"] * 5, "dates"),
+        ("when", pd.date_range("2024", periods=9), "dates"),
+        ("visit date", [45300, 45310, 45322], "dates"),
+        ("x", [3, 3, np.nan, 3], "constant"),
+        ("x", [1, 2, None, None, None], "mostly empty"),
+        ("x", [None, None], "empty"),
+    ],
+)
+def test_left_out(name, values, reason):
+    assert reason in left_out_reason(pd.Series(values, name=name))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *((name, range(1, 101)) for name in ["x", "age", "dose", "paid", "glycaemic index"]),
+        ("column 1", range(1, 9)),
+        ("index", [0.5, 1.5, 2.25]),
+        ("has_id", [0, 1, 1, 0]),
+        ("month", ["jan", "feb", "may"] * 3),
+        ("rare", [0] * 99_999 + [1]),
+        ("town", [f"town {i % 40}" for i in range(400)]),
+    ],
+)
+def test_kept(name, values):
+    assert left_out_reason(pd.Series(values, name=name)) is None

@@ -1,0 +1,148 @@
+"""Workbooks and Parquet, files that are not tables, and the limits."""
+
+import datetime
+import io
+from decimal import Decimal
+
+import openpyxl
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from core.data.columns import left_out_reason
+from core.data.reading import Question, ReadOptions, read_file, read_table
+from core.errors import InputError
+
+TABLE = pd.DataFrame(
+    {"dose": [1.125, 2.375, 3.625, 4.875], "group": list("abab"), "y": [0, 1, 1, 0]}
+)
+ROWS = [list(TABLE), *TABLE.to_numpy().tolist()]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+WAYS = {
+    "clean": ROWS,
+    "title": [["Trial"], [], *ROWS],
+    "offset": [[], [], *([None, None, *row] for row in ROWS)],
+    "empty row": [*ROWS[:2], [], *ROWS[2:]],
+    "units": [ROWS[0], ["mg"], *ROWS[1:]],
+    "total": [*ROWS, [12, "Total", 2]],
+    "footnote": [*ROWS, [], ["Source: our own trial"]],
+    "numbers as text": [ROWS[0], ["1,1250", " a", "0"], *ROWS[2:]],
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_of_laying_out_a_sheet_gives_the_clean_table(way):
+    assert_frame_equal(read_table(workbook(data=WAYS[way])), TABLE)
+
+
+def test_the_sheet_is_guessed_and_can_be_chosen():
+    data = workbook(notes=[["Read me"]], data=ROWS, more=ROWS[:3], blank=[])
+    reading = read_file(data)
+    assert (reading.options.sheet, reading.sheets) == ("data", ("notes", "data", "more", "blank"))
+    assert len(read_table(data, ReadOptions(sheet="more"))) == 2
+    with pytest.raises(Question, match="no sheet"):
+        read_file(data, ReadOptions(sheet="other"))
+    with pytest.raises(InputError, match="empty"):
+        read_file(data, ReadOptions(sheet="blank"))
+
+
+def test_dates_truth_values_errors_and_stray_words_in_a_sheet():
+    doses = [1.125, "#DIV/0!", "lost", 2.375, 3.625]
+    rows = [[datetime.date(2024, 1, i + 1), i > 1, dose] for i, dose in enumerate(doses)]
+    reading = read_file(workbook(data=[[], ["when", "ill", "dose"], *rows]))
+    assert "dates" in left_out_reason(reading.table["when"])
+    assert reading.table["ill"].tolist() == [False, False, True, True, True]
+    assert reading.table["dose"].dropna().tolist() == [1.125, 2.375, 3.625]
+    assert reading.missing == {"dose": {"#DIV/0!": 1, "lost": 1}}
+    assert "“lost” in row 5" in reading.notes[0]
+
+
+def test_parquet():
+    stored = TABLE.astype({"group": "category"}).assign(
+        dose=[Decimal(str(dose)) for dose in TABLE["dose"]],
+        lists=[[1]] * 4,
+        when=pd.date_range("2024-01-01", periods=4),
+        ill=[True, False] * 2,
+    )
+    reading = read_file(stored.to_parquet())
+    assert_frame_equal(reading.table, TABLE.assign(when=stored["when"], ill=stored["ill"]))
+    assert "“lists”" in reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf\r\n", "empty"),
+        (b",,\n,,\n", "empty"),
+        (b"x,y\n", "no rows"),
+        (b"x,y\n1,0\n", "one row"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
+        (b'[{"x": 1, "y": 0}]', "JSON"),
+        (workbook(data=ROWS)[:500], "not a workbook"),
+        (TABLE.to_parquet()[:500], "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_a_table_gets_a_sentence(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(data)
+
+
+def test_a_path_that_does_not_exist(tmp_path):
+    with pytest.raises(InputError, match="Check the path"):
+        read_table(tmp_path / "absent.csv")
+
+
+SAVE = {
+    "text": lambda table: table.to_csv(index=False).encode(),
+    "workbook": lambda table: workbook(data=[list(table), *table.to_numpy().tolist()]),
+    "parquet": lambda table: table.to_parquet(),
+}
+
+
+@pytest.mark.parametrize("format", SAVE)
+@pytest.mark.parametrize(("limit", "just_enough"), [("ROWS", 200), ("TERMS", 4), ("CELLS", 800)])
+def test_limits_are_exact_and_named(monkeypatch, format, limit, just_enough):
+    data = SAVE[format](pd.DataFrame({name: range(200) for name in "abcdef"}))
+    monkeypatch.setenv(f"LOGITLAB_{limit}", str(just_enough))
+    assert read_table(data).shape == (200, 6)
+    for too_few in (just_enough - 1, just_enough // 4):
+        monkeypatch.setenv(f"LOGITLAB_{limit}", str(too_few))
+        with pytest.raises(InputError, match=f"LOGITLAB_{limit}"):
+            read_table(data)
+
+
+@pytest.mark.parametrize("format", SAVE)
+def test_the_file_limit_holds_once_unpacked(monkeypatch, format):
+    data = SAVE[format](pd.DataFrame({"x": ["long " * 2000] * 200, "y": [0, 1] * 100}))
+    monkeypatch.setenv("LOGITLAB_FILE_MB", "1")
+    with pytest.raises(InputError, match="LOGITLAB_FILE_MB"):
+        read_table(data)
+
+
+def test_a_far_off_cell_is_refused_but_a_far_off_format_is_not():
+    def with_far_cell(**attributes):
+        book = openpyxl.load_workbook(io.BytesIO(workbook(data=ROWS)))
+        for name, value in attributes.items():
+            setattr(book["data"]["BZ1000000"], name, value)
+        file = io.BytesIO()
+        book.save(file)
+        return file.getvalue()
+
+    assert_frame_equal(read_table(with_far_cell(number_format="0.00")), TABLE)
+    with pytest.raises(InputError, match="row 1,000,000"):
+        read_table(with_far_cell(value=1))
