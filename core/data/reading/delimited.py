@@ -38,7 +38,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     data = _without_padding(data, dialect)
     try:
         head, starts = _head(data, dialect, rows_to_look_at(options.header_row))
-        layout = find_layout(head, options.header_row)
+        layout = find_layout(head, options.header_row, dialect.separator)
         check_shape(0, layout.width)
         body = pa.py_buffer(data)[starts[layout.start] :]
         _check_length(body, dialect, layout.width)
@@ -170,7 +170,7 @@ def _parse(body: pa.Buffer, dialect: Dialect, layout: Layout, plain: Plain, grid
 
     try:
         grid.columns = read(tidy=True)
-        grid.decimal, grid.gap = plain.decimal, plain.gap
+        grid.decimal, grid.gap = plain.decimal, plain.gap if plain.types else ""
     except pa.ArrowInvalid:
         pa.default_memory_pool().release_unused()
         grid.columns = read(tidy=False)

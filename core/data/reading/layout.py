@@ -79,7 +79,7 @@ class _Head:
         return any(index not in self.cells for index in range(earlier, later))
 
 
-def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
+def find_layout(rows: list[list[str]], header_row: int | None, separator: str = "") -> Layout:
     head = _Head(rows)
     if header_row is None:
         top = _top_row(head)
@@ -104,7 +104,7 @@ def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
     below = [index for index in head.cells if index > top]
     if not below:
         raise InputError(NO_ROWS)
-    names = _names(head, top, below)
+    names = _names(head, top, below, separator)
     if len(below) > 2 and _is_units(head, below[0]):
         units = head.cells[below[0]]
         names = [name or units.get(place, "") for place, name in enumerate(names)]
@@ -123,25 +123,44 @@ def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
 def _top_row(head: _Head) -> int:
     """The first wide row, unless a later one is clearly the header and all above it a preamble."""
     best = next(filter(head.is_wide, head.cells))
-    earlier: list[int] = []
-    for index, cells in head.cells.items():
-        only_names = not head.numbers(index) and len(cells) > 1
-        if only_names and head.words_over_numbers(index) > len(head.numeric) / 2:
-            more_names = len(set(cells.values())) - len(set(head.cells[best].values()))
-            if index < best:
-                if index == best - 1 and head.numbers(best):
-                    return index  # a header with many blank names
-            elif not head.recurring(index) and all(
-                not head.numbers(row)
-                or len(head.cells[row]) < min(len(cells), head.usual_filled)
-                or (head.gap_between(row, index) and len(earlier) < len(head.cells) / 2)
-                for row in earlier
-            ):
-                starts_anew = index - 1 not in head.cells and cells != head.cells[best]
-                if more_names > 0 or (more_names == 0 and starts_anew):
-                    best = index
-        earlier.append(index)
+    for index in head.cells:
+        if not _only_names(head, index):
+            continue
+        if index == best - 1 and head.is_data(best):
+            return index  # a header with many blank names
+        if index > best and _follows_preamble(head, index) and _outranks(head, index, best):
+            best = index
     return best
+
+
+def _only_names(head: _Head, index: int) -> bool:
+    if head.numbers(index) or head.recurring(index) or len(head.cells[index]) < 2:
+        return False
+    if head.numeric:
+        return head.words_over_numbers(index) > len(head.numeric) / 2
+    return index - 1 not in head.cells
+
+
+def _follows_preamble(head: _Head, index: int) -> bool:
+    earlier = [row for row in head.cells if row < index]
+    full = min(len(head.cells[index]), head.usual_filled)
+    return all(
+        not (head.is_data(row) or head.recurring(row))
+        or len(head.cells[row]) < full
+        or (head.gap_between(row, index) and len(earlier) < min(10, len(head.cells) / 2))
+        for row in earlier
+    )
+
+
+def _outranks(head: _Head, later: int, earlier: int) -> bool:
+    """Whether the later row is the header, and not the earlier one's units or its repetition."""
+    names, rival = head.cells[later], head.cells[earlier]
+    more_names = len(set(names.values())) - len(set(rival.values()))
+    if more_names > 0 or names == rival:
+        return more_names > 0
+    if len(rival) > head.usual_length == len(names):
+        return True  # a title with commas in it
+    return more_names == 0 and (later - 1 not in head.cells or bool(head.numbers(earlier)))
 
 
 def _is_header(head: _Head, index: int) -> bool:
@@ -171,7 +190,7 @@ def _is_units(head: _Head, index: int) -> bool:
     return not head.numbers(index) and not head.recurring(index) and units > len(over_numbers) / 2
 
 
-def _names(head: _Head, top: int, below: list[int]) -> list[str]:
+def _names(head: _Head, top: int, below: list[int], separator: str) -> list[str]:
     names = list(head.rows[top])
     names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes a header
     if names[0] == "#" and len(names) == head.usual_length + 1:
@@ -179,7 +198,10 @@ def _names(head: _Head, top: int, below: list[int]) -> list[str]:
     if len(names) == head.usual_length - 1 and any(len(names) in head.cells[i] for i in below):
         # R's write.table gives the row names no heading.
         first_cells = [head.rows[index][0] for index in below]
-        counted = first_cells == [str(count + 1) for count in range(len(below))]
+        # Between commas, an extra number is more likely the half of 1,5.
+        counted = separator != "," and first_cells == [
+            str(count + 1) for count in range(len(below))
+        ]
         named = 0 not in head.numeric and len(set(first_cells)) == len(below)
         if (counted or named) and all(len(head.rows[i]) == head.usual_length for i in below):
             names.insert(0, "")

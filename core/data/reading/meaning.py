@@ -13,7 +13,7 @@ from .decimals import settle
 from .grid import Grid, flags, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
 from .missing import looks_missing
-from .numbers import Numbers, parse_every_cell, parse_numbers
+from .numbers import Numbers, parse_every_cell, parse_numbers, without_unit
 from .options import Question, Reading
 
 _THREADS = 2
@@ -81,8 +81,10 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
     forced, chosen = name in options.number_columns, options.missing_in(name)
     if name in options.text_columns:
         return None
+    notes: list[str] = []
     if is_text(cells):
-        cells = cells.combine_chunks()
+        cells, unit = without_unit(cells.combine_chunks())
+        notes += [f"Column {quoted(name)} is read as numbers, in {unit}."] if unit else []
         numbers = parse_every_cell(cells) if forced else parse_numbers(cells, options.decimal)
     elif pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
         parts = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
@@ -92,9 +94,9 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
     if numbers is None:
         return None
 
-    values, notes = numbers.values, []
+    values = numbers.values
     if not (chosen or numbers.percent) and np.isfinite(values).all():
-        return _NumberColumn(numbers, {}, [])
+        return _NumberColumn(numbers, {}, notes)
     if chosen:  # codes such as -999
         values[np.isin(values, parse_every_cell(pa.array(chosen)).values)] = np.nan
     gaps = np.flatnonzero(np.isnan(values))

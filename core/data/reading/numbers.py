@@ -39,6 +39,7 @@ _NUMBER = re.compile(
     rf"|(?:{_CURRENCY} *)?\({_AMOUNT}\))$"
 )
 _INFINITE = rf"(?i)^[+{_MINUS}]?(inf|infinity|∞)$"
+_UNIT = re.compile(r"[-\d.,]*\d ?([kmµ]?g|[kcm]?m|ml|mL|lbs?|°[CF]?|mmHg|ms|min|h|years|yrs)")
 _SAMPLE_ROWS = 500
 
 
@@ -52,6 +53,15 @@ class Numbers:
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def without_unit(cells: pa.Array) -> tuple[pa.Array, str | None]:
+    """70 kg is 70, provided that a sample shows no other unit."""
+    sample = trim(cells.take(sample_rows(len(cells), _SAMPLE_ROWS))).to_pylist()
+    found = [match[1] for match in map(_UNIT.fullmatch, sample) if match]
+    if len(set(found)) != 1 or len(found) <= sum(not looks_missing(s) for s in sample) / 2:
+        return cells, None
+    return pc.replace_substring_regex(trim(cells), rf"(\d) ?{found[0]}$", r"\1"), found[0]
 
 
 def parse_numbers(cells: pa.Array, decimal: str | None) -> Numbers | None:

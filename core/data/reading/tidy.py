@@ -23,18 +23,20 @@ from .grid import (
     trim,
 )
 from .layout import NO_ROWS
-from .numbers import is_number
+from .numbers import is_number, parse_numbers
 
 _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|mean|average|avg|median|count"
     r"|std|sd|min|max|итого|合计|合計)( \(.*\))?:?",
     re.IGNORECASE,
 )
+_ALSO_NAMES = {"Max", "Min", "SD"}
 
 
 def tidy(grid: Grid) -> list[str]:
     """Trim the grid in place, and return a distinct name for each of its columns."""
-    grid.keep(~blank_rows(grid.columns))
+    if not grid.gap:  # otherwise every cell of a number column had something in it
+        grid.keep(~blank_rows(grid.columns))
     _drop_repeated_headers(grid)
     _drop_footer(grid)
     if len(grid.rows) == 0:
@@ -76,7 +78,8 @@ def _drop_footer(grid: Grid) -> None:
     end = count
     while end > max(1, count - MOST_FOOTER_ROWS) and _is_footer(grid, end - 1):
         end -= 1
-    if end < count:
+    alone = end == count - 1 and grid.rows[end] == grid.rows[end - 1] + 1
+    if end < count and not (alone and _ALSO_NAMES & set(_filled(grid, end).values())):
         text = quoted(" ".join(_filled(grid, end).values()))
         grid.notes.append(f"Skipped {name_rows(grid.rows[end:])}, below the table: {text}.")
         grid.keep(np.arange(count) < end)
@@ -84,7 +87,7 @@ def _drop_footer(grid: Grid) -> None:
 
 def _filled(grid: Grid, row: int) -> dict[int, str]:
     values = (column[row].as_py() for column in grid.columns)
-    texts = ("" if value is None else str(value).strip(PADDING) for value in values)
+    texts = (grid.gap if value is None else str(value).strip(PADDING) for value in values)
     return {place: text for place, text in enumerate(texts) if text}
 
 
@@ -92,13 +95,25 @@ def _is_footer(grid: Grid, row: int) -> bool:
     """A total, or a line of text, that begins with a word that its column does not use."""
     cells = _filled(grid, row)
     words = {place: text for place, text in cells.items() if not is_number(text)}
-    if len(words) != 1:
+    if not words:
+        has_room_for_a_label = len(cells) < len(_filled(grid, 0))
+        return has_room_for_a_label and all(_is_sum(grid.columns[p][: row + 1]) for p in cells)
+    if len(words) > 1:
         return False
     [(place, word)] = words.items()
     is_note = len(cells) == 1 and len(_filled(grid, 0)) > 1
     if not (is_note or _SUMMARY.fullmatch(word)) or not is_text(grid.columns[place]):
         return False
     return not pc.any(pc.equal(trim(grid.columns[place][:row]), pa.scalar(word))).as_py()
+
+
+def _is_sum(column: pa.ChunkedArray) -> bool:
+    """Whether the last cell is the sum of several above it."""
+    numbers = parse_numbers(column.combine_chunks().cast(pa.string()).fill_null(""), None)
+    if numbers is None:
+        return False
+    above, last = numbers.values[np.isfinite(numbers.values)][:-1], numbers.values[-1]
+    return bool((above > 0).sum() > 2 and last > above.max() and np.isclose(above.sum(), last))
 
 
 def _distinct_names(given: list[str], notes: list[str]) -> list[str]:

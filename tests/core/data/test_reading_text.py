@@ -59,6 +59,9 @@ WAYS = {
     "separator after data rows": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "separator after header": HEADER + ",\n" + BODY,
     "total": CLEAN + "8.375,384,Total,3\n",
+    "total without a label": CLEAN + "8.375,384,,3\n",
+    "title with many commas": "Doses, weights, groups, outcomes, and more\n" + CLEAN,
+    "dashes for units": f"{HEADER}\n-,-,,-\n{BODY}",
     "footnote": CLEAN + "\nSource: our own trial\n",
     "joined files": CLEAN.replace("\n4,", f"\n{HEADER}\n4,"),
     "markdown": "".join(
@@ -128,6 +131,7 @@ def test_decimal_commas():
         (["$1,200.50", "-$3", "($4.25)", "$ 5"], [1200.5, -3, -4.25, 5]),
         (["3,50 €", "4 EUR"], [3.5, 4]),
         (["12.5%", "50 %"], [0.125, 0.5]),
+        (["70 kg", "82.5kg", "65"], [70, 82.5, 65]),
         (["12%", "15"], [12, 15]),
         (["−2", "3-", "+4", "１２", "1e-3", ".5"], [-2, -3, 4, 12, 0.001, 0.5]),
         (["1.5", "2,5"], [1.5, 2.5]),
@@ -180,6 +184,14 @@ def test_a_number_can_be_chosen_to_mean_missing():
     assert reading.table["x"].isna().tolist() == [False, True, False]
 
 
+@pytest.mark.parametrize("late", ["NA", "", "2.5", "1,500", "inf"])
+def test_a_late_surprise_in_a_plain_column_loses_no_row(late):
+    reading = read("x;z\n" + "3;0.5\n" * 500 + f"{late};0.5\n4;1.5\n", infinite_is_missing=True)
+    expected = {"2.5": 2.5, "1,500": 1500}.get(late, np.nan)
+    np.testing.assert_array_equal(reading.table["x"], [3] * 500 + [expected, 4])
+    assert reading.missing == ({"x": {late: 1}} if np.isnan(expected) else {})
+
+
 @pytest.mark.parametrize("rows", [8, 5000])
 @pytest.mark.parametrize("word", ["oops", "about 7", "10²"])
 def test_a_stray_word_is_reported_with_its_row_in_the_file(rows, word):
@@ -218,6 +230,10 @@ def test_no_header(text):
         ("sky,play\nsun,no\nrain,yes\nsun,yes\n", ["sky", "play"], 3),
         ("sun,no\nrain,yes\nsun,yes\nrain,no\n", ["column 1", "column 2"], 4),
         ("Made by,Lab\n\nx,y\n1,0\n2,1\n3,1\n", ["x", "y"], 3),
+        ("Study, 2024\nx,y\n1,0\n2,1\n3,1\n", ["x", "y"], 3),
+        ("Report,2024\n\nsky,play\nsun,no\nrain,yes\nsun,yes\n", ["sky", "play"], 3),
+        ("name,x,y\nAnn,2,1\nBob,3,0\nMax,5,1\n", ["name", "x", "y"], 3),
+        ("x,y\nNA,NA\n1,0\n2,1\n3,1\n", ["x", "y"], 4),
         ("?,5,0\n1,6,1\n2,7,1\n", ["column 1", "column 2", "column 3"], 3),
         ('"mass\n(g)",y\n1,0\n2,1\n', ["mass (g)", "y"], 2),
         ("<img src=x>,$x$,=1+1\n1,2,0\n3,4,1\n", ["<img src=x>", "$x$", "=1+1"], 2),
@@ -239,6 +255,8 @@ def test_a_short_row_is_padded_and_a_long_one_refused():
     assert "row 3" in reading.notes[0]
     with pytest.raises(InputError, match="Row 3 has 5 cells"):
         read(CLEAN.replace("1.25", "1,25"))
+    with pytest.raises(InputError, match="Row 2 has 3 cells"):
+        read("x,y\n1,5,0\n2,5,1\n3,5,1\n")
 
 
 def test_a_quote_left_open_does_not_swallow_rows():
