@@ -12,9 +12,9 @@ FEW_LEVELS = 20
 
 _IDENTIFIER = "it is an identifier: every row has its own value"
 _DATES = "it holds dates or times"
-_IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier"}
+_IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier", "rownames"}
 _ROW_NAME = re.compile(
-    r"(unnamed( \d+)*|row ?(names?|id|num|number|no|index)?|(level \d+|index( level \d+)?)|idx"
+    r"(unnamed( 0)?( 1)?|row ?(names?|id|num|number|no|index)?|(level \d+|index( level \d+)?)|idx"
     r"|(sr|sl|s|serial|case|record|obs|observation|patient|subject|participant|respondent"
     r"|student|customer|passenger|user|sample code) ?(id|no|nr|num|number)"
     r"|no|nr|obs|case|record|patient|subject|participant|respondent)?"

@@ -37,6 +37,7 @@ def test_left_out(name, values, reason):
         *((name, range(1, 101)) for name in ["x", "age", "dose", "paid", "glycaemic index"]),
         ("column 1", range(1, 9)),
         ("index", [0.5, 1.5, 2.25]),
+        ("unnamed 3", [52000, 48000, 61000]),
         ("has_id", [0, 1, 1, 0]),
         ("month", ["jan", "feb", "may"] * 3),
         ("rare", [0] * 99_999 + [1]),
