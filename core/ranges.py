@@ -1,5 +1,6 @@
 """The allowed range of a number, shared by the library's checks and the app's controls."""
 
+import math
 from collections.abc import Collection
 from numbers import Real
 from typing import NamedTuple
@@ -19,7 +20,7 @@ class Range(NamedTuple):
 
     def checked(self, name: str, value: object) -> float:
         if isinstance(value, Real) and not isinstance(value, bool):
-            number = float(min(max(value, -1e300), 1e300))  # type: ignore[call-overload]
+            number = float(value) if abs(value) < 1e300 else math.inf
             if self.low <= number <= self.high and (not self.whole or number.is_integer()):
                 return int(number) if self.whole else number
         kind, style = ("a whole number", ",") if self.whole else ("a number", "g")

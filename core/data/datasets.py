@@ -61,7 +61,7 @@ def load_dataset(name: str, **options: float) -> Dataset:
     chosen = checked_options(name, options)
     entry = DATASETS[name]
     table = entry.make(**chosen)
-    settings = Settings(**{"solver": "gd", "learning_rate": 1, "epochs": 200} | entry.settings)
+    settings = Settings(**_DESCENT | entry.settings)
     if entry.separable:
         used = table[list(settings.features or table.columns)].dropna()
         settings = settings.but(l2=1 / int(len(used) * (1 - settings.test_share)))
@@ -106,6 +106,7 @@ def _generated(
     )
 
 
+_DESCENT: dict[str, Any] = {"solver": "gd", "learning_rate": 1, "epochs": 200}
 _QUASI_NEWTON = {"solver": "lbfgs", "learning_rate": 0.5, "epochs": 400}
 _PENGUIN_UNITS = {
     "bill_length_mm": "mm",

@@ -56,7 +56,7 @@ def prepare(table: pd.DataFrame, settings: Settings) -> Design:
     table = with_text_names(table)
     limits().check("rows", len(table), "Use a sample of the rows.")
     _check_names(table, settings)
-    notes: list[str] = []
+    notes: list[str] = list(table.attrs.get("notes", ()))  # from reading the file
     target = read_target(table[settings.target], settings)
     columns = tuple(
         read_column(table, name, name in settings.categorical or not is_numeric(table[name]))

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import InputError
 from .columns import is_numeric
-from .labels import MISSING, counted, find_label, label_key, listing, read_labels
+from .labels import MISSING, counted, find_label, listing, places_among, read_labels
 
 
 class Column(NamedTuple):
@@ -28,7 +28,7 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
         raise InputError(f"There is no column “{name}”. The table has {listing(list(table))}.")
     column = table[name]
     if as_categories:
-        labels = read_labels(column)
+        labels = read_labels(column, ignore_case=False)
         return Column(name, np.where(labels.codes == MISSING, np.nan, labels.codes), labels.values)
     if not is_numeric(column):
         numbers = pd.to_numeric(column, errors="coerce")
@@ -83,8 +83,7 @@ class Feature:
         """The column in this feature's terms: numbers, or places in `levels`."""
         values = column.values
         if self.levels is not None and column.levels is not None:
-            place = {label_key(level): index for index, level in enumerate(self.levels)}
-            places = np.array([place.get(label_key(v), MISSING) for v in column.levels] + [np.nan])
+            places = np.array([*places_among(self.levels, column.levels), np.nan])
             codes = np.nan_to_num(values, nan=MISSING).astype(int)
             values = places[codes]
             if (unseen := values == MISSING).any():

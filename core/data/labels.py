@@ -1,4 +1,4 @@
-"""The distinct values of a column of categories. Case and outer spaces make no difference."""
+"""The distinct values of a column of categories."""
 
 from collections.abc import Sequence
 from numbers import Real
@@ -22,15 +22,11 @@ def label_text(value: object) -> str:
     return str(_plain(value))
 
 
-def label_key(value: object) -> str:
-    """Equal for two spellings of one label."""
-    return label_text(value).casefold()
-
-
-def read_labels(column: pd.Series) -> Labels:
+def read_labels(column: pd.Series, ignore_case: bool = True) -> Labels:
+    """Outer spaces never make a difference. Case may: AA and Aa are two genotypes."""
     codes, found = pd.factorize(column)
     plain = [_plain(value) for value in found.tolist()]
-    keys = [str(value).casefold() for value in plain]
+    keys = [str(value).casefold() if ignore_case else str(value) for value in plain]
     # Of several spellings, the first in the table names the label.
     spelling = dict(zip(reversed(keys), reversed(plain), strict=True))
     spelling.pop("", None)
@@ -40,11 +36,19 @@ def read_labels(column: pd.Series) -> Labels:
     return Labels(tuple(spelling[key] for key in ordered), recode[codes])
 
 
+def places_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:
+    """Where each wanted label is, spelt alike or else in another case; MISSING if nowhere."""
+    exact = {label_text(value): place for place, value in enumerate(values)}
+    loose = {text.casefold(): place for text, place in exact.items()}
+    return [
+        exact.get(text, loose.get(text.casefold(), MISSING)) for text in map(label_text, wanted)
+    ]
+
+
 def find_label(values: Sequence[Any], wanted: object, column: str) -> int:
-    keys = [label_key(value) for value in values]
-    if label_key(wanted) not in keys:
+    if (place := places_among(values, [wanted])[0]) == MISSING:
         raise InputError(f"“{column}” has no value “{wanted}”. It has {listing(values)}.")
-    return keys.index(label_key(wanted))
+    return place
 
 
 def listing(values: Sequence[Any], most: int = 8) -> str:
@@ -67,5 +71,7 @@ def _plain(value: object) -> object:
     return value.strip() if isinstance(value, str) else value
 
 
-def _sort_key(value: object) -> tuple[bool, float, str]:
-    return (False, float(value), "") if isinstance(value, Real) else (True, 0, label_key(value))
+def _sort_key(value: object) -> tuple[bool, float, str, str]:
+    if isinstance(value, Real):
+        return False, float(value), "", ""
+    return True, 0, str(value).casefold(), str(value)

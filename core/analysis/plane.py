@@ -1,0 +1,146 @@
+"""The flat picture on which a frontier is drawn.
+
+On it, a score is a polynomial in each numeric axis and a step for each level. So the model's own
+scores at a few nodes fix it everywhere: on the grid it is `across @ node scores @ up.T`.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+
+from ..arrays import Floats
+from ..data.columns import sample_rows
+from ..data.design import Design
+from ..data.features import Feature
+from ..model.matrix import Matrix
+from ..model.objective import Objective
+from .sample import Sample
+
+GRID = 84
+MARGIN = 0.07
+
+
+class Axis(NamedTuple):
+    name: str
+    span: tuple[float, float]
+    points: Floats  # where the sample's rows lie along it
+    nodes: Floats
+    basis: Floats  # (GRID, nodes): the weight of each node at each grid line
+    levels: tuple[Any, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    x: Axis
+    y: Axis
+    nodes: Matrix  # the model's terms at each pair of nodes
+    kind: Literal["whole", "slice", "final", "shadow"]
+    """whole: the features themselves. slice: the others held typical. final: exact for the last
+    step. shadow: a projection that is never exact."""
+
+    def node_scores(self, objective: Objective, betas: Floats) -> Floats:
+        return self.nodes.times(objective.weights(betas))
+
+
+def feature_plane(
+    design: Design, sample: Sample, degree: int, x_name: str, y_name: str | None, target: str
+) -> Plane:
+    """Through two features. With only one, the points are set apart by class."""
+    encoder = design.encoder
+    x = feature_axis(encoder.feature(x_name), design.values_of(x_name, sample.rows), degree)
+    if y_name is None:
+        span, places = _level_places(len(design.classes), sample.labels.astype(float), 1)
+        y = Axis(target, span, places, np.zeros(1), np.ones((2, 1)), design.classes)
+        return Plane(x, y, Matrix(encoder.encode({x_name: x.nodes})), "whole")
+    y = feature_axis(encoder.feature(y_name), design.values_of(y_name, sample.rows), degree, 1)
+    nodes = Matrix(encoder.encode(dict(zip((x_name, y_name), _pairs(x, y), strict=True))))
+    return Plane(x, y, nodes, "whole" if len(encoder.features) == 2 else "slice")
+
+
+def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
+    """Along the log-odds that `weights` (classes, 1 + terms) give against the first class.
+
+    Directions that they leave free are the largest remaining principal components.
+    """
+    train = design.train.features
+    rows = train[sample_rows(len(train), 3000)]
+    mean, spread = rows.mean(axis=0), rows.std(axis=0)
+    spread[spread < 1e-9 * (np.abs(mean) + spread.max())] = 1
+    covariance = np.cov((rows - mean) / spread, rowvar=False, bias=True)
+    odds = weights[1:] - weights[0]
+    slopes, offsets = odds[:, 1:] * spread, odds[:, 0] + odds[:, 1:] @ mean
+    names = design.class_names
+    is_exact = len(odds) <= 2 and np.linalg.matrix_rank(slopes, rtol=1e-6) == len(odds)
+    if is_exact:
+        labels = [f"final log-odds, {name} : {names[0]}" for name in names[1:]]
+        if len(odds) == 1:
+            slopes = np.vstack([slopes, _main_components(covariance, slopes, 1)])
+            offsets, labels = np.append(offsets, 0), [*labels, "main other direction"]
+    else:
+        slopes, offsets = _widest_spread(covariance, weights[:, 1:] * spread), np.zeros(2)
+        labels = ["first direction", "second direction"]
+
+    places = ((sample.features - mean) / spread) @ slopes.T + offsets
+    x, y = (_number_axis(label, places[:, index], 1) for index, label in enumerate(labels))
+    # Each place stands for the average row that lies there, so earlier steps are shown fairly.
+    size = np.linalg.norm(slopes, axis=1, keepdims=True)
+    unit = slopes / size
+    steady = covariance + 1e-9 * np.eye(len(mean))
+    back = np.linalg.solve(unit @ steady @ unit.T, unit @ steady) / size
+    nodes = (np.column_stack(_pairs(x, y)) - offsets) @ back * spread + mean
+    return Plane(x, y, Matrix(nodes), "final" if is_exact else "shadow")
+
+
+def feature_axis(feature: Feature, values: Floats, degree: int, seed: int = 0) -> Axis:
+    if feature.levels is None:
+        return _number_axis(feature.name, values, degree)
+    count = len(feature.levels)
+    span, places = _level_places(count, values, seed)
+    level_of_line = np.linspace(*span, max(GRID, min(4 * count, 240))).round().clip(0, count - 1)
+    nodes = np.unique(level_of_line)
+    basis = (level_of_line[:, None] == nodes).astype(float)
+    return Axis(feature.name, span, places, nodes, basis, feature.levels)
+
+
+def _number_axis(name: str, values: Floats, degree: int) -> Axis:
+    low, high = float(values.min()), float(values.max())
+    margin = MARGIN * (high - low) or max(abs(high), 1.0)
+    span = low - margin, high + margin
+    # Chebyshev nodes keep interpolation well conditioned at any degree.
+    nodes = -np.cos(np.pi * np.arange(degree + 1) / degree)
+    powers = np.polynomial.chebyshev.chebvander
+    basis = powers(np.linspace(-1, 1, GRID), degree) @ np.linalg.inv(powers(nodes, degree))
+    return Axis(name, span, values, np.interp(nodes, (-1, 1), span), basis)
+
+
+def _level_places(count: int, levels: Floats, seed: int) -> tuple[tuple[float, float], Floats]:
+    """Points are jittered round their level, or they would hide each other."""
+    jitter = np.random.default_rng(seed).uniform(-0.3, 0.3, len(levels))
+    return (-0.5, count - 0.5), levels + jitter
+
+
+def _pairs(x: Axis, y: Axis) -> tuple[Floats, Floats]:
+    return np.repeat(x.nodes, len(y.nodes)), np.tile(y.nodes, len(x.nodes))
+
+
+def _widest_spread(covariance: Floats, slopes: Floats) -> Floats:
+    """The two unit directions along which the classes' scores differ most."""
+    centred = slopes - slopes.mean(axis=0)
+    sizes, mixes = np.linalg.eigh(centred @ covariance @ centred.T)
+    found = (mixes.T @ centred)[sizes > 1e-9 * sizes[-1]][::-1][:2]
+    found = found / np.linalg.norm(found, axis=1, keepdims=True)
+    return np.vstack([found, _main_components(covariance, found, 2 - len(found))])
+
+
+def _main_components(covariance: Floats, taken: Floats, count: int) -> Floats:
+    """The largest principal components at right angles to the directions taken."""
+    size = len(covariance)
+    if not count:
+        return np.empty((0, size))
+    used = np.linalg.qr(taken.T)[0]
+    left = covariance - used @ (used.T @ covariance)
+    left -= (left @ used + used) @ used.T
+    components = eigh(left, subset_by_index=(size - count, size - 1))[1].T[::-1]
+    return components * np.sign(components.sum(axis=1, keepdims=True) + 1e-12)

@@ -1,0 +1,180 @@
+"""A source and settings as the words of a link, and back. docs/links.md lists the words.
+
+Saved links must keep opening: a word's meaning and a dataset's starting settings are fixed.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from .data.datasets import OPTIONS
+from .errors import InputError
+from .settings import RANGES, Change, Settings
+from .source import Source
+
+ALWAYS_WRITTEN = ("solver", "learning_rate", "epochs")
+FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, _]\d{3})+")
+
+
+def read_number(text: str, whole: bool = False) -> float:
+    """As people type it: 0.5 or 0,5; and for a whole number, 10,000."""
+    text = text.strip().replace("−", "-")
+    if whole and _THOUSANDS.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"“{text[:40]}” is not a number.") from None
+
+
+def write_number(value: float) -> str:
+    """The shortest text that reads back as the very same number."""
+    return repr(float(value)).removesuffix(".0").replace("e+", "e")
+
+
+def read_flag(text: str) -> bool:
+    if text.lower() not in FLAGS:
+        raise InputError("It must be true or false.")
+    return FLAGS[text.lower()]
+
+
+def read_list(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(next(csv.reader([text]), ()))
+    except csv.Error:
+        raise InputError("It must be a list with commas between its items.") from None
+
+
+def write_list(items: Sequence[str], quoted: bool = False) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerow(items)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _read_pairs(text: str) -> tuple[tuple[str, str], ...]:
+    items = read_list(text)
+    if len(items) % 2:
+        raise InputError("It must list a column, then its level, and so on.")
+    return tuple(zip(items[::2], items[1::2], strict=True))
+
+
+def _read_changes(text: str) -> tuple[Change, ...]:
+    parts = [item.split(":") for item in read_list(text)]
+    if any(len(part) != 3 for part in parts):
+        raise InputError("Each change is written epoch:solver:rate.")
+    return tuple(Change(read_number(e), s, read_number(r)) for e, s, r in parts)  # type: ignore[arg-type]
+
+
+def _write_scaling(value: bool | Sequence[str]) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return write_list(value, quoted=write_list(value).lower() in FLAGS)
+
+
+class Word(NamedTuple):
+    read: Callable[[str], Any]
+    write: Callable[[Any], str] = str
+    optional: bool = False  # if so, an empty word stands for None
+
+
+def _number_word(whole: bool) -> Word:
+    return Word(lambda text: read_number(text, whole), write_number)
+
+
+_FLAG = Word(read_flag, lambda value: str(bool(value)).lower())
+_LIST = Word(read_list, write_list)
+_CHOICE = Word(lambda text: text.strip().lower())
+WORDS: dict[str, Word] = {
+    "solver": _CHOICE,
+    "target": Word(str),
+    "one_vs_rest": _LIST,
+    "cut": Word(read_number, write_number, optional=True),
+    "positive": Word(str, optional=True),
+    "reference_class": Word(str, optional=True),
+    "features": Word(read_list, write_list, optional=True),
+    "categorical": _LIST,
+    "reference_levels": Word(_read_pairs, lambda pairs: write_list(sum(pairs, ()))),
+    "missing": _CHOICE,
+    "standardize": Word(lambda text: FLAGS.get(text.lower(), read_list(text)), _write_scaling),
+    "stratify": _FLAG,
+    "shuffle": _FLAG,
+    "loss": _CHOICE,
+    **{name: _number_word(allowed.whole) for name, allowed in RANGES.items()},
+    "start": Word(
+        lambda text: tuple(map(read_number, read_list(text))),
+        lambda values: ",".join(map(write_number, values)),
+        optional=True,
+    ),
+    "changes": Word(
+        _read_changes, lambda changes: ",".join(f"{e}:{s}:{write_number(r)}" for e, s, r in changes)
+    ),
+}
+SOURCE_WORDS = ("dataset", *OPTIONS)
+
+
+def write_words(source: Source, settings: Settings, base: Settings | None) -> dict[str, str]:
+    """What differs from `base`, the dataset's starting settings. Own tables have none."""
+    words = {"dataset": source.dataset} | {name: write_number(v) for name, v in source.options}
+    always = ALWAYS_WRITTEN if base else ("target", *ALWAYS_WRITTEN)
+    base = base or Settings(target=settings.target)
+    changed = [name for name in WORDS if getattr(settings, name) != getattr(base, name)]
+    for name in (*always, *changed):
+        value = getattr(settings, name)
+        words[name] = "" if value is None else WORDS[name].write(value)
+    return words
+
+
+def read_source(words: Mapping[str, str], problems: list[str]) -> Source:
+    source = Source()
+    for name in SOURCE_WORDS:
+        try:
+            if name == "dataset" and name in words:
+                source = Source(words[name].strip().lower())
+            elif name in words:
+                value = read_number(words[name], OPTIONS[name].allowed.whole)
+                source = source.with_option(name, value)
+        except InputError as error:
+            problems.append(complaint(name, words[name], error))
+    return source
+
+
+def read_settings(
+    words: Mapping[str, str],
+    base: Settings,
+    problems: list[str],
+    check: Callable[[Settings], object] = lambda settings: None,
+) -> Settings:
+    """`base` with the words applied. One that is bad, or that `check` refuses, is left out."""
+    values = {}
+    for name, word in WORDS.items():
+        if name in words:
+            try:
+                text = words[name]
+                values[name] = None if word.optional and not text else word.read(text)
+            except InputError as error:
+                problems.append(complaint(name, words[name], error))
+    with suppress(InputError):
+        check(settings := base.but(**values))
+        return settings
+
+    # One word may only make sense after another, so the refused ones get a second try.
+    settings, refused = base, {}
+    for name in [*values, *values]:
+        if getattr(settings, name) == values[name]:
+            continue
+        try:
+            check(trial := settings.but(**{name: values[name]}))
+            settings = trial
+            refused.pop(name, None)
+        except InputError as error:
+            refused[name] = complaint(name, words[name], error)
+    problems += refused.values()
+    return settings
+
+
+def complaint(name: str, text: str, why: object) -> str:
+    return f"The link's {name[:40]}={text[:40]} cannot be used, so it has its default. {why}"

@@ -1,0 +1,79 @@
+"""A run at some of its steps, with what the Train charts share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import Run
+from core.analysis.measures import Measures, measure
+from core.analysis.sample import Sample
+from core.arrays import Floats
+from core.lazy import lazy
+from core.model.matrix import Matrix
+from core.solvers.base import State
+from core.stepping import Position
+
+from .theme import TEST, TRAIN
+
+PART_STYLES = {"train": (TRAIN, "solid"), "test": (TEST, "dash")}
+
+
+@dataclass(frozen=True, eq=False)
+class Frames:
+    run: Run
+    sample: Sample
+    units: Mapping[str, str]
+    positions: Sequence[Position]
+    states: Sequence[State]
+    betas: Floats
+    measures: dict[str, Measures]  # for "train", and "test" if there are test rows
+
+    @classmethod
+    def of(
+        cls,
+        run: Run,
+        sample: Sample,
+        units: Mapping[str, str],
+        positions: Sequence[Position] | None = None,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> "Frames":
+        """By default, at the kept steps."""
+        positions = positions or [Position(epoch) for epoch in run.history.epochs.tolist()]
+        states = run.states_at(positions)
+        betas = np.array([state.beta for state in states])
+        parts = {"train": run.objective, "test": run.problem.test_objective}
+        measures = {
+            name: measure(objective, betas, run.positive, run.settings.threshold, on_progress)
+            for name, objective in parts.items()
+            if objective
+        }
+        return cls(run, sample, units, positions, states, betas, measures)
+
+    @lazy
+    def scores(self) -> Floats:
+        """Of the sample's rows."""
+        return Matrix(self.sample.features).times(self.run.objective.weights(self.betas))
+
+    @lazy
+    def times(self) -> Floats:
+        """In epochs, with a fraction for single updates."""
+        updates_in = self.run.stepper().updates_in
+        return np.array([e + u / updates_in(e) if u else e for e, u in self.positions], float)
+
+    @lazy
+    def passed(self) -> Floats:
+        """How many kept frames lie at or before each step."""
+        return np.searchsorted(self.run.history.epochs, self.times, "right").astype(float)
+
+    @property
+    def positive_name(self) -> str:
+        return self.run.design.class_names[self.run.positive]
+
+    def label(self, name: str) -> str:
+        return with_unit(name, self.units)
+
+
+def with_unit(name: str, units: Mapping[str, str]) -> str:
+    unit = units.get(name)
+    return f"{name} ({unit})" if unit and not name.endswith(f"_{unit}") else name

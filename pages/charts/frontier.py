@@ -1,0 +1,84 @@
+"""The decision frontier: the probability field, its boundary, and the points."""
+
+from collections.abc import Mapping
+
+from core.analysis.plane import Axis, Plane
+from core.analysis.sample import Sample
+from core.arrays import Floats
+from core.data.design import Design
+from core.model.losses import logit
+
+from .frames import Frames, with_unit
+from .marks import Dots, Field, Moving
+from .markup import number
+from .show import Chart, Figure, Key
+from .theme import axis, class_color, class_points, dot_size, figure, literal
+
+NOTES = {
+    "whole": "",
+    "slice": "A slice; other features held typical",
+    "final": "Projected; exact at the last step",
+    "shadow": "Projected; regions are approximate",
+}
+WRONG = Key("ringed: wrong", "@ink", shape="circle", hollow=True)
+
+
+def frontier_chart(frames: Frames, plane: Plane) -> Chart:
+    run, sample = frames.run, frames.sample
+    loss, threshold = run.objective.loss, run.settings.threshold
+    wrong = loss.predict(frames.scores, threshold) != sample.labels
+    field = plane_field(
+        plane,
+        plane.node_scores(run.objective, frames.betas),
+        colors=[class_color(index) for index in range(run.objective.classes)],
+        level=max(min(logit(threshold), 1e30), -1e30) if loss.has_probabilities else 0.0,
+        hard=not loss.has_probabilities,
+    )
+    size = dot_size(len(sample.labels)) + 6
+    rings = Dots(
+        plane.x.points, plane.y.points, size=size, hollow=True, shown=Moving(wrong), opacity=0.6
+    )
+    return Chart(
+        name="frontier",
+        title="Decision frontier",
+        help="Colour is the likeliest class, and fades where the model is in doubt. On the line "
+        "its verdict changes. A ring marks a row that the full model gets wrong.",
+        figure=plane_figure(plane, sample, run.design, frames.units),
+        marks=[field, rings],
+        keys=[WRONG],
+        note=NOTES[plane.kind],
+    )
+
+
+def plane_field(plane: Plane, node_scores: Floats, **style: object) -> Field:
+    nodes = Moving(node_scores.reshape(len(node_scores), -1))
+    return Field(plane.x.basis, plane.y.basis, nodes, **style)  # type: ignore[arg-type]
+
+
+def plane_figure(plane: Plane, sample: Sample, design: Design, units: Mapping[str, str]) -> Figure:
+    """The plane's axes and points."""
+    names = [literal(name) for name in design.class_names]
+    hover = [
+        f"{names[label]}, row {row + 1}<br>{x}<br>{y}"
+        for label, row, x, y in zip(
+            sample.labels.tolist(),
+            sample.rows.tolist(),
+            _readings(plane.x),
+            _readings(plane.y),
+            strict=True,
+        )
+    ]
+    points = class_points(plane.x.points, plane.y.points, sample.labels, sample.is_test, hover)
+    x, y = (plane_axis(side, units, showgrid=False) for side in (plane.x, plane.y))
+    return figure(x, y, *points)
+
+
+def plane_axis(side: Axis, units: Mapping[str, str], **plotly: object) -> dict[str, object]:
+    return axis(with_unit(side.name, units), side.span, levels=side.levels, log=False, **plotly)
+
+
+def _readings(side: Axis) -> list[str]:
+    name = literal(side.name)
+    if side.levels:
+        return [f"{name}: {literal(side.levels[round(at)])}" for at in side.points.tolist()]
+    return [f"{name}: {number(at, 4)}" for at in side.points.tolist()]

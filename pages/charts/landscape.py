@@ -1,0 +1,56 @@
+"""The loss landscape, with the path and the optimum."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.landscape import Landscape
+from core.problem import Problem
+
+from .frames import Frames
+from .marks import Dots, Line, Mark, Moving
+from .show import Chart, Key
+from .theme import axis, figure, shorten
+
+
+def landscape_chart(frames: Frames, land: Landscape) -> Chart:
+    path, now = land.places(frames.run.history.betas), land.places(frames.betas)
+    tip = (Moving(now[:, 0]), Moving(now[:, 1]))
+    line = Line(path[:, 0], path[:, 1], width=2, upto=Moving(frames.passed), tip=tip)
+    chart = terrain_chart(frames.run.problem, land, [line, Dots(*tip, size=11)])
+    start = Dots(*path[0], size=7, hollow=True)
+    return replace(chart, marks=[start, *chart.marks])
+
+
+def terrain_chart(problem: Problem, land: Landscape, paths: Sequence[Mark]) -> Chart:
+    """The landscape and its optimum, under any marks."""
+    titles = ("from the start towards the optimum", "sideways")
+    notes = [] if land.is_exact else ["A projection"]
+    if land.is_exact:
+        encoder = problem.design.encoder
+        scaled = "" if encoder.scale[0] == 1 and encoder.centre[0] == 0 else ", standardised"
+        titles = ("intercept", f"slope of {shorten(encoder.terms[0].name, 16)}{scaled}")
+    if land.rows < problem.objective.matrix.rows:
+        notes.append(f"on {land.rows:,} rows" if notes else f"On {land.rows:,} rows")
+    marks, keys = list(paths), []
+    if problem.optimum is not None:
+        marks.insert(0, Dots(*land.places(problem.optimum), "#e0a400", "star", 14))
+        keys.append(Key("optimum", "#e0a400", shape="star"))
+    else:
+        notes.append("no optimum" if notes else "No optimum")
+        titles = titles if land.is_exact else ("from the start towards the last step", titles[1])
+    depth = land.values - land.values.min()
+    x, y = (axis(t, span, showgrid=False) for t, span in zip(titles, land.spans, strict=True))
+    return Chart(
+        name="landscape",
+        title="Loss landscape",
+        help="A map of the training loss for every choice of coefficients: deeper colour is "
+        "lower. With more than two, it is the flat cut that follows the path best.",
+        figure=figure(x, y),
+        # The root spreads the contours evenly over a bowl.
+        terrain=np.sqrt(depth / (depth.max() or 1)).astype(np.float32),
+        marks=marks,
+        keys=keys,
+        note=", ".join(notes),
+    )

@@ -1,0 +1,75 @@
+"""The loss, epoch by epoch."""
+
+import numpy as np
+
+from core import Run
+from core.arrays import Floats
+
+from .frames import PART_STYLES, Frames
+from .marks import Dots, Line, Mark, Moving, Rule
+from .show import Chart, Key, Overlay
+from .theme import axis, figure
+
+
+def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -> Chart:
+    """`kept` holds the run's kept steps, which make the curves."""
+    run = frames.run
+    epochs, times = run.history.epochs.astype(float), Moving(frames.times)
+    marks: list[Mark] = [
+        Rule(change.epoch, None, "@muted", 1, "dot") for change in run.settings.changes
+    ]
+    keys, curves, passed = [], _curves(kept), Moving(frames.passed)
+    for name, now in _curves(frames).items():
+        color, dash = PART_STYLES.get(name, ("@muted", "dot"))
+        tip = (times, Moving(now))
+        marks += [
+            Line(epochs, curves[name], color, dash=dash, upto=passed, tip=tip),
+            Dots(*tip, color),
+        ]
+        keys.append(Key(name, color, dash))
+    last = max(run.epochs, 2 if log_epochs else 1)
+    is_hard = not run.objective.loss.has_probabilities
+    title = "mistakes" if is_hard else f"mean {run.objective.loss.label.lower()}"
+    return Chart(
+        name="loss",
+        title="Mistakes" if is_hard else "Loss",
+        help=f"{run.objective.loss.help} The solver sees only the training rows. If the test "
+        "curve rises while the training curve falls, the model is overfitting.",
+        figure=figure(
+            axis(
+                "epoch",
+                (0.9, last * 1.1) if log_epochs else (-0.02 * last, 1.03 * last),
+                log=log_epochs,
+            ),
+            axis(title, loss_span(np.concatenate([*curves.values()]), log_loss), log=log_loss),
+        ),
+        marks=marks,
+        keys=keys,
+    )
+
+
+def previous_run(epochs: Floats, losses: Floats) -> Overlay:
+    line = Line(epochs, losses, "@muted", 1.5, opacity=0.5)
+    return Overlay("loss", [line], [Key("last run", "@muted")])
+
+
+def plotted_loss(run: Run, mean_loss: Floats, rows: int) -> Floats:
+    """The perceptron's mistakes are counted, not averaged."""
+    return mean_loss if run.objective.loss.has_probabilities else (mean_loss * rows).round()
+
+
+def loss_span(values: Floats, log: bool) -> tuple[float, float]:
+    values = values[np.isfinite(values) & (values > 0)].clip(1e-30, 1e30)
+    low, high = (float(values.min()), float(values.max())) if values.size else (0.1, 1.0)
+    return (low / 1.3, high * 1.3) if log else (-0.03 * high, 1.06 * high)
+
+
+def _curves(frames: Frames) -> dict[str, Floats]:
+    run = frames.run
+    curves = {
+        name: plotted_loss(run, measures.loss, len(getattr(run.design, name).rows))
+        for name, measures in frames.measures.items()
+    }
+    if run.settings.penalised:
+        curves["+ penalty"] = curves["train"] + run.objective.penalty(frames.betas)
+    return curves

@@ -1,0 +1,51 @@
+"""Numbers and small pieces of HTML, written the same way everywhere."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To some significant digits, with a true minus sign and no needless exponent."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    text = f"{value:#.{digits}g}"
+    if "e" in text and 1 <= abs(value) < 1e7:
+        text = f"{value:,.0f}"
+    return text.rstrip(".").replace("e-0", "e-").replace("e+0", "e+").replace("-", "−")
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return "undefined" if math.isnan(share) else f"{share:.{decimals}%}"
+
+
+def stats(values: Mapping[str, str]) -> str:
+    """Large figures, each under a small label. Plain text in, HTML out."""
+    return "".join(
+        f'<div class="stat"><span>{escape(label)}</span><b>{escape(value)}</b></div>'
+        for label, value in values.items()
+    )
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Plain text in, HTML out. The first column names the row."""
+    head = "".join(f"<th>{escape(cell)}</th>" if cell else "<td></td>" for cell in header)
+    body = "".join(
+        f"<tr><th>{escape(first)}</th><td>{'</td><td>'.join(map(escape, rest))}</td></tr>"
+        for first, *rest in rows
+    )
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def button(label: str, action: str) -> str:
+    return f'<button type="button" data-action="{escape(action)}">{escape(label)}</button>'
+
+
+def linear_sum(coefficients: Sequence[float], names: Sequence[str], more: int = 0) -> str:
+    """β₀ + β₁·name + …, as HTML. `names` are plain text, one for each slope."""
+    parts = [f"<b>{number(coefficients[0])}</b>"]
+    for value, name in zip(coefficients[1:], names, strict=True):
+        parts.append(f"{'−' if value < 0 else '+'} <b>{number(abs(value))}</b>·{escape(name)}")
+    return " ".join(parts) + (f" + {more:,} more" if more else "")

@@ -1,0 +1,64 @@
+"""ROC and cumulative gain: how well the scores put the positives first."""
+
+import numpy as np
+
+from .frames import PART_STYLES, Frames
+from .marks import Line, Mark, Moving
+from .show import Chart, Key
+from .theme import figure, share_axis, shorten
+
+CHANCE = Line([0, 1], [0, 1], "@muted", 1.2, "dot")
+ROC_HELP = (
+    "Lower the threshold from 1 to 0: the curve shows the positives found against the false "
+    "alarms raised. AUC, the area under it, is 0.5 for guessing and 1 for a perfect ranking."
+)
+GAIN_HELP = (
+    "Sort the rows by score and take the top share: the curve shows how many of the positives "
+    "you hold. No model can rise above the perfect line."
+)
+
+
+def roc_chart(frames: Frames) -> Chart:
+    marks: list[Mark] = [CHANCE]
+    keys = []
+    for name, part in frames.measures.items():
+        color, dash = PART_STYLES[name]
+        x, y = Moving(part.false_alarm_rate, rough=True), Moving(part.recall, rough=True)
+        marks.append(Line(x, y, color, dash=dash))
+        labels = [f"{name} AUC {auc:.3f}".replace("nan", "undefined") for auc in part.auc.tolist()]
+        keys.append(Key(Moving(labels), color, dash))
+    return Chart(
+        name="roc",
+        title=f"ROC for {shorten(frames.positive_name, 24)}",
+        help=ROC_HELP,
+        figure=figure(share_axis("false positive rate"), share_axis("true positive rate")),
+        marks=marks,
+        keys=keys,
+    )
+
+
+def gain_chart(frames: Frames) -> Chart:
+    run, marks, keys = frames.run, [CHANCE], []
+    shares: list[float] = []
+    for name, part in frames.measures.items():
+        share = float(np.mean(getattr(run.design, name).labels == run.positive))
+        if share and all(abs(share - other) > 0.03 for other in shares):
+            shares.append(share)
+            marks.insert(0, perfect_gain(share))
+        color, dash = PART_STYLES[name]
+        x, y = Moving(part.depth, rough=True), Moving(part.recall, rough=True)
+        marks.append(Line(x, y, color, dash=dash))
+        keys.append(Key(name, color, dash))
+    found = f"{shorten(frames.positive_name, 16)} rows found"
+    return Chart(
+        name="gain",
+        title="Cumulative gain",
+        help=GAIN_HELP,
+        figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
+        marks=marks,
+        keys=[*keys, Key("perfect", "@muted"), Key("chance", "@muted", "dot")],
+    )
+
+
+def perfect_gain(positive_share: float) -> Line:
+    return Line([0, positive_share, 1], [0, 1, 1], "@muted", 1.2)

@@ -1,0 +1,84 @@
+"""The words and numbers round the Train charts."""
+
+from html import escape
+
+import numpy as np
+
+from core import Run
+
+from .frames import Frames
+from .loss import plotted_loss
+from .marks import Moving
+from .markup import button, linear_sum, number, percent, stats
+from .show import Key
+from .theme import class_keys, shorten
+
+EQUATION_LETTERS = 62
+
+
+def stats_html(frames: Frames) -> Moving:
+    run, train = frames.run, frames.measures["train"]
+    rows = len(run.design.train.rows)
+    losses = plotted_loss(run, train.loss, rows).tolist()
+    if run.objective.loss.has_probabilities:
+        columns = {"Loss": [number(loss, 4) for loss in losses]}
+    else:
+        columns = {"Mistakes": [f"{loss:,.0f}" for loss in losses]}
+    if run.settings.loss == "squared":
+        # Row by row, each error is taken just before its update; otherwise all at this step.
+        sums = [
+            getattr(state, "squared_errors", 0) or 2 * rows * loss
+            for state, loss in zip(frames.states, losses, strict=True)
+        ]
+        columns["Σ(y − p)²"] = [f"{total:,.2f}" for total in sums]
+    for name, part in frames.measures.items():
+        label = f"{name.capitalize()} accuracy" if len(frames.measures) > 1 else "Accuracy"
+        columns[label] = [percent(share) for share in part.accuracy.tolist()]
+    return Moving(
+        [stats(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+    )
+
+
+def equation_html(frames: Frames) -> Moving:
+    """In the data's units. A long one keeps the terms that matter most at the end."""
+    run = frames.run
+    encoder, names = run.design.encoder, [escape(shorten(n, 18)) for n in run.design.class_names]
+    shown = run.positive if run.positive != run.reference else (run.reference + 1) % len(names)
+    weights = encoder.in_data_units(run.log_odds_weights(frames.betas)[:, shown])
+    influence = np.abs(run.log_odds_weights(run.beta)[shown, 1:]) * run.objective.matrix.moments[1]
+    order = np.argsort(-influence, kind="stable")
+    terms = [shorten(term.name, 24) for term in encoder.terms]
+    letters = np.cumsum([len(terms[term]) + 9 for term in order])
+    chosen = np.sort(order[: max(1, int((letters <= EQUATION_LETTERS).sum()))])
+    opening, closing = f"P({names[shown]}) = σ(", ")"
+    if len(names) > 2:
+        opening, closing = f"log-odds({names[shown]} : {names[run.reference]}) = ", ""
+    elif not run.objective.loss.has_probabilities:
+        opening, closing = f"{names[shown]} if ", " &gt; 0"
+    labels, more = [terms[term] for term in chosen], len(terms) - len(chosen)
+    return Moving(
+        [
+            f'<div class="equation">{opening}{linear_sum(row, labels, more)}{closing}</div>'
+            for row in weights[:, [0, *(chosen + 1)]].tolist()
+        ]
+    )
+
+
+def point_keys(frames: Frames) -> list[Key]:
+    keys, sample = class_keys(frames.run.design.class_names), frames.sample
+    if sample.is_test.any():
+        keys.append(Key("hollow: test rows", "@muted", shape="circle", hollow=True))
+    if len(sample.rows) < sample.total:
+        drawn = f"a sample of {len(sample.rows):,} of {sample.total:,} rows is drawn"
+        keys.append(Key(drawn, "@muted", shape="circle"))
+    return keys
+
+
+def status_html(run: Run) -> str:
+    diagnosis = run.diagnosis
+    cure = button(diagnosis.cure.label, "cure") if diagnosis.cure else ""
+    why = diagnosis.explanation.removeprefix(run.status.capitalize()).lstrip(": ")
+    return (
+        f'<span class="muted">Outcome</span><span class="status {run.status}">{run.status}</span>'
+        f"<span>{escape(why)}</span>{cure}"
+    )

@@ -1,0 +1,67 @@
+"""Train: watch the model learn."""
+
+import streamlit as st
+
+from core import Run
+from core.stepping import Position
+from pages.charts.loss import plotted_loss, previous_run
+from pages.charts.show import Overlay, Show
+from pages.charts.training import Stage, training_show
+from pages.widgets import controls, sidebar, staging
+from pages.widgets.player.component import Action, play
+from pages.widgets.text import plain
+from pages.widgets.workspace import Workspace
+
+WORDS = ("log_epochs", "log_loss", "plane", "x", "y", "microscope")
+
+
+def show(work: Workspace) -> None:
+    run = work.run()
+    with st.sidebar:
+        if run.objective.classes > 2:
+            staging.positive_control(work, run)
+        sidebar.section("Charts", lambda: _chart_controls(work, run))
+        for note in run.design.notes:
+            st.caption(plain(note))
+
+    through = staging.chosen_slice(work, run)
+    options = {word: work.view.flag(word) for word in ("log_epochs", "log_loss")}
+    stage = staging.stage_of(work, run, through, **options)
+
+    def replay(step: Position, by_update: bool) -> Show:
+        return training_show(stage, staging.frames_round(stage.kept, step, by_update))
+
+    def act(action: Action) -> None:
+        if action.name == "cure" and run.diagnosis.cure:
+            work.change(**run.diagnosis.cure.changes)
+
+    shelf = work.run_shelf()
+    play(
+        "train",
+        shelf,
+        lambda: training_show(stage, stage.kept),
+        variant=(run.positive, run.reference, run.settings.threshold, through, *options.values()),
+        restart=shelf.path,
+        replay=replay,
+        overlays=_previous_loss(work, stage),
+        on_action=act,
+    )
+
+
+def _chart_controls(work: Workspace, run: Run) -> None:
+    controls.toggle("Log axis for epochs", "log_epochs", help="Spreads out a long run's start.")
+    controls.toggle("Log axis for loss", "log_loss", help="Spreads out the small losses.")
+    staging.plane_controls(work, run)
+    if run.objective.classes == 2:
+        staging.positive_control(work, run)
+
+
+def _previous_loss(work: Workspace, stage: Stage) -> list[Overlay]:
+    """The training loss of the run before this one, if it is of the same table and loss."""
+    run = stage.kept.run
+    kind, course = (work.source, run.settings.target, run.settings.loss), work.run_shelf().path
+    seen = st.session_state.setdefault("loss curves", [])
+    if not seen or seen[-1][1] != course:
+        losses = plotted_loss(run, stage.kept.measures["train"].loss, len(run.design.train.rows))
+        seen[:] = [*seen[-1:], (kind, course, previous_run(run.history.epochs * 1.0, losses))]
+    return [overlay for other, _, overlay in seen[:-1] if other == kind]

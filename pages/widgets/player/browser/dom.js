@@ -1,0 +1,53 @@
+// Small pieces of the page.
+import { keySample } from "./marks.js";
+import { svgElement } from "./surfaces.js";
+import { at } from "./unpack.js";
+
+const ICONS = {
+  Play: "M8 5v14l11-7z",
+  Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  "Next step": "M6 6v12l9-6zM16 6h2.2v12H16z",
+  "Previous step": "M18 6v12l-9-6zM5.8 6H8v12H5.8z",
+  Reset: "M12 5V1.5L7 6l5 4.5V7a6 6 0 1 1-6 6H4a8 8 0 1 0 8-8z",
+  Enlarge: "M4 4h7v2H6v5H4zM20 20h-7v-2h5v-5h2z",
+  Shrink: "M11 11H4V9h5V4h2zM13 13h7v2h-5v5h-2z",
+};
+
+export function element(tag, className, parent, properties = {}) {
+  const made = Object.assign(document.createElement(tag), properties);
+  if (className) made.className = className;
+  parent?.append(made);
+  return made;
+}
+
+export function setIcon(button, name, label = name) {
+  if (button.ariaLabel === label) return;
+  button.ariaLabel = button.title = label;
+  const icon = svgElement("svg", { viewBox: "0 0 24 24", "aria-hidden": true });
+  svgElement("path", { d: ICONS[name] }, icon);
+  button.replaceChildren(icon);
+}
+
+export function iconButton(name, parent, onclick, label = name) {
+  const button = element("button", "icon", parent, { type: "button", onclick });
+  setIcon(button, name, label);
+  return button;
+}
+
+/** Writes only what changed: touching the page costs a layout. */
+export function write(target, property, value) {
+  if (target.written === value) return;
+  target.written = target[property] = value;
+}
+
+/** Fills `target` with a legend, and returns what brings its labels up to date. */
+export function legend(target, keys, look) {
+  target.replaceChildren();
+  const labels = keys.map((key) => {
+    const entry = element("span", "key", target);
+    entry.append(keySample(key, look));
+    return element("span", "", entry);
+  });
+  return (current, frame) =>
+    current.forEach((key, index) => write(labels[index], "textContent", at(key.label, frame)));
+}

@@ -1,0 +1,118 @@
+// Draws the marks of pages/charts/marks.py. A scene has the axes' scales, the look and the frame.
+import { probabilityField, shadeField, traceFrontier } from "./field.js";
+import { BASE_SIZE, paint } from "./look.js";
+import { svgElement, svgSurface } from "./surfaces.js";
+import { at } from "./unpack.js";
+
+// Corners, the angle of the first, and the radius that matches Plotly's marker of that name.
+const POLYGONS = {
+  "triangle-up": [3, -90, 1.25], square: [4, 45, 1.41], diamond: [4, 0, 1.3],
+  "triangle-down": [3, 90, 1.25], pentagon: [5, -90, 1.05], hexagon: [6, 30, 1.05],
+  star: [10, -90, 1.4],
+};
+const DASHES = { solid: [], dash: [7, 5], dot: [2, 4] };
+
+const several = (value) => (typeof value === "object" && value !== null ? value : [value ?? NaN]);
+
+function strokeOf({ color, width = 2.5, dash, opacity }, look) {
+  const zoom = look.size / BASE_SIZE;
+  const dashes = DASHES[dash].map((length) => length * zoom);
+  return { stroke: paint(color, look), width: width * zoom, dashes, opacity };
+}
+
+function traceMarker(pen, shape, x, y, radius) {
+  if (shape === "circle") return pen.arc(x, y, radius, 0, 2 * Math.PI);
+  const [corners, first, reach] = POLYGONS[shape];
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = (Math.PI / 180) * (first + (360 * corner) / corners);
+    const length = radius * reach * (shape === "star" && corner % 2 ? 0.45 : 1);
+    pen[corner ? "lineTo" : "moveTo"](x + length * Math.cos(angle), y + length * Math.sin(angle));
+  }
+  pen.closePath();
+}
+
+function markerStyle({ color, hollow, opacity }, look) {
+  const zoom = look.size / BASE_SIZE;
+  if (hollow) return { stroke: paint(color, look), width: 1.6 * zoom, opacity };
+  return { fill: paint(color, look), stroke: look.colors.paper, width: zoom, opacity };
+}
+
+const DRAW = {
+  Line(surface, mark, { toX, toY, look, frame }) {
+    const [x, y] = [several(at(mark.x, frame)), several(at(mark.y, frame))];
+    const count = Math.min(at(mark.upto, frame) ?? x.length, x.length);
+    const filled = { fill: paint(mark.color, look), opacity: mark.opacity };
+    surface.shape((pen) => {
+      let [lastX, lastY] = [NaN, NaN];
+      const reach = (px, py) => {
+        if (Math.abs(px - lastX) + Math.abs(py - lastY) < 0.5) return;
+        if (!Number.isNaN(px + py)) pen[Number.isNaN(lastX + lastY) ? "moveTo" : "lineTo"](px, py);
+        lastX = px;
+        lastY = py;
+      };
+      for (let i = 0; i < count; i++) reach(toX(x[i] ?? NaN), toY(y[i] ?? NaN));
+      if (mark.tip) reach(toX(at(mark.tip[0], frame)), toY(at(mark.tip[1], frame)));
+    }, mark.fill ? filled : strokeOf(mark, look));
+  },
+
+  Rule(surface, mark, { toX, toY, box, look, frame }) {
+    const [x, y] = [at(mark.x, frame), at(mark.y, frame)];
+    const from = x === null ? [box.left, toY(y ?? NaN)] : [toX(x), box.top];
+    const to = x === null ? [box.left + box.width, from[1]] : [from[0], box.top + box.height];
+    if (Number.isNaN(from[0] + from[1])) return;
+    surface.shape((pen) => {
+      pen.moveTo(...from);
+      pen.lineTo(...to);
+    }, strokeOf(mark, look));
+  },
+
+  Dots(surface, mark, { toX, toY, box, look, frame }) {
+    const [x, y, sizes, shown] = [mark.x, mark.y, mark.size, mark.shown ?? 1].map((value) =>
+      several(at(value, frame)));
+    const style = markerStyle(mark, look);
+    const within = (value, low, length, radius) =>
+      mark.pinned ? Math.min(Math.max(value, low + radius), low + length - radius) : value;
+    for (let i = 0; i < x.length; i++) {
+      const radius = ((sizes[i] ?? sizes[0]) * look.size) / BASE_SIZE / 2;
+      const px = within(toX(x[i]), box.left, box.width, radius);
+      const py = within(toY(y[i]), box.top, box.height, radius);
+      if (!(shown[i] ?? shown[0]) || Number.isNaN(px + py + radius)) continue;
+      surface.shape((pen) => traceMarker(pen, mark.shape, px, py, radius), style);
+    }
+  },
+
+  Label(surface, mark, { toX, toY, look, frame }) {
+    const x = toX(at(mark.x, frame) ?? NaN) + mark.shift[0] * look.size;
+    const y = toY(at(mark.y, frame) ?? NaN) + (0.33 - mark.shift[1]) * look.size;
+    if (Number.isNaN(x + y)) return;
+    surface.text(at(mark.text, frame), x, y, {
+      color: paint(mark.color, look), halo: look.colors.paper, anchor: mark.anchor,
+      size: look.size, font: look.font,
+    });
+  },
+
+  Field(surface, mark, { box, look, frame, ground }) {
+    const field = probabilityField(mark, at(mark.nodes, frame));
+    if (mark.colors.length) shadeField(ground, field, mark.colors, mark.hard);
+    surface.shape((pen) => traceFrontier(pen, field, box), strokeOf({ ...mark, width: 2.2 }, look));
+  },
+};
+
+export function drawMarks(surface, marks, scene) {
+  for (const mark of marks) DRAW[mark.kind](surface, mark, scene);
+}
+
+/** The small sample of a line or marker that stands before a legend's label. */
+export function keySample(key, look) {
+  const { size } = look;
+  const width = key.shape ? size : 1.4 * size;
+  const sample = svgElement("svg", { width, height: size, "aria-hidden": true });
+  const line = (pen) => {
+    pen.moveTo(0, size / 2);
+    pen.lineTo(width, size / 2);
+  };
+  const marker = (pen) => traceMarker(pen, key.shape, size / 2, size / 2, 0.36 * size);
+  if (key.shape) svgSurface(sample).shape(marker, markerStyle(key, look));
+  else svgSurface(sample).shape(line, strokeOf(key, look));
+  return sample;
+}

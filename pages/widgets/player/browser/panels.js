@@ -1,0 +1,187 @@
+// One panel on the page. A chart has three layers: shading, Plotly's still figure, and marks.
+import { element, iconButton, legend, setIcon, write } from "./dom.js";
+import { drawTerrain } from "./field.js";
+import { plotlyFigure } from "./look.js";
+import { drawMarks } from "./marks.js";
+import { savePicture } from "./picture.js";
+import { followPointer } from "./pointer.js";
+import { canvasSurface } from "./surfaces.js";
+import { at } from "./unpack.js";
+
+const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
+
+class PanelView {
+  constructor(player) {
+    this.root = element("section", "panel");
+    const heading = element("header", "", this.root);
+    this.title = element("h2", "", heading);
+    this.helpButton = element("button", "help", heading, { type: "button", textContent: "?" });
+    this.help = element("p", "tip", heading, { role: "tooltip" });
+    this.tools = element("span", "tools", heading);
+    this.sizeButton = iconButton("Enlarge", heading, () => player.enlarge(this));
+    this.title.onclick = this.sizeButton.onclick;
+  }
+
+  load(panel, look, enlarged) {
+    Object.assign(this, { panel, look });
+    this.root.dataset.name = panel.name;
+    this.root.style.fontSize = `${look.size}px`;
+    this.title.textContent = panel.title;
+    this.help.textContent = panel.help;
+    this.helpButton.hidden = !panel.help;
+    this.helpButton.ariaLabel = `About ${panel.title}`;
+    this.helpButton.ariaDescription = panel.help;
+    const change = enlarged ? "Shrink" : "Enlarge";
+    setIcon(this.sizeButton, change, `${change} ${panel.title}`);
+  }
+
+  measure() {}
+
+  plotStill() {}
+
+  remove() {
+    this.root.remove();
+  }
+}
+
+export class TextView extends PanelView {
+  constructor(player) {
+    super(player);
+    this.body = element("div", "prose", this.root, { tabIndex: 0, role: "group" });
+  }
+
+  write(panel, frame) {
+    this.body.ariaLabel = panel.title;
+    write(this.body, "innerHTML", at(panel.html, frame));
+  }
+
+  draw() {}
+}
+
+export class ChartView extends PanelView {
+  constructor(player) {
+    super(player);
+    this.plotly = player.plotly;
+    for (const format of ["png", "svg"]) {
+      const onclick = () => savePicture(this, format);
+      element("button", "", this.tools, { type: "button", textContent: format.toUpperCase(), onclick });
+    }
+    const caption = element("div", "caption", this.root);
+    this.keys = element("span", "keys", caption);
+    this.note = element("span", "note", caption);
+    this.stage = element("div", "stage", this.root, { role: "img" });
+    this.groundFrame = element("div", "ground", this.stage);
+    this.ground = element("canvas", "", this.groundFrame);
+    this.plot = element("div", "plot", this.stage);
+    this.canvas = element("canvas", "marks", this.stage);
+    this.context = this.canvas.getContext("2d");
+    followPointer(this, player);
+  }
+
+  load(panel, look, enlarged, overlay) {
+    super.load(panel, look, enlarged);
+    this.overlay = overlay ?? { marks: [], keys: [] };
+    this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
+    this.stage.ariaLabel = `${panel.title}. ${panel.help}`;
+    this.stage.classList.toggle("active", Boolean(panel.steers || panel.action));
+  }
+
+  measure() {
+    this.size = [this.stage.clientWidth, this.stage.clientHeight];
+  }
+
+  plotStill() {
+    const { panel, look, size } = this;
+    const stamp = [panel.stamp, look.size, look.dark, size, devicePixelRatio].join();
+    if (Math.min(...size) < 20) return;
+    if (stamp !== this.stamp) {
+      const isNew = !this.stamp;
+      this.stamp = stamp;
+      this.plotly.react(this.plot, plotlyFigure(panel.figure, look, ...size));
+      // Margins that grow to fit their labels move the axes later.
+      if (isNew) this.plot.on("plotly_afterplot", () => this.followAxes() && this.redraw());
+    }
+    this.followAxes();
+  }
+
+  /** Lays the canvases over Plotly's axes. Returns whether anything moved. */
+  followAxes() {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const box = { left: xaxis._offset, top: yaxis._offset, width: xaxis._length, height: yaxis._length };
+    const field = this.panel.marks.find((mark) => mark.colors?.length);
+    const placing = [this.stamp, Object.values(box), xaxis.range, yaxis.range, field?.up.shape].join();
+    if (placing === this.placing) return false;
+    this.placing = placing;
+    const [toX, fromX] = scale(xaxis, box.left, box.width);
+    const [toY, fromY] = scale(yaxis, box.top + box.height, -box.height);
+    this.scene = { box, toX, toY, fromX, fromY, look: this.look, ground: this.ground };
+
+    place(this.canvas, box);
+    this.canvas.width = Math.round(box.width * devicePixelRatio);
+    this.canvas.height = Math.round(box.height * devicePixelRatio);
+    this.context.scale(this.canvas.width / box.width, this.canvas.height / box.height);
+    this.context.translate(-box.left, -box.top);
+    this.context.lineJoin = "round";
+
+    place(this.groundFrame, box);
+    this.groundFrame.hidden = !field && !this.panel.terrain;
+    // A field's outer pixels are centred on the chart's edges.
+    const spill = (length, basis) => (field ? length / (field[basis].shape[0] - 1) : 0);
+    const [dx, dy] = [spill(box.width, "across"), spill(box.height, "up")];
+    place(this.ground, { left: -dx / 2, top: -dy / 2, width: box.width + dx, height: box.height + dy });
+    if (this.panel.terrain) drawTerrain(this.ground, this.panel.terrain, box, this.look);
+    return true;
+  }
+
+  write(panel, frame) {
+    this.writeKeys([...panel.keys, ...this.overlay.keys], frame);
+    write(this.note, "textContent", at(panel.note, frame));
+  }
+
+  draw(panel, frame) {
+    this.marks = [...this.overlay.marks, ...panel.marks];
+    this.frame = frame;
+    this.redraw();
+  }
+
+  /** Shows a dragged point under the pointer. */
+  carry(place) {
+    if (!place && !this.carried) return;
+    this.carried = place;
+    this.redraw();
+  }
+
+  redraw() {
+    if (!this.scene || !this.marks) return;
+    const { left, top, width, height } = this.scene.box;
+    this.scene.frame = this.frame;
+    this.context.clearRect(left, top, width, height);
+    const ring = { kind: "Dots", shape: "circle", color: "@ink", size: 16, hollow: true };
+    const carried = this.carried ? [{ ...ring, ...this.carried }] : [];
+    drawMarks(canvasSurface(this.context), [...this.marks, ...carried], this.scene);
+  }
+
+  remove() {
+    this.plotly.purge(this.plot);
+    super.remove();
+  }
+}
+
+/** From an axis's units to pixels, and back. */
+function scale({ range: [low, high], type }, start, length) {
+  const stretch = length / (high - low);
+  const isLog = type === "log";
+  const toPixel = (value) => {
+    const pixel = start + stretch * ((isLog ? Math.log10(value > 0 ? value : NaN) : value) - low);
+    return Math.max(-FAR_OFF, Math.min(pixel, FAR_OFF));
+  };
+  const toValue = (pixel) => {
+    const value = low + (pixel - start) / stretch;
+    return isLog ? 10 ** value : value;
+  };
+  return [toPixel, toValue];
+}
+
+function place(target, box) {
+  for (const [side, pixels] of Object.entries(box)) target.style[side] = `${pixels}px`;
+}

@@ -1,0 +1,66 @@
+// What a click or a drag on a chart does: set dials, send an action, or enlarge it.
+
+const GRAB_RADIUS = 0.8; // letter heights
+const CLICK_SLACK = 4; // pixels
+
+export function followPointer(view, player) {
+  const { stage } = view;
+  let press = null;
+
+  const locate = (event) => {
+    const { left, top } = stage.getBoundingClientRect();
+    const [px, py] = [event.clientX - left, event.clientY - top];
+    const { box, fromX, fromY } = view.scene;
+    const inside = px >= box.left && px <= box.left + box.width && py >= box.top &&
+      py <= box.top + box.height;
+    return { px, py, inside, x: fromX(px), y: fromY(py) };
+  };
+
+  const handleNear = ({ px, py }) => {
+    const [xs, ys] = view.panel.handles ?? [[], []];
+    let [nearest, distance] = [null, GRAB_RADIUS * view.look.size];
+    for (let i = 0; i < xs.length; i++) {
+      const gap = Math.hypot(view.scene.toX(xs[i]) - px, view.scene.toY(ys[i]) - py);
+      if (gap <= distance) [nearest, distance] = [[xs[i], ys[i]], gap];
+    }
+    return nearest;
+  };
+
+  const steer = ({ x, y }) => {
+    const [across, up] = view.panel.steers;
+    player.dials.turn({ [across]: x, [up]: y });
+  };
+
+  stage.onpointerdown = (event) => {
+    if (event.button || !view.scene) return;
+    const place = locate(event);
+    press = { ...place, handle: handleNear(place), moved: false };
+    if (!place.inside || !(view.panel.steers || view.panel.action)) return;
+    stage.setPointerCapture(event.pointerId);
+    if (view.panel.steers) steer(place);
+  };
+
+  stage.onpointermove = (event) => {
+    if (!press) return;
+    const place = locate(event);
+    press.moved ||= Math.hypot(place.px - press.px, place.py - press.py) > CLICK_SLACK;
+    if (view.panel.steers && press.inside) steer(place);
+    else if (press.moved && press.handle !== null) view.carry(place);
+  };
+
+  stage.onpointerup = (event) => {
+    if (!press) return;
+    const { inside, handle, moved } = press;
+    const { x, y } = locate(event);
+    stage.onpointercancel();
+    if (inside && view.panel.steers) player.report();
+    else if (inside && view.panel.action) {
+      if (!moved || handle !== null) player.act({ name: view.panel.action, x, y, handle, moved });
+    } else if (!moved) player.enlarge(view);
+  };
+
+  stage.onpointercancel = stage.onpointerleave = () => {
+    press = null;
+    view.carry(null);
+  };
+}

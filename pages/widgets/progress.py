@@ -1,0 +1,37 @@
+"""One progress bar for the page, shown only when work turns out to be slow.
+
+Streamlit stops a superseded rerun at its next command, so telling progress is also what lets a
+changed setting abandon a long computation.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+QUIET_SECONDS = 0.25
+UPDATE_SECONDS = 0.1
+
+_rerun = threading.local()
+
+
+@contextmanager
+def bar() -> Iterator[None]:
+    _rerun.slot = st.container(key="progress").empty()
+    _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, False
+    try:
+        yield
+    finally:
+        slot, _rerun.slot = _rerun.slot, None
+    if _rerun.shown:
+        slot.empty()
+
+
+def tell(what: str, share: float = 0.0, at_once: bool = False) -> None:
+    """Call it often. `at_once` is for a slow step that cannot call again."""
+    slot, now = getattr(_rerun, "slot", None), time.monotonic()
+    if slot is not None and (at_once or now > _rerun.due):
+        _rerun.due, _rerun.shown = now + UPDATE_SECONDS, True
+        slot.progress(min(max(share, 0.0), 1.0), f"{what}…")

@@ -1,0 +1,107 @@
+"""The cached way from a table to its run. Only built-in data enters the shared cache."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from core import Dataset, Run, Settings, load_dataset
+from core.data.design import Design, prepare
+from core.data.labels import find_label
+from core.history import Progress
+from core.limits import limits
+from core.problem import Problem
+from core.run import solve
+from core.source import Source
+
+from . import progress
+from .cache import Cache, Shelf
+
+
+@cache
+def _shared_cache() -> Cache:
+    return Cache(limits().shared_cache_mb)
+
+
+def shared_shelf() -> Shelf:
+    """For results that owe nothing to a user's own table."""
+    return Shelf(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything that can be worked out from one table."""
+
+    dataset: Dataset
+    shelf: Shelf
+
+    @classmethod
+    def built_in(cls, source: Source) -> "Results":
+        shelf = shared_shelf()
+        dataset = shelf.get(source, lambda: load_dataset(source.dataset, **dict(source.options)))
+        return cls(dataset, shelf.under(source))
+
+    @classmethod
+    def own(cls, dataset: Dataset) -> "Results":
+        """With a cache of its own, which goes when the session does."""
+        shelf = Shelf(Cache(limits().session_cache_mb), waiting=shared_shelf().waiting)
+        return cls(dataset, shelf)
+
+    def design(self, settings: Settings) -> Design:
+        return self._design(settings)[0]
+
+    def problem(self, settings: Settings) -> Problem:
+        return self._problem(settings)[0]
+
+    def run(self, settings: Settings) -> Run:
+        def tell(done: Progress) -> None:
+            share = max(done.epoch / done.epochs, done.seconds / limits().run_seconds)
+            progress.tell(f"Training: epoch {done.epoch:,} of {done.epochs:,}", share)
+
+        problem, shelf = self._problem(settings)
+        run = shelf.get(
+            _course(settings), lambda: solve(problem, settings, tell, limits().run_seconds)
+        )
+        return replace(run, settings=settings)
+
+    def design_shelf(self, settings: Settings) -> Shelf:
+        """For what depends on the rows and terms only."""
+        return self._design(settings)[1]
+
+    def problem_shelf(self, settings: Settings) -> Shelf:
+        """For what also depends on the loss and penalty."""
+        return self._problem(settings)[1]
+
+    def run_shelf(self, settings: Settings) -> Shelf:
+        """For what also depends on the solver's course.
+
+        No shelf tells thresholds apart, nor the positive or reference class out of three or more.
+        """
+        return self._problem(settings)[1].under(_course(settings))
+
+    def _design(self, settings: Settings) -> tuple[Design, Shelf]:
+        design, shelf = self._prepared(settings.but(positive=None, reference_class=None))
+        positive, reference = (
+            None if name is None else find_label(design.classes, name, settings.target)
+            for name in (settings.positive, settings.reference_class)
+        )
+        is_flipped = positive == 0 or (positive is None and reference == 1)
+        if len(design.classes) == 2 and is_flipped:
+            return self._prepared(settings.but(positive=design.classes[0]))
+        return design, shelf
+
+    def _prepared(self, settings: Settings) -> tuple[Design, Shelf]:
+        def make() -> Design:
+            progress.tell("Preparing the rows", at_once=self.dataset.table.size > 1_000_000)
+            return prepare(self.dataset.table, settings)
+
+        key = (settings.up_to("seed"), settings.penalised)
+        return self.shelf.get(key, make), self.shelf.under(key)
+
+    def _problem(self, settings: Settings) -> tuple[Problem, Shelf]:
+        design, shelf = self._design(settings)
+        key = (settings.loss, settings.l1, settings.l2)
+        return shelf.get(key, lambda: Problem.of(design, settings)), shelf.under(key)
+
+
+def _course(settings: Settings) -> Hashable:
+    return settings.up_to("changes")[len(settings.up_to("l2")) :]
