@@ -30,7 +30,7 @@ def player_script() -> str:
     sources = {path.name: browser_file(path.name) for path in sorted(BROWSER.glob("*.js"))}
     del sources["loader.js"]
     order = TopologicalSorter({name: _IMPORT.findall(text) for name, text in sources.items()})
-    style = json.dumps(browser_file("player.css"))
+    style = json.dumps("".join(browser_file(path.name) for path in sorted(BROWSER.glob("*.css"))))
     return "\n".join(
         [
             *(_IMPORT.sub("", sources[name]) for name in order.static_order()),

@@ -1,0 +1,31 @@
+"""Files to take away, made only when asked for."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+# A spreadsheet would run a cell that starts with one of these.
+_FORMULA = r"^(?=[=+\-@\t\r])"
+
+
+def safe_csv(table: pd.DataFrame) -> str:
+    """Without the index. An apostrophe keeps text from being read as a formula."""
+
+    def guarded(column: pd.Series) -> pd.Series:
+        if pd.api.types.is_numeric_dtype(column):
+            return column
+        return column.astype("string[python]").str.replace(_FORMULA, "'", regex=True)
+
+    safe = pd.concat([guarded(column) for _, column in table.items()], axis=1)
+    header = guarded(pd.Series([str(name) for name in table.columns])).tolist()
+    return safe.to_csv(index=False, header=header)
+
+
+def csv_button(label: str, file_name: str, make_table: Callable[[], pd.DataFrame]) -> None:
+    """`make_table` runs on the click, outside the page's rerun: it may not use the workspace."""
+    file_button(label, file_name, "text/csv", lambda: safe_csv(make_table()))
+
+
+def file_button(label: str, file_name: str, mime: str, make: Callable[[], str]) -> None:
+    st.download_button(label, make, file_name, mime, on_click="ignore", icon=":material/download:")
