@@ -64,7 +64,7 @@ def frame_epochs(epochs: int, objective: Objective) -> list[int]:
 def record(
     objective: Objective,
     settings: Settings,
-    has_arrived: Callable[[Floats], bool] = lambda beta: True,
+    has_arrived: Callable[[State], bool] = lambda state: True,
     on_progress: Callable[[Progress], None] | None = None,
     seconds: float = np.inf,
 ) -> History:
@@ -78,13 +78,15 @@ def record(
         if spent > seconds:
             raise _OutOfTime
 
-    def ending_at(beta: Floats) -> Ending | None:
+    def ending_at(state: State) -> Ending | None:
+        beta = state.beta
         if not np.abs(beta).max() < OVERFLOW:
             return "overflow"
         if not objective.loss.has_probabilities:
             return "flat" if settings.tolerance and objective.value(beta) == 0 else None
-        flat = settings.tolerance and objective.steepness(beta) < settings.tolerance
-        return "flat" if flat and has_arrived(beta) else None
+        known = getattr(state, "gradient", None)
+        flat = settings.tolerance and objective.steepness(beta, known) < settings.tolerance
+        return "flat" if flat and has_arrived(state) else None
 
     stepper = Stepper(objective, settings, pause)
     frames = set(frame_epochs(settings.epochs, objective))
@@ -108,12 +110,12 @@ def _stops(frames: set[int], settings: Settings, objective: Objective) -> list[i
 
 
 def _follow(
-    stepper: Stepper, stops: list[int], ending_at: Callable[[Floats], Ending | None]
+    stepper: Stepper, stops: list[int], ending_at: Callable[[State], Ending | None]
 ) -> tuple[dict[int, State], dict[int, float], Ending]:
     """The state and the solver's time at each stop reached, and why it went no further."""
     epoch, state = 0, stepper.first()
     states, clock = {0: state}, {0: 0.0}
-    ending, spent = ending_at(state.beta), 0.0
+    ending, spent = ending_at(state), 0.0
     for stop in stops:
         # Checking costs more than an update, so leap to the stop. Only if the run ended on the
         # way is the stretch walked again, to find the very epoch.
@@ -123,7 +125,7 @@ def _follow(
             try:
                 reached = stepper.advance(state, Position(epoch), Position(epoch + stride))
                 took = time.perf_counter() - began
-                ending = ending_at(reached.beta)
+                ending = ending_at(reached)
             except SingularStep:
                 ending = "singular"
             except _OutOfTime:

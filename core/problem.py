@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from .analysis.separation import Separation, find_separation
 from .arrays import Floats
 from .data.design import Design
+from .data.labels import find_label
 from .lazy import lazy
 from .model.objective import Objective
 from .settings import Settings
-from .solvers import lbfgs
-from .solvers.auto import minimise
-from .solvers.base import Step
+from .solvers import auto
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +42,23 @@ class Problem:
         """The best β. Separated data have none, and nor has the perceptron."""
         if not self.objective.loss.has_probabilities or self.separation:
             return None
+        return self.furthest
+
+    @lazy
+    def furthest(self) -> Floats:
+        """The optimum, or on separated data a point far along the endless way down."""
         beta = self._likeliest[1]
-        return beta if self.objective.loss.convex else _nearest_minimum(self.objective, beta)
+        # Squared error may have several minima. The likelihood's lies close to the right one.
+        return beta if self.objective.loss.convex else auto.minimise(self.objective, beta)
 
     @lazy
     def best_value(self) -> float | None:
         return None if self.optimum is None else self.objective.value(self.optimum)
+
+    def resume_from(self, search: auto.Search) -> None:
+        """Spare `optimum` the steps that a run of `auto` from zero has taken already."""
+        if self.objective.loss.convex and "_likeliest" not in vars(self):
+            vars(self)["_likeliest"] = self.objective, auto.finish(search, self.objective)[0].beta
 
     @lazy
     def _likeliest(self) -> tuple[Objective, Floats]:
@@ -59,33 +67,11 @@ class Problem:
         objective = own
         if not own.loss.convex:
             objective = Objective(own.matrix.features, own.labels, l1=own.l1, l2=own.l2)
-        return objective, minimise(objective)
+        return objective, auto.minimise(objective)
 
 
-def _nearest_minimum(objective: Objective, beta: Floats) -> Floats:
-    """Squared error's optimum, found from the likelihood's, which lies close by."""
-    if objective.l1:
-        return _proximal_minimum(objective, beta)
-    state = lbfgs.first(beta, objective)
-    for _ in range(500):
-        if objective.steepness(state.beta, state.gradient) < 1e-11:
-            break
-        state = lbfgs.update(state, objective, Step(1.0))
-    return state.beta
-
-
-def _proximal_minimum(objective: Objective, beta: Floats) -> Floats:
-    """Accelerated proximal descent; squared error's curvature is under 0.08·XᵀX/n."""
-    gram = objective.matrix.gram(np.ones(objective.matrix.rows))
-    scale = np.sqrt(np.diag(gram))
-    rates = 1 / (
-        0.08 * np.linalg.eigvalsh(gram / np.outer(scale, scale))[-1] * scale**2 + objective.l2
-    )
-    ahead, run = beta, 0
-    for _ in range(5000):
-        moved = objective.shrink(ahead - rates * objective.gradient(ahead), rates)
-        if np.abs((moved - ahead) * scale).max() < 1e-10:
-            return moved
-        run = 0 if ((ahead - moved) / rates) @ (moved - beta) > 0 else run + 1
-        ahead, beta = moved + run / (run + 3) * (moved - beta), moved
-    return beta
+def reference_class(design: Design, settings: Settings) -> int:
+    """The class that log-odds are measured against, as a place in `design.classes`."""
+    if settings.reference_class is None or len(design.classes) == 2:
+        return 0
+    return find_label(design.classes, settings.reference_class, settings.target)

@@ -13,8 +13,9 @@ from .data.design import Design, prepare, with_text_names
 from .data.labels import counted, find_label
 from .history import History, Progress, record
 from .model.objective import Objective
-from .problem import Problem
+from .problem import Problem, reference_class
 from .settings import Settings
+from .solvers import auto
 from .solvers.base import State
 from .stepping import Position, Stepper
 
@@ -64,9 +65,7 @@ class Run:
     @property
     def reference(self) -> int:
         """The class that log-odds are measured against."""
-        if self.settings.reference_class is None or len(self.design.classes) == 2:
-            return 0
-        return find_label(self.design.classes, self.settings.reference_class, self.settings.target)
+        return reference_class(self.design, self.settings)
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -143,11 +142,15 @@ def solve(
     """Run the solver on a prepared problem. `on_progress` may raise to abandon it."""
     objective = problem.objective
 
-    def has_arrived(beta: Floats) -> bool:
-        # In a long flat valley the gradient is tiny well before the bottom.
+    # Such a run takes the very steps that finding the optimum would.
+    on_course = settings.start is None and not settings.changes and settings.tolerance >= auto.EXACT
+
+    def has_arrived(state: State) -> bool:
+        if on_course and isinstance(state, auto.Search):
+            problem.resume_from(state)
         if not objective.loss.convex or problem.best_value is None:
             return True
-        return objective.value(beta) - problem.best_value <= max(settings.tolerance, 1e-13)
+        return objective.is_near(state.beta, problem.best_value, settings.tolerance)
 
     history = record(objective, settings, has_arrived, on_progress, seconds)
     with np.errstate(all="ignore"):

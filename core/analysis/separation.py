@@ -1,11 +1,21 @@
 """Whether the classes can be told apart so well that no finite estimate exists."""
 
+from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..model.objective import Objective
+from ..arrays import Bools, Floats, Ints
+from ..model.cholesky import inverse_of, inverse_root
+from ..model.objective import LARGEST_HESSIAN, Objective
+from ..solvers.auto import minimise
+from .separating_program import Margins
+
+SURE_STEP = 0.5  # in log-odds. Anything under 1 is proof; the rest is room for rounding error
+SURE_CURVATURE = 1e-12  # the least eigenvalue of a Hessian with ones on its diagonal
+LARGEST_PROGRAM = 200  # coefficients
+MOST_SUBSETS = 40
 
 
 class Separation(NamedTuple):
@@ -13,10 +23,154 @@ class Separation(NamedTuple):
     terms: tuple[int, ...]  # the terms that do it, counted without the intercept
 
 
-def find_separation(objective: Objective, fitted: Floats) -> Separation | None:
-    """For unpenalised cross-entropy; `fitted` is where `minimise` ended."""
-    step = np.linalg.lstsq(objective.hessian(fitted), objective.gradient(fitted))[0]
-    if np.abs(objective.scores(step)).max() < 0.25:
+def find_separation(objective: Objective, fitted: Floats, named: bool = True) -> Separation | None:
+    """For unpenalised cross-entropy; `fitted` is where `minimise` ended, or near it.
+
+    Naming the terms is the slow part: unless `named`, there may be none.
+    """
+    objective, fitted = objective.centred, objective.recentre(fitted)
+    if objective.size <= LARGEST_HESSIAN and _overlaps(objective, fitted):
         return None
-    complete = bool((objective.loss.predict(objective.scores(fitted)) == objective.labels).all())
-    return Separation(complete, tuple(range(objective.matrix.width - 1)))
+    fitted = minimise(objective, fitted)
+    if _makes_no_mistake(objective, fitted):
+        return Separation(True, _terms_of_complete(objective, fitted) if named else ())
+    if objective.size > LARGEST_HESSIAN:
+        return _without_program(objective, fitted, _by_weight(objective, fitted))
+    if _step_is_small(objective, fitted):
+        return None
+    suspects = _suspects(objective, fitted)
+    if not _fits_program(objective, suspects):
+        return _without_program(objective, fitted, suspects)
+    margins = _margins(objective, suspects)
+    if not (strict := margins.separable()).any():
+        return None
+    terms = _fewest(margins, strict, suspects) if named else ()
+    return Separation(bool((strict == margins.is_rival).all()), terms)
+
+
+def _makes_no_mistake(objective: Objective, beta: Floats) -> bool:
+    """A row on or across the frontier would cost log 2 by itself."""
+    return objective.value(beta) * objective.matrix.rows < 0.5
+
+
+def _overlaps(objective: Objective, beta: Floats) -> bool:
+    """Proof that the classes overlap. If they do in a sample, they do in the whole."""
+    if objective.sample and _step_is_small(objective.sample, beta, whole=False):
+        return True
+    return _step_is_small(objective, beta)
+
+
+def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bool:
+    """Whether Newton's step changes no row's log-odds by 1, which rules separation out.
+
+    After such a step the linearised residuals keep their signs and add up to no gradient. They
+    are then positive weights under which the margins cancel, so none can grow unless one shrinks.
+    """
+    hessian, gradient = objective.hessian(beta), objective.evaluate(beta)[1]
+    scale = np.sqrt(hessian.diagonal()) + 1e-150
+    unit = hessian / scale / scale[:, None]
+    try:
+        np.linalg.cholesky(unit - SURE_CURVATURE * np.eye(len(unit)))
+    except np.linalg.LinAlgError:
+        if not whole or not _only_redundant(objective, unit):
+            return False
+    change = objective.scores(inverse_of(hessian)(gradient))
+    return bool((np.abs(change) if change.ndim == 1 else np.ptp(change, axis=0)).max() < SURE_STEP)
+
+
+def _only_redundant(objective: Objective, unit: Floats) -> bool:
+    """Whether redundant columns, which move no score, account for every flat direction."""
+    gram = objective.matrix.gram(np.ones(objective.matrix.rows))
+    scale = np.sqrt(gram.diagonal()) + 1e-150
+    redundant = (np.linalg.eigvalsh(gram / scale / scale[:, None]) < 1e-14).sum()
+    flat = (np.linalg.eigvalsh(unit) < SURE_CURVATURE).sum()
+    return bool(flat <= redundant * (objective.classes - 1))
+
+
+def _suspects(objective: Objective, fitted: Floats) -> Ints:
+    """The terms whose standard errors have exploded, as those that separate rows must."""
+    terms = _by_weight(objective, fitted)
+    if objective.size <= 40:
+        return terms
+    variances = (inverse_root(objective.hessian(fitted)) ** 2).sum(axis=1)
+    standardised = objective.by_class(variances).max(axis=0) * objective.yardstick[1] ** 2
+    return terms[standardised[terms + 1] > 1e3]
+
+
+def _by_weight(objective: Objective, beta: Floats) -> Ints:
+    """Every term, the most influential first."""
+    sizes = np.ptp(objective.by_class(beta), axis=0) * objective.yardstick[1]
+    return np.argsort(-sizes[1:], kind="stable")
+
+
+def _fits_program(objective: Objective, terms: Ints) -> bool:
+    return (len(terms) + 1) * (objective.classes - 1) <= LARGEST_PROGRAM
+
+
+def _margins(objective: Objective, terms: Ints) -> Margins:
+    return Margins(objective.matrix.features[:, terms], objective.labels, objective.classes)
+
+
+def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
+    terms = _by_weight(objective, fitted)
+    if (alone := terms[_alone(objective)[0][terms]]).size:
+        return (int(alone[0]),)
+    # Too many for a program: the most influential may well be enough.
+    leaders = terms[: LARGEST_PROGRAM // (objective.classes - 1) - 1]
+    if len(leaders) < len(terms):
+        fewer = objective.on(objective.matrix.features[:, leaders], objective.labels)
+        if not _makes_no_mistake(fewer, minimise(fewer)):
+            return tuple(terms.tolist())
+    margins = _margins(objective, leaders)
+    return _fewest(margins, margins.is_rival, leaders)
+
+
+def _alone(objective: Objective) -> tuple[Bools, Bools]:
+    """The terms that separate by themselves: every class from every other, and any rows at all."""
+    features, labels = objective.matrix.features, objective.labels
+    low, high = np.empty((2, objective.classes, features.shape[1]))
+    for label in range(objective.classes):
+        rows = (labels == label)[:, None]
+        low[label] = features.min(axis=0, where=rows, initial=np.inf)
+        high[label] = features.max(axis=0, where=rows, initial=-np.inf)
+    order = np.lexsort((high, low), axis=0)
+    low, high = np.take_along_axis(low, order, 0), np.take_along_axis(high, order, 0)
+    reach = np.maximum.accumulate(high, axis=0)
+    gaps = low[1:] - reach[:-1]
+    return gaps.min(axis=0) > 0, (gaps >= 0).any(axis=0) & (reach[-1] > low[0])
+
+
+def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Separation | None:
+    """For more than a program can hold: single terms, then whether the scores still run away."""
+    if (alone := np.flatnonzero(_alone(objective)[1])).size:
+        return Separation(False, tuple(alone.tolist()))
+    drift = minimise(objective, fitted, tolerance=1e-13) - fitted
+    if np.abs(objective.scores(drift)).max() < 1:
+        return None
+    moved = np.ptp(objective.by_class(drift), axis=0)[1:] * objective.yardstick[1][1:]
+    return Separation(False, tuple(suspects[moved[suspects] > 1e-3 * moved.max()].tolist()))
+
+
+def _fewest(margins: Margins, strict: Bools, terms: Ints) -> tuple[int, ...]:
+    """Terms that separate all the `strict` margins, with none to spare.
+
+    Among few terms every smaller set is tried too, so that no fewer will do.
+    """
+
+    def used(places: list[int]) -> list[int] | None:
+        weights = margins.smallest_weights(strict, places)
+        return None if weights is None else [p for p in places if weights[:, p + 1].any()]
+
+    everything = list(range(len(terms)))
+    kept = used(everything) or everything
+    for place in kept[::-1][:MOST_SUBSETS]:
+        if place in kept and len(kept) > 1:
+            kept = used([other for other in kept if other != place]) or kept
+    for count in range(1, len(kept)):
+        if comb(len(terms), count) > MOST_SUBSETS:
+            break
+        subsets = (used(list(subset)) for subset in combinations(everything, count))
+        if fewer := next(filter(None, subsets), None):
+            kept = fewer
+            break
+    return tuple(sorted(terms[kept].tolist()))

@@ -12,6 +12,8 @@ from scipy.special import expit
 
 from ..arrays import Floats, Ints
 
+LARGEST_EXPONENT = 700.0  # e to a much higher power overflows
+
 
 class Loss(ABC):
     label: str
@@ -27,6 +29,10 @@ class Loss(ABC):
     @abstractmethod
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         """The derivative of each row's loss with respect to its score."""
+
+    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        """The summed loss and each row's slope, for one β."""
+        return float(self.of_rows(scores, targets).sum()), self.slope(scores, targets)
 
     def targets(self, labels: Ints) -> Floats:
         return labels.astype(float)
@@ -49,6 +55,11 @@ class TwoClassLoss(Loss):
     def at_row(self, score: float, y: float) -> tuple[float, float]:
         """One row's residual p − y and slope, in plain floats: NumPy is slow on scalars."""
 
+    def curvature(self, scores: Floats) -> Floats:
+        """Each row's weight in the Hessian: p(1 − p)."""
+        tail = np.exp(-np.abs(scores))
+        return tail / (1 + tail) ** 2
+
 
 class CrossEntropy(TwoClassLoss):
     """−y log p − (1 − y) log(1 − p)"""
@@ -65,10 +76,13 @@ class CrossEntropy(TwoClassLoss):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         return expit(scores) - targets
 
-    def curvature(self, scores: Floats) -> Floats:
-        """p(1 − p)"""
-        tail = np.exp(-np.abs(scores))
-        return tail / (1 + tail) ** 2
+    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        # Through the odds against the true class, so that a tiny residual keeps its digits.
+        signs = 1 - 2 * targets
+        against = scores * signs
+        odds = np.exp(np.minimum(against, LARGEST_EXPONENT))
+        total = np.maximum(np.log1p(odds), against).sum()
+        return float(total), signs * odds / (1 + odds)
 
     def at_row(self, score: float, y: float) -> tuple[float, float]:
         residual = 0.5 + 0.5 * tanh(0.5 * score) - y
@@ -91,6 +105,10 @@ class Squared(TwoClassLoss):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         p = expit(scores)
         return (p - targets) * p * (1 - p)
+
+    def curvature(self, scores: Floats) -> Floats:
+        """Gauss and Newton's stand-in for the second derivative, which is never negative."""
+        return super().curvature(scores) ** 2
 
     def at_row(self, score: float, y: float) -> tuple[float, float]:
         p = 0.5 + 0.5 * tanh(0.5 * score)
@@ -141,6 +159,16 @@ class Softmax(Loss):
 
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         return self.probabilities(scores) - targets
+
+    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+        shifted = scores - scores.max(axis=0)
+        odds = np.exp(shifted)
+        sums = odds.sum(axis=0)
+        total = np.log(sums).sum() - np.vdot(shifted, targets)
+        # The true class's p − 1 is minus the others' sum, which keeps its digits when tiny.
+        odds -= odds * targets
+        odds -= odds.sum(axis=0) * targets
+        return float(total), odds / sums
 
     def probabilities(self, scores: Floats) -> Floats:
         odds = np.exp(scores - scores.max(axis=-2, keepdims=True))

@@ -1,11 +1,14 @@
 """The design matrix X: a column of ones for the intercept, then the features."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..arrays import Floats, Rows
+from ..arrays import Floats, Ints, Rows
 from ..lazy import lazy
 
 SMALL_CELLS = 1 << 17
+GLANCE_ROWS = 2048
 
 
 class Matrix:
@@ -18,7 +21,9 @@ class Matrix:
 
     def take(self, rows: Rows) -> Floats:
         """Some rows of X, ones included."""
-        return self._whole[rows] if self.small else _with_ones(self.features[rows])
+        if self.small:
+            return self._whole[rows]
+        return np.ascontiguousarray(_with_ones(self.features[rows]))
 
     def times(self, weights: Floats) -> Floats:
         """Xβ for weights of shape (..., width); the result has shape (..., rows)."""
@@ -38,35 +43,76 @@ class Matrix:
         totals = [values.sum(axis=-1, keepdims=True), values @ self.features]
         return np.concatenate(totals, axis=-1) / self.rows
 
-    def gram(self, row_weights: Floats) -> Floats:
-        """XᵀWX / n, in blocks of rows that fit the processor's cache."""
-        total = np.zeros((self.width, self.width))
-        size = max(256, SMALL_CELLS // self.width)
-        for first in range(0, self.rows, size):
-            block = self.take(slice(first, first + size))
-            total += (block.T * row_weights[first : first + size]) @ block
-        return total / self.rows
+    def spans(self, width: int = 0) -> Iterator[slice]:
+        """The rows in blocks that fit the processor's cache, at `width` numbers a row."""
+        size = max(512, SMALL_CELLS // (width or self.width))
+        return (slice(first, first + size) for first in range(0, self.rows, size))
+
+    def columns(self, rows: slice) -> Floats:
+        """Some rows of X, transposed: shape (width, rows)."""
+        return self._transposed[:, rows] if self.small else _with_ones(self.features[rows]).T
+
+    def gram(self, row_weights: Floats, among: Ints | None = None) -> Floats:
+        """XᵀWX / n for weights of zero or more, as (√W·X)ᵀ(√W·X), which takes half the work.
+
+        `among` picks columns, in order and starting with the intercept's.
+        """
+        roots = np.sqrt(row_weights / self.rows)
+        if self.small:
+            block = (self._transposed if among is None else self._transposed[among]) * roots
+            return block.dot(block.T)
+        width = self.width if among is None else len(among)
+        chosen = slice(None) if among is None or width == self.width else among[1:] - 1
+        total = np.zeros((width, width))
+        for rows in self.spans(min(width, 64)):
+            block = self.features[rows, chosen] * roots[rows, None]
+            total[1:, 1:] += block.T @ block
+            total[0, 1:] += roots[rows] @ block
+        total[0, 0], total[1:, 0] = row_weights.mean(), total[0, 1:]
+        return total
 
     @lazy
     def moments(self) -> tuple[Floats, Floats]:
         """Each feature's mean and standard deviation (1 for a constant)."""
-        spread = np.array([column.std() for column in self.features.T])
-        return self.features.mean(axis=0), np.where(spread > 0, spread, 1.0)
+        mean, spread = _moments(self.features)
+        return mean, np.where(spread > 0, spread, 1.0)
+
+    @lazy
+    def rough_moments(self) -> tuple[Floats, Floats]:
+        """`moments` from a spread of the rows: good enough for a yardstick, and far quicker."""
+        if self.small or self.rows < 2 * GLANCE_ROWS:
+            return self.moments
+        mean, spread = _moments(self.features[:: self.rows // GLANCE_ROWS | 1])
+        for column in np.flatnonzero(spread == 0):
+            mean[column], spread[column] = np.ravel(_moments(self.features[:, column, None]))
+        return mean, np.where(spread > 0, spread, 1.0)
 
     @lazy
     def _whole(self) -> Floats:
-        return _with_ones(self.features)
+        return np.ascontiguousarray(_with_ones(self.features))
 
     @lazy
     def _transposed(self) -> Floats:
-        return np.ascontiguousarray(self._whole.T)
+        return np.ascontiguousarray(_with_ones(self.features).T)
 
     @lazy
     def _over_n(self) -> Floats:
-        return np.asfortranarray(self._whole / self.rows)
+        return self._transposed.T / self.rows
 
 
 def _with_ones(features: Floats) -> Floats:
-    block = np.ones((features.shape[0], features.shape[1] + 1))
-    block[:, 1:] = features
+    block = np.empty_like(features, float, shape=(len(features), features.shape[1] + 1))
+    block[:, 0], block[:, 1:] = 1, features
     return block
+
+
+def _moments(features: Floats) -> tuple[Floats, Floats]:
+    """Measured from the first row, so that a large offset costs no digits."""
+    count, size = len(features), max(64, SMALL_CELLS // max(features.shape[1], 1))
+    total = squares = 0.0
+    for first in range(0, count, size):
+        block = features[first : first + size] - features[0]
+        total += np.ones(len(block)).dot(block)
+        squares += np.einsum("ij,ij->j", block, block)
+    shift = total / count
+    return features[0] + shift, np.sqrt(np.maximum(squares / count - shift * shift, 0))

@@ -11,8 +11,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Rows
 from ..errors import InputError
-from .losses import LOSSES, CrossEntropy, Loss, Softmax
+from ..lazy import lazy
+from .losses import LOSSES, Loss, Softmax, TwoClassLoss
 from .matrix import SMALL_CELLS, Matrix
+from .softmax_hessian import softmax_hessian
+
+LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
+FAR_OFFSET = 1e4  # standard deviations between a feature's mean and zero
 
 
 class Objective:
@@ -45,11 +50,68 @@ class Objective:
         """The same model and penalty on other rows."""
         return Objective(features, labels, self.classes, self.loss_name, self.l1, self.l2)
 
+    def with_penalty(self, l1: float, l2: float) -> "Objective":
+        """The same rows under another penalty."""
+        other = Objective(self.matrix.features, self.labels, self.classes, self.loss_name, l1, l2)
+        other.matrix = self.matrix
+        return other
+
+    @lazy
+    def sample(self) -> "Objective | None":
+        """The same problem on evenly spaced rows, if so few can stand in for all."""
+        stride = min(self.matrix.rows // max(60 * self.size, 1000), 16)
+        if stride < 4:
+            return None
+        stride -= 1 - stride % 2  # odd, because tables often alternate between classes
+        labels = self.labels[::stride].copy()
+        if np.bincount(labels, minlength=self.classes).min() < self.matrix.width:
+            return None
+        return self.on(self.matrix.features[::stride].copy(order="K"), labels)
+
+    @lazy
+    def origin(self) -> Floats | None:
+        """The mean of each feature that lies so far from zero that sums over it lose digits."""
+        mean, spread = self.matrix.rough_moments
+        far = np.abs(mean) > FAR_OFFSET * spread
+        return mean * far if far.any() else None
+
+    @property
+    def centred(self) -> "Objective":
+        """The same problem measured from `origin`. Only the intercepts differ: see `recentre`."""
+        return self if self.origin is None else self._centred
+
+    @lazy
+    def _centred(self) -> "Objective":
+        assert self.origin is not None
+        centred = self.on(self.matrix.features - self.origin, self.labels)
+        centred.origin = None
+        return centred
+
+    def recentre(self, beta: Floats, back: bool = False) -> Floats:
+        """The β that gives the same probabilities in `centred`, or the way back."""
+        if self.origin is None:
+            return beta
+        full = self.by_class(beta)
+        full[..., 0] += full[..., 1:] @ (-self.origin if back else self.origin)
+        return self.pin(full)
+
+    def pin(self, full: Floats) -> Floats:
+        """The β with the same probabilities as a row for each class: the inverse of `by_class`."""
+        pinned = full.copy()
+        pinned[..., : self.pinned] -= full[..., :1, : self.pinned]
+        return pinned.reshape(*full.shape[:-2], -1)[..., self.pinned :]
+
     def by_class(self, beta: Floats) -> Floats:
         """β with its pinned zeros, shape (..., classes, width)."""
         full = np.zeros((*beta.shape[:-1], self.pinned + self.size), beta.dtype)
         full[..., self.pinned :] = beta
         return full.reshape(*beta.shape[:-1], self.classes, -1)
+
+    def gradient_by_class(self, gradient: Floats) -> Floats:
+        """A gradient with its pinned places filled in: over the classes it adds up to zero."""
+        full = self.by_class(gradient)
+        full[0, : self.pinned] = -full[1:, : self.pinned].sum(axis=0)
+        return full
 
     def weights(self, beta: Floats) -> Floats:
         """The rows that give scores: one for two classes, otherwise one for each class."""
@@ -63,6 +125,8 @@ class Objective:
 
     def values(self, betas: Floats) -> Floats:
         """The objective at each β of a stack."""
+        if self.origin is not None:
+            return self.centred.values(self.recentre(betas))
         losses = self.loss.of_rows(self.scores(betas), self.targets)
         mean = losses.sum(axis=-1) / self.matrix.rows
         return mean + self.penalty(betas) if self.l1 or self.l2 else mean
@@ -90,23 +154,46 @@ class Objective:
             gradient = gradient.ravel()[self.pinned :]
         return gradient + self._ridge * beta if self.l2 else gradient
 
-    def hessian(self, beta: Floats) -> Floats:
-        """XᵀWX/n + l2·I with W = p(1 − p). For cross-entropy only."""
-        scores = self.scores(beta)
-        if isinstance(self.loss, CrossEntropy):
-            hessian = self.matrix.gram(self.loss.curvature(scores))
+    def evaluate(self, beta: Floats) -> tuple[float, Floats]:
+        """`value` and `gradient` together, reading each block of rows from memory only once."""
+        matrix, weights = self.matrix, self.weights(beta)
+        if matrix.small:
+            total, slope = self.loss.total_and_slope(matrix.times(weights), self.targets)
+            gradient = matrix.average(slope)
         else:
-            hessian = self._softmax_hessian(self.loss.probabilities(scores))
-        return hessian + np.diag(self._ridge)
+            total, gradient = 0.0, np.zeros_like(weights)
+            for rows in matrix.spans():
+                block = matrix.features[rows]
+                scores = weights[..., 1:] @ block.T
+                scores += weights[..., :1]
+                part, slope = self.loss.total_and_slope(scores, self.targets[..., rows])
+                total += part
+                gradient[..., 0] += slope.sum(axis=-1)
+                gradient[..., 1:] += slope @ block
+            gradient /= matrix.rows
+        value = total / matrix.rows
+        if self.classes > 2:
+            gradient = gradient.ravel()[self.pinned :]
+        if self.l1:
+            value += self.l1 * float(np.abs(beta).dot(self.penalised))
+        if self.l2:
+            pull = self._ridge * beta
+            value, gradient = value + 0.5 * float(pull.dot(beta)), gradient + pull
+        return value, gradient
 
-    def _softmax_hessian(self, p: Floats) -> Floats:
-        """Block (j, k) weighs each row by pⱼ(δⱼₖ − pₖ)."""
-        classes, width = self.classes, self.matrix.width
-        blocks = np.zeros((classes, width, classes, width))
-        for j in range(self.pinned // width, classes):
-            for k in range(j, classes):
-                blocks[j, :, k] = blocks[k, :, j] = self.matrix.gram(p[j] * ((j == k) - p[k]))
-        return blocks.reshape(classes * width, -1)[self.pinned :, self.pinned :]
+    def hessian(self, beta: Floats, among: Ints | None = None) -> Floats:
+        """XᵀWX/n + l2·I with W = p(1 − p), for all of β or some places."""
+        if not isinstance(self.loss, TwoClassLoss):
+            places = np.arange(self.size) if among is None else among
+            p = self.loss.probabilities(self.scores(beta))
+            hessian = softmax_hessian(self.matrix, p, places + self.pinned)
+        else:
+            hessian = self.matrix.gram(self.loss.curvature(self.scores(beta)), among)
+        if self.l2:
+            hessian.flat[:: len(hessian) + 1] += (
+                self._ridge if among is None else self._ridge[among]
+            )
+        return hessian
 
     def shrink(self, beta: Floats, rate: float | Floats) -> Floats:
         """L1's proximal step: move each coefficient towards zero, and stop there."""
@@ -119,16 +206,44 @@ class Objective:
         """Rows one at a time, as (x, y). For two classes."""
         return zip(self.matrix.take(rows), self.targets[rows].tolist(), strict=True)
 
+    def subgradient(self, beta: Floats, gradient: Floats) -> Floats:
+        """The gradient with L1's pull. At a zero, the pull cancels as much of it as it can."""
+        if not self.l1:
+            return gradient
+        return with_pull(beta, gradient, self.l1 * self.penalised)
+
     def steepness(self, beta: Floats, gradient: Floats | None = None) -> float:
         """The gradient's largest entry in standardised units: zero at the optimum."""
+        if self.origin is not None:
+            # Beside a far offset the intercept is huge, and its last digit is all the aim it has.
+            rounding = np.finfo(float).eps * (np.abs(self.weights(beta)[..., 1:] * self.origin))
+            return max(self.centred.steepness(self.recentre(beta)) - float(rounding.sum()), 0.0)
         if gradient is None:
-            gradient = self.gradient(beta)
-        if self.l1:
-            pull = self.l1 * self.penalised
-            gradient = gradient + np.where(
-                beta, pull * np.sign(beta), np.clip(-gradient, -pull, pull)
-            )
-        mean, spread = self.matrix.moments
-        rows = self.weights(gradient)
-        slopes = (rows[..., 1:] - rows[..., :1] * mean) / spread
-        return float(max(np.abs(rows[..., 0]).max(), np.abs(slopes).max(initial=0)))
+            gradient = self.evaluate(beta)[1]
+        mean, spread = self.yardstick
+        rows = self.subgradient(beta, gradient)
+        if self.classes > 2:
+            rows = self.gradient_by_class(rows)
+        return float(np.abs((rows - rows[..., :1] * mean) / spread).max())
+
+    def is_near(self, beta: Floats, best_value: float, tolerance: float) -> bool:
+        """In a long flat valley the gradient is tiny well before the bottom, so ask this too."""
+        return self.value(beta) - best_value <= max(tolerance, 1e-13)
+
+    @lazy
+    def yardstick(self) -> tuple[Floats, Floats]:
+        """What standardising would subtract from each column of X, and divide it by."""
+        mean, spread = self.matrix.rough_moments
+        return np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])
+
+
+def log_losses(objective: Objective, beta: Floats) -> Floats:
+    """Each row's cross-entropy, whichever loss was minimised."""
+    loss = objective.loss if objective.loss.convex else LOSSES["cross_entropy"]
+    return loss.of_rows(objective.scores(beta), objective.targets)
+
+
+def with_pull(beta: Floats, gradient: Floats, pull: Floats) -> Floats:
+    """The shortest subgradient, once Σ pull·|β| is added to a smooth function."""
+    at_zero = np.minimum(np.maximum(-gradient, -pull), pull)
+    return gradient + np.where(beta, np.copysign(pull, beta), at_zero)

@@ -1,5 +1,6 @@
 """L-BFGS: β ← β − α·d, where d ≈ H⁻¹g is pieced together from the last few steps."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from .base import CROSS_ENTROPY_ONLY, Solver, Step
 from .line_search import backtrack
 
 REMEMBERED = 10
+Pairs = tuple[tuple[Floats, Floats], ...]  # (change in β, change in g), oldest first
 
 
 class Trail(NamedTuple):
@@ -18,36 +20,38 @@ class Trail(NamedTuple):
     gradient: Floats
     direction: Floats
     length: float = 0.0
-    history: tuple[tuple[Floats, Floats], ...] = ()  # (change in β, change in g), oldest first
+    history: Pairs = ()
 
 
 def first(beta: Floats, objective: Objective) -> Trail:
-    return Trail(beta, objective.value(beta), objective.gradient(beta), np.zeros_like(beta))
+    return Trail(beta, *objective.evaluate(beta), np.zeros_like(beta))
 
 
 def update(state: Trail, objective: Objective, step: Step) -> Trail:
-    direction = _two_loops(state)
-    promised = float(state.gradient @ direction)
-    length, value = backtrack(objective, state.beta, state.value, direction, promised)
-    beta = state.beta - length * direction
-    gradient = objective.gradient(beta)
-
-    s, y = beta - state.beta, gradient - state.gradient
-    history = (*state.history, (s, y))[-REMEMBERED:] if s @ y > 1e-100 else ()
-    return Trail(beta, value, gradient, direction, length, history)
+    direction = two_loops(state.gradient, state.history)
+    moved = backtrack(objective, state.beta, state.value, state.gradient, direction)
+    history = remember(state.history, moved.beta - state.beta, moved.gradient - state.gradient)
+    return Trail(moved.beta, moved.value, moved.gradient, direction, moved.length, history)
 
 
-def _two_loops(state: Trail) -> Floats:
-    """Multiply g by the estimate of H⁻¹ without ever forming it."""
-    direction, shares = state.gradient, []
-    for s, y in reversed(state.history):
-        shares.append(s @ direction / (s @ y))
+def remember(history: Pairs, s: Floats, y: Floats) -> Pairs:
+    return (*history, (s, y))[-REMEMBERED:] if s.dot(y) > 1e-100 else ()
+
+
+def two_loops(
+    gradient: Floats, history: Pairs, guess: Callable[[Floats], Floats] = np.copy
+) -> Floats:
+    """Multiply g by the estimate of H⁻¹ without ever forming it. `guess` is the first estimate."""
+    direction, shares = gradient, []
+    for s, y in reversed(history):
+        shares.append(s.dot(direction) / s.dot(y))
         direction = direction - shares[-1] * y
-    if state.history:
-        s, y = state.history[-1]
-        direction = direction * (s @ y / (y @ y))
-    for s, y in state.history:
-        direction = direction + (shares.pop() - y @ direction / (s @ y)) * s
+    direction = guess(direction)
+    if history:
+        s, y = history[-1]
+        direction = direction * (s.dot(y) / y.dot(guess(y)))
+    for s, y in history:
+        direction = direction + (shares.pop() - y.dot(direction) / s.dot(y)) * s
     return direction
 
 

@@ -1,25 +1,57 @@
 """How far to go along a downhill direction."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from ..arrays import Floats
 from ..model.objective import Objective
 
 ENOUGH = 1e-4
 ROUNDING = 1e-14
-MOST_HALVINGS = 200
+MOST_HALVINGS = 60
+FURTHEST_RETRY = 32.0  # in log-odds
+
+
+class Move(NamedTuple):
+    length: float  # α, a power of two; 0 if no step helps
+    beta: Floats
+    value: float
+    gradient: Floats
 
 
 def backtrack(
-    objective: Objective, beta: Floats, value: float, direction: Floats, promised: float
-) -> tuple[float, float]:
-    """Halve the step β − α·d until the objective falls by a fair share of `promised` (g·d).
-
-    Returns α and the objective there; α is 0 if no step helps.
-    """
+    objective: Objective,
+    beta: Floats,
+    value: float,
+    gradient: Floats,
+    direction: Floats,
+    stop_at_zero: bool = False,
+) -> Move:
+    """Halve the step β − α·d until the objective falls by a fair share of what g promises."""
     length = 1.0
     for _ in range(MOST_HALVINGS):
-        reached = objective.value(beta - length * direction)
+        moved = beta - length * direction
+        if stop_at_zero:
+            moved[moved * beta * objective.penalised < 0] = 0
+        promised = gradient.dot(beta - moved)
+        if objective.l1:
+            promised += objective.l1 * (np.abs(beta) - np.abs(moved)).dot(objective.penalised)
+        reached, slope = objective.evaluate(moved)
         # Near the optimum the fall is smaller than rounding error, and must not be refused.
-        if reached <= value - ENOUGH * length * promised + ROUNDING * value:
-            return length, reached
+        if reached <= value - ENOUGH * max(promised, 0) + ROUNDING * value:
+            return Move(length, moved, reached, slope)
         length /= 2
-    return 0.0, value
+        reach = _reach(objective, direction)
+        while np.inf > length * reach > FURTHEST_RETRY:
+            length /= 2
+    return Move(0.0, beta, value, gradient)
+
+
+def _reach(objective: Objective, direction: Floats) -> float:
+    """About how much a full step changes a typical row's score."""
+    mean, spread = objective.yardstick
+    rows = objective.weights(direction)
+    return float(
+        np.abs(rows[..., 0] + rows @ mean).max() + np.abs(rows * spread)[..., 1:].max(initial=0)
+    )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..model.objective import Objective
+from ..errors import InputError
+from ..model.objective import LARGEST_HESSIAN, Objective
 from .base import CROSS_ENTROPY_ONLY, SingularStep, Solver, Step
 
 
@@ -23,12 +24,22 @@ def update(state: Jump, objective: Objective, step: Step) -> Jump:
     return Jump(state.beta - direction, direction)
 
 
+def first(beta: Floats, objective: Objective) -> Jump:
+    if objective.size > LARGEST_HESSIAN:
+        raise InputError(
+            f"The newton solver forms the whole Hessian, which is too large for more than "
+            f"{LARGEST_HESSIAN:,} coefficients; this model has {objective.size:,}. "
+            "Use auto or lbfgs."
+        )
+    return Jump(beta, np.zeros_like(beta))
+
+
 SOLVER = Solver(
     label="Newton's method",
     help="Fits a bowl to the loss and jumps to its bottom. A handful of steps, no learning rate.",
     formula="solve H·d = g;  β ← β − d",
     update=update,
-    first=lambda beta, objective: Jump(beta, np.zeros_like(beta)),
+    first=first,
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     supports_l1=False,

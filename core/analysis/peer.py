@@ -1,0 +1,114 @@
+"""scikit-learn's fit of the same objective, beside ours."""
+
+import time
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..model.objective import Objective
+from ..run import Run
+
+MOST_WORK = 2e9  # multiplications: its fit cannot be interrupted, so it has to be short
+
+
+@dataclass(frozen=True, eq=False)
+class PeerFit:
+    call: str  # as one would type it
+    coefficients: pd.DataFrame  # in the form of `Run.coefficients`
+    largest_difference: float  # from the run's last step, in the data's units
+    difference_at_optimum: float  # from our optimum, which the run may be short of
+    # Rows "Logit Lab" and "scikit-learn": objective, train_accuracy, test_accuracy, seconds.
+    scores: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def peer_refusal(run: Run) -> str | None:
+    """Why there is nothing to compare, if there is not."""
+    if not run.objective.loss.convex:
+        return (
+            f"scikit-learn's LogisticRegression minimises only cross-entropy, and this run's "
+            f"loss is {run.objective.loss.label.lower()}."
+        )
+    if run.problem.separation:
+        return (
+            "The classes are separated, so there is no optimum to agree on: each solver stops "
+            "at a place of its own. Add a penalty to compare them."
+        )
+    return None
+
+
+def fit_peer(run: Run) -> PeerFit | None:
+    """None where `peer_refusal` gives a reason."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    if peer_refusal(run) or run.problem.optimum is None:
+        return None
+    objective, keywords = run.objective, peer_keywords(run.objective)
+    model = LogisticRegression(**keywords)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        began = time.perf_counter()
+        model.fit(objective.matrix.features, objective.labels)
+        seconds = time.perf_counter() - began
+    weights = np.column_stack([model.intercept_, model.coef_])
+    beta = weights[0] if objective.classes == 2 else objective.pin(weights)
+
+    def in_data_units(beta: Floats) -> Floats:
+        weights = run.design.encoder.in_data_units(run.log_odds_weights(beta))
+        return np.delete(weights, run.reference, axis=0).T
+
+    ours, theirs = run.coefficients, in_data_units(beta)
+    with np.errstate(all="ignore"):
+        scores = {
+            "Logit Lab": _scores(run, run.beta, float(run.history.seconds[-1])),
+            "scikit-learn": _scores(run, beta, seconds),
+        }
+    notes = []
+    if objective.value(beta) - objective.value(run.problem.optimum) > 1e-7:
+        notes.append(
+            f"scikit-learn's {model.solver} solver stopped short of the optimum after "
+            f"{int(model.n_iter_.max()):,} iterations."
+        )
+    return PeerFit(
+        f"LogisticRegression({', '.join(f'{k}={v!r}' for k, v in keywords.items())})".replace(
+            "=inf", "=np.inf"
+        ),
+        pd.DataFrame(theirs, ours.index, ours.columns),
+        float(np.abs(theirs - ours.to_numpy()).max()),
+        float(np.abs(theirs - in_data_units(run.problem.optimum)).max()),
+        pd.DataFrame.from_dict(scores, orient="index"),
+        tuple(notes),
+    )
+
+
+def peer_keywords(objective: Objective) -> dict[str, Any]:
+    """The `LogisticRegression` with this objective: C = 1/(n·(l1 + l2))."""
+    rows, strength = objective.matrix.rows, objective.l1 + objective.l2
+    keywords: dict[str, Any] = {"C": 1 / (rows * strength) if strength else np.inf}
+    passes = int(np.clip(MOST_WORK / (rows * objective.size), 20, 10_000))
+    if objective.l1:
+        # Only saga has L1 and leaves the intercept alone. Its passes are slow.
+        keywords |= {"l1_ratio": objective.l1 / strength, "solver": "saga", "random_state": 0}
+        return keywords | {"tol": 1e-8, "max_iter": max(passes // 5, 10)}
+    if rows * objective.size**2 + objective.size**3 <= MOST_WORK:
+        return keywords | {"solver": "newton-cholesky", "tol": 1e-10}
+    return keywords | {"solver": "lbfgs", "tol": 1e-10, "max_iter": passes}
+
+
+def _scores(run: Run, beta: Floats, seconds: float) -> dict[str, float]:
+    def accuracy(rows: Objective | None) -> float:
+        if rows is None:
+            return np.nan
+        return float((rows.loss.predict(rows.scores(beta)) == rows.labels).mean())
+
+    return {
+        "objective": run.objective.value(beta),
+        "train_accuracy": accuracy(run.objective),
+        "test_accuracy": accuracy(run.problem.test_objective),
+        "seconds": seconds,
+    }

@@ -1,0 +1,45 @@
+"""Solving H·d = g for a Hessian that may be badly scaled or all but singular."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+from scipy.linalg.blas import dtrsv
+from scipy.linalg.lapack import dpotrf, dpotrs
+
+from ..arrays import Floats
+
+Inverse = Callable[[Floats], Floats]
+
+# SciPy's calls cost less, but on a large matrix its threads would fight NumPy's.
+SMALL = 96
+
+
+def inverse_of(hessian: Floats) -> Inverse:
+    """g → H⁻¹g"""
+    upper = _factor(hessian)
+    if len(upper) <= SMALL:
+        return lambda gradient: dpotrs(upper, gradient)[0]
+    return lambda gradient: dtrsv(upper, dtrsv(upper, gradient, trans=1))
+
+
+def inverse_root(hessian: Floats) -> Floats:
+    """R such that RRᵀ = H⁻¹."""
+    return np.linalg.inv(_factor(hessian))
+
+
+def _factor(hessian: Floats) -> Floats:
+    """U such that UᵀU = H, once the diagonal is raised by just enough for one to exist."""
+    size = len(hessian)
+    for damping in (1e-14, 1e-11, 1e-8, 1e-4, 1.0):
+        raised = hessian.copy()
+        diagonal = raised.ravel()[:: size + 1]
+        diagonal += damping * diagonal + 1e-100
+        if size <= SMALL:
+            upper, failed = dpotrf(raised.T, 0, 1, 1)
+            if not failed:
+                return upper
+        else:
+            with suppress(np.linalg.LinAlgError):
+                return np.linalg.cholesky(raised).T
+    return np.full_like(hessian, np.nan)

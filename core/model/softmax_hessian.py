@@ -1,0 +1,28 @@
+"""The Hessian for more than two classes: block (j, k) is XᵀWX/n with W = pⱼ(δⱼₖ − pₖ)."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .matrix import Matrix
+
+
+def softmax_hessian(matrix: Matrix, p: Floats, places: Ints) -> Floats:
+    """For the coefficients at these ordered places in the (classes, width) table of weights."""
+    classes, size = len(p), len(places)
+    owners, columns = np.divmod(places, matrix.width)
+    edges = np.searchsorted(owners, np.arange(classes + 1))
+    parts = [slice(edges[k], edges[k + 1]) for k in range(classes)]
+    # Adding up the other classes keeps the digits that 1 − p would lose.
+    others = 1 - np.eye(classes)
+    hessian = np.zeros((size, size))
+    for rows in matrix.spans(min(size, 128)):
+        block, here = matrix.columns(rows), p[:, rows]
+        rest = others @ here
+        weighted = np.empty((size, block.shape[1]))
+        for k, part in enumerate(parts):
+            np.multiply(block[columns[part]], here[k], out=weighted[part])
+        products = weighted @ weighted.T
+        for k, part in enumerate(parts):
+            products[part, part] = weighted[part] @ (block[columns[part]] * -rest[k]).T
+        hessian -= products
+    return hessian / matrix.rows

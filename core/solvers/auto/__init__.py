@@ -1,0 +1,20 @@
+"""The workhorse: the cheapest good estimate of Newton's step, cut back until the objective falls.
+
+`search` is the step, `bowls` are the estimates of the Hessian, and `sparse` deals with L1.
+"""
+
+from ..base import CROSS_ENTROPY_ONLY, Solver
+from .search import EXACT, Search, finish, first, minimise, update
+
+__all__ = ["EXACT", "SOLVER", "Search", "finish", "first", "minimise", "update"]
+
+SOLVER = Solver(
+    label="Automatic",
+    help="The fastest safe way to the optimum: Newton's method with safeguards.",
+    formula="d = a safeguarded H⁻¹g;  β ← β − α·d",
+    update=update,
+    first=first,
+    uses=frozenset(),
+    losses=CROSS_ENTROPY_ONLY,
+    workings=lambda state: {"d": state.direction, "α": state.length},
+)

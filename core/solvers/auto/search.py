@@ -1,0 +1,150 @@
+"""One step of `auto`, and the loop that takes it to the optimum."""
+
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats
+from ...model.objective import Objective
+from ..base import Step
+from ..lbfgs import Pairs, remember, two_loops
+from ..line_search import Move, backtrack
+from . import sparse
+from .bowls import Bowl, inverse, next_bowl, rows_for
+
+EXACT = 1e-10
+ROUGH = 1e-3  # a sample's optimum is no nearer than this to the real one
+MOST_STEPS = 5000
+NEGLIGIBLE = 1e-19  # a fall in the objective; PATIENCE such steps in a row end the search
+PATIENCE = 8
+
+
+class Search(NamedTuple):
+    beta: Floats
+    direction: Floats
+    length: float = 0.0
+    # The rest describes `objective.centred`, where far offsets cost no digits.
+    at: Move | None = None
+    steepness: float = inf
+    bowl: Bowl | None = None
+    age: int = 0  # steps taken with this bowl
+    history: Pairs = ()  # corrects the bowl, as in L-BFGS
+    idle: int = 0
+
+    @property
+    def gradient(self) -> Floats | None:
+        return self.at.gradient if self.at else None
+
+    @property
+    def at_rest(self) -> bool:
+        """Rounding error allows no further progress."""
+        return self.idle >= PATIENCE
+
+
+def first(beta: Floats, objective: Objective) -> Search:
+    return Search(beta, np.zeros(len(beta)))
+
+
+def update(state: Search, objective: Objective, step: Step | None = None) -> Search:
+    if state.at_rest:
+        return state._replace(length=0.0) if state.length else state
+    centred = objective.centred
+    if state.at is None:
+        start = objective.recentre(state.beta)
+        at, leapt = _opening(centred, start)
+        state = state._replace(at=at, steepness=centred.steepness(at.beta, at.gradient))
+        if leapt:
+            beta = objective.recentre(at.beta, back=True)
+            return state._replace(beta=beta, direction=state.beta - beta, length=1.0)
+    state = _step(state, centred)
+    if centred is objective:
+        return state
+    return state._replace(
+        beta=objective.recentre(state.beta, back=True),
+        direction=objective.recentre(state.direction, back=True),
+    )
+
+
+def _opening(objective: Objective, start: Floats) -> tuple[Move, bool]:
+    """Where to go on from, and whether that is a leap from `start`.
+
+    A start that is worse than zero is given up for zero, and zero for a sample's optimum.
+    """
+    zero, given = np.zeros(len(start)), bool(start.any())
+    if given and (at := _at(objective, start)).value < log(objective.classes):
+        return at, False
+    if objective.sample:
+        at = _at(objective, minimise(objective.sample, tolerance=ROUGH))
+        if at.value < log(objective.classes):
+            return at, True
+    return _at(objective, zero), given
+
+
+def _at(objective: Objective, beta: Floats) -> Move:
+    return Move(1.0, beta, *objective.evaluate(beta))
+
+
+def _step(state: Search, objective: Objective) -> Search:
+    assert state.at is not None
+    _, beta, value, gradient = state.at
+    bowl, history, stop_at_zero = state.bowl, state.history, False
+    if not objective.l1:
+        bowl = next_bowl(objective, bowl, state.age, beta, state.steepness)
+        history = history if bowl is state.bowl else ()
+        direction = two_loops(gradient, history, inverse(objective, bowl))
+    elif (places := sparse.in_play(objective, beta, gradient)) is not None:
+        # A sample's Hessian serves for as long as each step gains well.
+        gaining = bowl is None or (bowl.kind == "sample" and state.steepness < bowl.steepness / 4)
+        bowl = Bowl("sample" if gaining else "exact", beta, state.steepness)
+        rows = rows_for(objective, bowl.kind)
+        direction = sparse.proximal_newton(rows, beta, gradient, places, state.steepness)
+    else:
+        bowl, stop_at_zero = Bowl("diagonal", beta, state.steepness), True
+        guess = inverse(objective, bowl)
+        direction = sparse.orthant_direction(objective, beta, gradient, history, guess)
+
+    moved = backtrack(objective, beta, value, gradient, direction, stop_at_zero)
+    change = moved.beta - beta
+    if stop_at_zero and moved.length:
+        direction = -change / moved.length
+    fall = -objective.subgradient(beta, gradient).dot(change)
+    return Search(
+        moved.beta,
+        direction,
+        moved.length,
+        moved,
+        objective.steepness(moved.beta, moved.gradient),
+        bowl,
+        state.age + 1 if bowl is state.bowl else 1,
+        remember(history, change, moved.gradient - gradient),
+        0 if fall > NEGLIGIBLE else state.idle + 1,
+    )
+
+
+def has_settled(state: Search, objective: Objective, tolerance: float) -> bool:
+    """The gradient is flat, and not merely because the valley is long."""
+    if state.steepness >= tolerance or state.at is None:
+        return False
+    if objective.l1 or state.bowl is None:
+        return True
+    gradient = state.at.gradient
+    return gradient.dot(inverse(objective.centred, state.bowl)(gradient)) < tolerance
+
+
+def finish(
+    state: Search, objective: Objective, tolerance: float = EXACT, steps: int = MOST_STEPS
+) -> tuple[Search, int]:
+    """Go on until the search settles or rests. Returns how many steps that took, too."""
+    with np.errstate(all="ignore"):
+        for taken in range(steps):
+            if state.at_rest or has_settled(state, objective, tolerance):
+                return state, taken
+            state = update(state, objective)
+    return state, steps
+
+
+def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
+    """The optimum of a cross-entropy objective, or a point far along the way if it has none."""
+    beta = np.zeros(objective.size) if start is None else start
+    return finish(first(beta, objective), objective, tolerance)[0].beta
