@@ -162,7 +162,8 @@ def read_settings(
         return settings
 
     # One word may only make sense after another, so the refused ones get a second try.
-    settings, refused = base, {}
+    settings = base
+    refused: dict[str, str] = {}
     for name in [*values, *values]:
         if getattr(settings, name) == values[name]:
             continue

@@ -51,9 +51,9 @@ def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
     distance = float(np.linalg.norm(goal - start)) or 1.0
     visited = np.vstack([*paths, goal])
     visited = visited[np.linalg.norm(visited - start, axis=1) <= REACH * max(distance, 0.1)]
-    if len(start) == 2:
-        origin, directions = np.zeros(2), np.eye(2)
-    else:
+    origin: Floats = np.zeros(2)
+    directions: Floats = np.eye(2)
+    if len(start) > 2:
         origin, directions = start, _directions(goal - start, visited - start)
     spans = _spans((visited - origin) @ directions.T, distance, len(start) == 2)
 

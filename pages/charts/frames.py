@@ -14,9 +14,10 @@ from core.model.matrix import Matrix
 from core.solvers.base import State
 from core.stepping import Position
 
+from .marks import Dash
 from .theme import TEST, TRAIN
 
-PART_STYLES = {"train": (TRAIN, "solid"), "test": (TEST, "dash")}
+PART_STYLES: dict[str, tuple[str, Dash]] = {"train": (TRAIN, "solid"), "test": (TEST, "dash")}
 
 
 @dataclass(frozen=True, eq=False)

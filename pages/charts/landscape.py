@@ -13,13 +13,15 @@ from .marks import Dots, Line, Mark, Moving
 from .show import Chart, Key
 from .theme import axis, figure, shorten
 
+GOLD = "#e0a400"
+
 
 def landscape_chart(frames: Frames, land: Landscape) -> Chart:
     path, now = land.places(frames.run.history.betas), land.places(frames.betas)
     tip = (Moving(now[:, 0]), Moving(now[:, 1]))
     line = Line(path[:, 0], path[:, 1], width=2, upto=Moving(frames.passed), tip=tip)
     chart = terrain_chart(frames.run.problem, land, [line, Dots(*tip, size=11)])
-    start = Dots(*path[0], size=7, hollow=True)
+    start = Dots(path[0, 0], path[0, 1], size=7, hollow=True)
     return replace(chart, marks=[start, *chart.marks])
 
 
@@ -35,8 +37,9 @@ def terrain_chart(problem: Problem, land: Landscape, paths: Sequence[Mark]) -> C
         notes.append(f"on {land.rows:,} rows" if notes else f"On {land.rows:,} rows")
     marks, keys = list(paths), []
     if problem.optimum is not None:
-        marks.insert(0, Dots(*land.places(problem.optimum), "#e0a400", "star", 14))
-        keys.append(Key("optimum", "#e0a400", shape="star"))
+        across, up = land.places(problem.optimum)
+        marks.insert(0, Dots(across, up, GOLD, "star", 14))
+        keys.append(Key("optimum", GOLD, shape="star"))
     else:
         notes.append("no optimum" if notes else "No optimum")
         titles = titles if land.is_exact else ("from the start towards the last step", titles[1])

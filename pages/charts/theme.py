@@ -111,7 +111,11 @@ def class_points(
                 "line": {"color": color if hollow else "@paper", "width": 1.8 if hollow else 1},
             }
             trace = {"type": "scatter", "mode": "markers", "x": x[rows], "y": y[rows]}
-            tips = {"text": [hover[row] for row in rows], "hoverinfo": "text"} if hover else {}
+            tips = (
+                {"text": [hover[row] for row in rows.tolist()], "hoverinfo": "text"}
+                if hover
+                else {}
+            )
             if rows.size:
                 traces.append(trace | {"marker": marker, "hoverinfo": "x+y"} | tips)
     return traces

@@ -94,7 +94,9 @@ def menu(
         widget |= _view_binding(word, value, default)
         if segmented:
             shown = {choice: plain(text) for choice, text in labels.items()}
-            st.segmented_control(label, shown, required=True, format_func=shown.get, **widget)
+            st.segmented_control(
+                label, shown, required=True, format_func=shown.__getitem__, **widget
+            )
         else:
             st.selectbox(label, labels, format_func=labels.__getitem__, **widget)
     return value
@@ -109,5 +111,6 @@ def number(label: str, word: str, allowed: Range, default: float, **widget: Any)
     value = allowed.checked(word, workspace().view.number(word, allowed, default))
     if not workspace().presenting:
         widget = ({} if allowed.whole else {"format": "%g"}) | widget
-        st.number_input(label, *allowed, **_view_binding(word, value, default), **widget)
+        widget |= _view_binding(word, value, default)
+        st.number_input(label, allowed.low, allowed.high, **widget)
     return value

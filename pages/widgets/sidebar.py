@@ -190,7 +190,7 @@ def _course(work: Workspace) -> None:
     st.text_input(
         "Start",
         placeholder="All zero",
-        help="The first coefficients with commas between, intercept first, as the solver sees them.",
+        help="The first coefficients, with commas between: intercept first, in the solver's units.",
         **bound(
             "start",
             start.write(settings.start or ()),

@@ -1,4 +1,4 @@
-"""The one owner of a session's table, settings and step. Widgets and the address are views of it."""
+"""The owner of a session's table, settings and step. Widgets and the address are views of it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping

@@ -120,10 +120,11 @@ def marks_of(page, chart):
             const view = panel.closest(".logitlab-player").player.views.get(`Chart ${name}`);
             const drawn = value => {
                 const now = value?.frames ? value.at(view.frame) : value;
-                return ArrayBuffer.isView(now) || Array.isArray(now) ? Array.from(now, drawn) : now;
+                const isList = ArrayBuffer.isView(now) || Array.isArray(now);
+                return isList ? Array.from(now, drawn) : now;
             };
             return view.marks.map(mark =>
-                Object.fromEntries(Object.entries(mark).map(([key, value]) => [key, drawn(value)])));
+                Object.fromEntries(Object.entries(mark).map(([k, value]) => [k, drawn(value)])));
         }""",
         chart,
     )

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections.abc import Callable
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import version
@@ -54,7 +55,7 @@ def addresses() -> dict[str, str]:
 
 
 def routes() -> list[Route]:
-    scripts = {"player": player_script, "plotly": plotly_script}
+    scripts: dict[str, Callable[[], str]] = {"player": player_script, "plotly": plotly_script}
 
     def route(name: str, address: str) -> Route:
         compressed = cache(lambda: gzip.compress(scripts[name]().encode(), 4))

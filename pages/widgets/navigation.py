@@ -1,0 +1,59 @@
+"""The pages, and going from one to another."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import streamlit as st
+
+from .workspace import workspace
+
+
+@dataclass(frozen=True)
+class Page:
+    """A module of `pages`, imported on its first visit.
+
+    It has `show(work)`; `WORDS`, its own words in a link; and `SIDEBAR = False` if the run's
+    settings mean nothing to it.
+    """
+
+    name: str
+    icon: str
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"pages.{self.name}")
+
+    def show(self) -> None:
+        self.module.show(workspace())
+
+    def entry(self) -> Any:
+        """As `st.navigation`, `st.page_link` and `st.switch_page` take it."""
+        return st.Page(
+            self.show,
+            title=self.name.capitalize(),
+            icon=f":material/{self.icon}:",
+            url_path=self.name,
+            default=self.name == HOME,
+        )
+
+
+HOME = "train"
+PAGES = {
+    page.name: page
+    for page in (
+        Page("train", "play_circle"),
+        Page("compare", "sprint"),
+        Page("evaluate", "fact_check"),
+        Page("interpret", "lightbulb"),
+        Page("data", "table"),
+        Page("concepts", "function"),
+        Page("lessons", "school"),
+    )
+}
+
+
+def go_to_page(name: str) -> None:
+    """Not from a callback. The workspace goes along."""
+    st.switch_page(PAGES[name].entry())
