@@ -1,0 +1,37 @@
+# Each target installs what it needs into .venv. ARGS goes on to its command:
+#   make run ARGS=--server.port=8600    make test ARGS=tests/core    make bench ARGS=fit
+
+PYTHON ?= python3
+VENV := .venv
+PY := $(VENV)/bin/python
+
+.PHONY: run test bench lint screenshot
+
+run: $(VENV)/has-app
+	$(PY) -m streamlit run app.py $(ARGS)
+
+test: $(VENV)/has-test
+	$(PY) -m pytest $(ARGS)
+
+bench: $(VENV)/has-bench
+	$(PY) -m tests.benchmarks $(ARGS)
+
+lint: $(VENV)/has-lint
+	$(PY) -m ruff check .
+	$(PY) -m ruff format --check .
+	$(PY) -m mypy
+
+screenshot: $(VENV)/has-test
+	$(PY) -m tests.browser.screenshot $(ARGS)
+
+$(VENV)/has-app: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Logit Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
+	$(PY) -m pip install -r requirements.txt
+	touch $@
+
+# A dependency group of pyproject.toml, which pip reads from version 25.1.
+$(VENV)/has-%: $(VENV)/has-app pyproject.toml
+	$(PY) -m pip install --quiet 'pip>=25.1'
+	$(PY) -m pip install -r requirements.txt --group $*
+	touch $@
