@@ -1,0 +1,30 @@
+import math
+
+import pytest
+
+from pages.charts.marks import Moving
+from pages.charts.packing import pack
+from pages.concepts import EXPLORERS, WORDS
+
+
+def moving_parts(value):
+    if isinstance(value, Moving):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from moving_parts(item)
+    elif hasattr(value, "__dict__"):
+        yield from moving_parts(list(vars(value).values()))
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_an_explorer_is_light_and_has_a_frame_for_every_place_of_its_dials(name):
+    show = EXPLORERS[name][1].show()
+    frames = math.prod(len(dial.values) for dial in show.dials)
+    assert {len(part.frames) for part in moving_parts(show)} == {frames}
+    assert all(dial.start in dial.values for dial in show.dials)
+    assert len(pack(show)) < 300_000
+
+
+def test_no_two_dials_share_a_word():
+    assert len(set(WORDS)) == len(WORDS)
