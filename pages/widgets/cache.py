@@ -15,6 +15,8 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
+from . import turns
+
 T = TypeVar("T")
 Path = tuple[Hashable, ...]
 
@@ -39,8 +41,11 @@ class Cache:
             if found := self._use(path):
                 return found[0]
             maker = self._makers.setdefault(path, threading.Semaphore())
-        while not maker.acquire(timeout=0.2):
-            waiting()
+        while not maker.acquire(blocking=False):
+            with turns.stepping_aside():
+                while not maker.acquire(timeout=0.2):
+                    waiting()
+                maker.release()
         try:
             with self._lock:
                 found = self._use(path)

@@ -1,7 +1,7 @@
 """One progress bar for the page, shown only when work turns out to be slow.
 
 Streamlit stops a superseded rerun at its next command, so telling progress is also what lets a
-changed setting abandon a long computation.
+changed setting abandon a long computation, and other sessions have their turn.
 """
 
 import threading
@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+
+from . import turns
 
 QUIET_SECONDS = 0.25
 UPDATE_SECONDS = 0.1
@@ -20,7 +22,7 @@ _rerun = threading.local()
 @contextmanager
 def bar() -> Iterator[None]:
     _rerun.slot = st.container(key="progress").empty()
-    _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, False
+    _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, None
     try:
         yield
     finally:
@@ -31,7 +33,13 @@ def bar() -> Iterator[None]:
 
 def tell(what: str, share: float = 0.0, at_once: bool = False) -> None:
     """Call it often. `at_once` is for a slow step that cannot call again."""
+    turns.give_way()
     slot, now = getattr(_rerun, "slot", None), time.monotonic()
     if slot is not None and (at_once or now > _rerun.due):
-        _rerun.due, _rerun.shown = now + UPDATE_SECONDS, True
-        slot.progress(min(max(share, 0.0), 1.0), f"{what}…")
+        _rerun.due = now + UPDATE_SECONDS
+        if _rerun.shown == (what, share):
+            # Nothing to send, but this too stops a superseded rerun.
+            st.session_state.get("workspace")
+        else:
+            _rerun.shown = what, share
+            slot.progress(min(max(share, 0.0), 1.0), f"{what}…")

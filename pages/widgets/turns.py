@@ -1,0 +1,79 @@
+"""Reruns take turns on the interpreter: in order of arrival, and quick ones before long ones.
+
+Python runs one thread at a time. Left to share it, two hundred reruns would all finish last, and
+every long run would slow everybody down. A turn lapses, so work that cannot pause (reading a file,
+one large product) holds nobody up: it goes on beside the next turn.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from queue import PriorityQueue
+
+FIRST_TURN_SECONDS = 0.1  # of CPU: enough for a lecture-sized run
+LATER_TURN_SECONDS = 0.02
+LAPSE = 2.5  # times its length, by the clock
+GIVE_WAY_SECONDS = 5.0  # a long rerun lets pass those that arrive this much later
+
+
+@dataclass(order=True)
+class _Turn:
+    place: float
+    seconds: float
+    begun: threading.Event = field(default_factory=threading.Event, compare=False)
+    ended: threading.Event = field(default_factory=threading.Event, compare=False)
+
+
+_queue: PriorityQueue[_Turn] = PriorityQueue()
+_mine = threading.local()
+
+
+@contextmanager
+def taken() -> Iterator[None]:
+    """Round a rerun."""
+    _wait_for(_Turn(time.monotonic(), FIRST_TURN_SECONDS))
+    try:
+        yield
+    finally:
+        _end()
+
+
+def give_way() -> None:
+    """Long work calls this often."""
+    if getattr(_mine, "turn", None) and time.thread_time() > _mine.until:
+        _end()
+        _wait_for(_Turn(time.monotonic() + GIVE_WAY_SECONDS, LATER_TURN_SECONDS))
+
+
+@contextmanager
+def stepping_aside() -> Iterator[None]:
+    """Round a wait for another rerun. The place in the queue is kept."""
+    turn = _end()
+    yield
+    if turn:
+        _wait_for(_Turn(turn.place, turn.seconds))
+
+
+def _wait_for(turn: _Turn) -> None:
+    _queue.put(turn)
+    turn.begun.wait()
+    _mine.turn, _mine.until = turn, time.thread_time() + turn.seconds
+
+
+def _end() -> _Turn | None:
+    turn, _mine.turn = getattr(_mine, "turn", None), None
+    if turn:
+        turn.ended.set()
+    return turn
+
+
+def _hand_out() -> None:
+    while True:
+        turn = _queue.get()
+        turn.begun.set()
+        turn.ended.wait(LAPSE * turn.seconds)
+
+
+threading.Thread(target=_hand_out, name="turns", daemon=True).start()
