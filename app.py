@@ -2,11 +2,14 @@
 
 import streamlit as st
 
+from pages.widgets.custody import custody
+from pages.widgets import turns
 from pages.widgets.navigation import HOME, PAGES
 from pages.widgets.player.assets import routes
 from pages.widgets.shell import surround
 
 
+@turns.taken()
 def main() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=280)
     chosen = st.navigation([page.entry() for page in PAGES.values()], position="top")
@@ -14,4 +17,4 @@ def main() -> None:
     surround(PAGES[chosen.url_path or HOME], chosen.run)
 
 
-app = st.App(main, routes=routes())
+app = st.App(main, routes=routes(), lifespan=custody)

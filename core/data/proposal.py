@@ -65,7 +65,7 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
 
     outcome, cut = table[target], None
     if _is_measurement(sample[target], levels[target]):
-        cut = _middle(sample[target])
+        cut = middle_value(table[target])
         outcome = (outcome > cut).astype(float).where(outcome.notna())
     terms = sum(1 if is_numeric(table[name]) else levels[name] - 1 for name in features)
     classes = levels[target] if cut is None else 2
@@ -89,10 +89,12 @@ def _is_measurement(sample: pd.Series, levels: int) -> bool:
     return bool(sample.value_counts().min() < 2)
 
 
-def _middle(sample: pd.Series) -> float:
+def middle_value(column: pd.Series) -> float:
     """The median, or the value below it if none is above."""
-    values = sample.dropna().to_numpy(dtype=float)
+    values = column.to_numpy(dtype=float, na_value=np.nan)
     values = values[np.isfinite(values)]
+    if not values.size or values.min() == values.max():
+        raise InputError(f"“{column.name}” does not vary, so it cannot be cut. Choose another.")
     return float(min(np.quantile(values, 0.5, method="lower"), values[values < values.max()].max()))
 
 

@@ -26,8 +26,10 @@ ROWS, COLUMNS = 1_000_000, 20
 def clean_csv(rows):
     rng = np.random.default_rng(0)
     columns = {f"x{i}": rng.normal(size=rows).round(4) for i in range(COLUMNS - 1)}
+    score = sum(rng.normal(scale=0.7) * values for values in columns.values())
     file = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table({**columns, "y": rng.integers(0, 2, rows)}), file)
+    outcome = (score > rng.logistic(size=rows)).astype(int)
+    pyarrow.csv.write_csv(pa.table({**columns, "y": outcome}), file)
     return file.getvalue()
 
 

@@ -1,0 +1,156 @@
+"""A table before any model: its classes, and how each feature spreads over them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..data.columns import is_numeric, left_out_reason, sample_rows
+from ..data.features import Column, Feature, read_column
+from ..data.labels import MISSING, Labels, label_text
+from ..data.target import positive_last, read_target
+from ..errors import InputError
+from ..settings import Settings
+from .plane import Axis, feature_axis
+from .sample import jitter
+
+MOST_LEVELS = 12
+MOST_POINTS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What can be seen of a table, whether or not its settings can be trained."""
+
+    table: pd.DataFrame
+    target: str
+    classes: list[str]  # in the order of their colours; of two, the positive one last
+    labels: Ints  # for each row, a place in `classes` or MISSING
+    has_classes: bool  # if not, every row counts as one class
+    features: list[str]  # the chosen ones; with none chosen, the usable ones
+    left_out: dict[str, str]  # each column that makes a poor feature, and why
+    categorical: Sequence[str]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, settings: Settings, left_out: dict[str, str]) -> "Survey":
+        classes, has_classes = Labels(("all rows",), np.zeros(len(table), int)), False
+        unlabelled = np.zeros(len(table), bool)
+        with suppress(InputError):
+            if (found := read_target(table[settings.target], settings)).values:
+                classes, has_classes, unlabelled = found, True, found.codes == MISSING
+                classes = positive_last(classes, settings)
+        others = [name for name in table.columns if name != settings.target]
+        chosen = [name for name in settings.features or () if name in others]
+        return cls(
+            table,
+            settings.target,
+            [label_text(value) for value in classes.values],
+            np.where(unlabelled, MISSING, classes.codes).astype(np.int16),
+            has_classes,
+            chosen or [name for name in others if name not in left_out] or others,
+            left_out,
+            settings.categorical,
+        )
+
+    @property
+    def plottable(self) -> list[str]:
+        """The features, then the other usable columns."""
+        usable = self.table.columns.drop([self.target, *self.left_out])
+        return list(dict.fromkeys([*self.features, *usable]))
+
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.labels + 1, minlength=len(self.classes) + 1)[1:]
+
+    def holds_categories(self, name: str) -> bool:
+        return name in self.categorical or not is_numeric(self.table[name])
+
+    def column(self, name: str) -> Column:
+        """With its rarest categories pooled, if they are too many to draw."""
+        column = read_column(self.table, name, self.holds_categories(name))
+        if column.levels is None or len(column.levels) <= MOST_LEVELS:
+            return column
+        codes = np.nan_to_num(column.values, nan=MISSING).astype(int)
+        sizes = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:]
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_LEVELS - 1])
+        places = np.append(np.full(len(sizes), len(kept), float), np.nan)
+        places[kept] = np.arange(len(kept))
+        levels = (*(column.levels[at] for at in kept), f"{len(sizes) - len(kept):,} others")
+        return Column(name, places[codes], levels)
+
+
+def poor_columns(table: pd.DataFrame) -> dict[str, str]:
+    return {name: reason for name in table.columns if (reason := left_out_reason(table[name]))}
+
+
+class Histogram(NamedTuple):
+    name: str
+    edges: Floats  # a bin holds its lower edge, and the last one its upper edge too
+    counts: Ints  # (classes, bins)
+    levels: list[str] | None  # for categories, one for each bin
+
+    @property
+    def middles(self) -> Floats:
+        return (self.edges[:-1] + self.edges[1:]) / 2
+
+    def shares(self) -> tuple[Floats, Floats, Floats]:
+        """Each class's share of each bin, and Wilson's 95% interval. NaN for an empty bin."""
+        rows, z = self.counts.sum(axis=0).astype(float), 1.959963984540054
+        rows[rows == 0] = np.nan
+        share = self.counts / rows
+        middle = (self.counts + z**2 / 2) / (rows + z**2)
+        reach = z * np.sqrt(rows * share * (1 - share) + z**2 / 4) / (rows + z**2)
+        return share, middle - reach, middle + reach
+
+
+def histogram(survey: Survey, name: str, bins: int) -> Histogram:
+    """About `bins` bins between round numbers; one for each level, or each of few whole numbers."""
+    column, labels = survey.column(name), survey.labels
+    values, known = column.values, ~np.isnan(column.values) & (labels != MISSING)
+    if not known.all():
+        values, labels = values[known], labels[known]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    if column.levels:
+        first, step, count = -0.5, 1.0, len(column.levels)
+    elif low == high or (high - low <= 1.5 * bins and (values == np.rint(values)).all()):
+        first, step, count = low - 0.5, 1.0, int(high - low) + 1
+    else:
+        step = round_step((high - low) / bins)
+        first = np.floor(low / step + 1e-9) * step
+        count = max(int(np.ceil((high - first) / step - 1e-9)), 1)
+    # The nudge keeps 0.3 out of the bin below 0.1 × 3.
+    places = np.minimum(((values - first) / step + 1e-9).astype(np.intp), count - 1)
+    places *= len(survey.classes)
+    counts = np.bincount(places + labels, minlength=count * len(survey.classes))
+    levels = [label_text(level) for level in column.levels] if column.levels else None
+    return Histogram(name, first + step * np.arange(count + 1), counts.reshape(count, -1).T, levels)
+
+
+def round_step(wanted: float) -> float:
+    """The nearest of 1, 2, 5, 10, 20… at any scale."""
+    steps = np.array([1, 2, 5, 10]) * 10.0 ** np.floor(np.log10(wanted))
+    return float(steps[np.abs(np.log(steps / wanted)).argmin()])
+
+
+class Scatter(NamedTuple):
+    x: Axis
+    y: Axis
+    labels: Ints
+    total: int  # the rows that could be drawn
+
+
+def scatter(survey: Survey, x_name: str, y_name: str) -> Scatter:
+    x, y = survey.column(x_name), survey.column(y_name)
+    known = np.flatnonzero(~np.isnan(x.values + y.values) & (survey.labels != MISSING))
+    if not len(known):
+        raise InputError(f"No row has a class and a value in both “{x_name}” and “{y_name}”.")
+    rows = known[sample_rows(len(known), MOST_POINTS)]
+
+    def axis(side: Column, number: int) -> Axis:
+        places = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)
+        return feature_axis(Feature(side.name, 0, 0, 0, side.levels), places, 1)
+
+    return Scatter(axis(x, 0), axis(y, 1), survey.labels[rows], len(known))

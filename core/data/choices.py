@@ -1,0 +1,86 @@
+"""Settings follow their table: what a new target, rule or reading leaves of the user's choices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from ..settings import Settings
+from .columns import is_numeric
+from .labels import MISSING, places_among, read_labels
+from .proposal import propose
+from .target import read_target
+
+
+def with_target(table: pd.DataFrame, settings: Settings, target: str) -> Settings:
+    """Features that the user picked stay; proposed ones are proposed afresh."""
+    proposal, features = propose(table, target), settings.features
+    if features is not None:
+        picked = [name for name in features if name != target]
+        untouched = set(features) == set(propose(table, settings.target).features)
+        features = picked if picked and not untouched else proposal.features
+    return with_rule(table, settings.but(target=target, features=features), cut=proposal.cut)
+
+
+def with_rule(
+    table: pd.DataFrame,
+    settings: Settings,
+    one_vs_rest: Sequence[Any] = (),
+    cut: float | None = None,
+) -> Settings:
+    """Other classes, so nothing that was said of the old ones holds."""
+    forgotten = {"positive": None, "reference_class": None, "start": None, "threshold": 0.5}
+    return fitted_to(table, settings.but(one_vs_rest=one_vs_rest, cut=cut, **forgotten))
+
+
+def carried_over(table: pd.DataFrame, settings: Settings, proposed: Settings) -> Settings:
+    """The settings for a table read afresh. `proposed` is what the earlier reading began with."""
+    if settings == proposed:
+        return propose(table).settings()
+    proposal = propose(table, settings.target if settings.target in table.columns else None)
+    kept = [name for name in settings.features or () if name in table and name != proposal.target]
+    if settings.features == proposed.features or not kept:
+        kept = list(proposal.features)
+    if proposal.target != settings.target:
+        moved = settings.but(target=proposal.target, features=kept)
+        return with_rule(table, moved, cut=proposal.cut)
+    start = settings.start if tuple(kept) == settings.features else None
+    return fitted_to(table, settings.but(features=kept, start=start))
+
+
+def fitted_to(table: pd.DataFrame, settings: Settings) -> Settings:
+    """Without the columns, levels and classes that the table lacks. It must have the target."""
+
+    def present(names: Sequence[str]) -> list[str]:
+        return [name for name in names if name in table.columns and name != settings.target]
+
+    def held(name: str, values: Sequence[Any]) -> list[Any]:
+        return _among(read_labels(table[name], ignore_case=False).values, values) if values else []
+
+    scaled, levels = settings.standardize, dict(settings.reference_levels)
+    categorical = present(settings.categorical)
+    settings = settings.but(
+        features=None if settings.features is None else present(settings.features),
+        categorical=categorical,
+        standardize=scaled if isinstance(scaled, bool) else present(scaled) or True,
+        reference_levels={
+            name: levels[name]
+            for name in present(list(levels))
+            if (name in categorical or not is_numeric(table[name])) and held(name, [levels[name]])
+        },
+        one_vs_rest=held(settings.target, settings.one_vs_rest),
+        cut=settings.cut if is_numeric(table[settings.target]) else None,
+    )
+    try:
+        classes = read_target(table[settings.target], settings).values
+    except InputError:
+        classes = ()
+    named = {name: getattr(settings, name) for name in ("positive", "reference_class")}
+    gone = {name: None for name, value in named.items() if not _among(classes, [value])}
+    return settings.but(**gone, loss="cross_entropy" if len(classes) > 2 else settings.loss)
+
+
+def _among(values: Sequence[Any], wanted: Sequence[Any]) -> list[Any]:
+    places = places_among(values, wanted)
+    return [value for value, place in zip(wanted, places, strict=True) if place != MISSING]

@@ -1,0 +1,45 @@
+"""Driving the Data page."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import PLAYER, settle
+
+
+def send_file(page, content, name="table.csv"):
+    content = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def upload(page, content, name="table.csv"):
+    """Sends a file that can be read, and waits until it is the dataset."""
+    send_file(page, content, name)
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value(name, timeout=30_000)
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    expect(page).to_have_title(f"{title} · Logit Lab")
+    settle(page)
+    page.wait_for_selector(f"{PLAYER}[data-step], [data-testid=stAlert]")
+
+
+def open_tab(page, title):
+    page.get_by_role("radio", name=title, exact=True).click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_test_id("stMain").get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def add_choice(page, label, option):
+    """To a multiselect."""
+    box = page.get_by_test_id("stMain").get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
