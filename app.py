@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pages.widgets.custody import custody
 from pages.widgets import turns
+from pages.widgets.custody import custody
+from pages.widgets.logo import ICON, WORDMARK
 from pages.widgets.navigation import HOME, PAGES
 from pages.widgets.player.assets import routes
 from pages.widgets.shell import surround
@@ -13,7 +14,8 @@ from pages.widgets.shell import surround
 def main() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=280)
     chosen = st.navigation([page.entry() for page in PAGES.values()], position="top")
-    st.set_page_config(page_title=f"{chosen.title} · Logit Lab")
+    st.set_page_config(page_title=f"{chosen.title} · Logit Lab", page_icon=ICON)
+    st.logo(WORDMARK, icon_image=ICON)
     surround(PAGES[chosen.url_path or HOME], chosen.run)
 
 

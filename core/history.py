@@ -90,6 +90,8 @@ def record(
 
     stepper = Stepper(objective, settings, pause)
     frames = set(frame_epochs(settings.epochs, objective))
+    for change in settings.changes:
+        frames |= {*range(change.epoch, min(change.epoch + FEWEST_FRAMES, settings.epochs))}
     with np.errstate(all="ignore"):
         states, clock, ending = _follow(stepper, _stops(frames, settings, objective), ending_at)
     kept = sorted((frames & states.keys()) | {max(states)})

@@ -7,7 +7,7 @@ from core.stepping import Position
 from pages.charts.loss import plotted_loss, previous_run
 from pages.charts.show import Overlay, Show
 from pages.charts.training import Stage, training_show
-from pages.widgets import controls, sidebar, staging
+from pages.widgets import controls, microscope, sidebar, staging
 from pages.widgets.player.component import Action, play
 from pages.widgets.text import plain
 from pages.widgets.workspace import Workspace
@@ -17,16 +17,14 @@ WORDS = ("log_epochs", "log_loss", "plane", "x", "y", "microscope")
 
 def show(work: Workspace) -> None:
     run = work.run()
-    with st.sidebar:
-        if run.objective.classes > 2:
-            staging.positive_control(work, run)
-        sidebar.section("Charts", lambda: _chart_controls(work, run))
-        for note in run.design.notes:
-            st.caption(plain(note))
-
     through = staging.chosen_slice(work, run)
-    options = {word: work.view.flag(word) for word in ("log_epochs", "log_loss")}
+    options = {word: work.view.flag(word) for word in ("log_epochs", "log_loss", "microscope")}
     stage = staging.stage_of(work, run, through, **options)
+    if not work.presenting:
+        with st.sidebar:
+            _side_controls(work, stage)
+    if st.session_state.pop("source wanted", False):
+        microscope.show_source(run, work.step.epoch if work.step else 0)
 
     def replay(step: Position, by_update: bool) -> Show:
         return training_show(stage, staging.frames_round(stage.kept, step, by_update))
@@ -34,6 +32,10 @@ def show(work: Workspace) -> None:
     def act(action: Action) -> None:
         if action.name == "cure" and run.diagnosis.cure:
             work.change(**run.diagnosis.cure.changes)
+        elif action.name == "start":
+            microscope.start_at(work, stage.land, action.x, action.y)
+        elif action.name == "source":
+            st.session_state["source wanted"] = True
 
     shelf = work.run_shelf()
     play(
@@ -46,6 +48,24 @@ def show(work: Workspace) -> None:
         overlays=_previous_loss(work, stage),
         on_action=act,
     )
+
+
+def _side_controls(work: Workspace, stage: Stage) -> None:
+    run = stage.kept.run
+    sidebar.section("Charts", lambda: _chart_controls(work, run))
+    sidebar.section("Take it home", lambda: _take_home(work, stage))
+    microscope.switch(work)
+    if run.objective.classes > 2:
+        staging.positive_control(work, run)
+    for note in run.design.notes:
+        st.caption(plain(note))
+
+
+def _take_home(work: Workspace, stage: Stage) -> None:
+    # Imported late: it brings in the file reader, which would delay the first chart.
+    from pages.widgets import take_home
+
+    take_home.buttons(work, stage)
 
 
 def _chart_controls(work: Workspace, run: Run) -> None:

@@ -75,15 +75,18 @@ def fit_peer(run: Run) -> PeerFit | None:
             f"{int(model.n_iter_.max()):,} iterations."
         )
     return PeerFit(
-        f"LogisticRegression({', '.join(f'{k}={v!r}' for k, v in keywords.items())})".replace(
-            "=inf", "=np.inf"
-        ),
+        peer_call(objective),
         pd.DataFrame(theirs, ours.index, ours.columns),
         float(np.abs(theirs - ours.to_numpy()).max()),
         float(np.abs(theirs - in_data_units(run.problem.optimum)).max()),
         pd.DataFrame.from_dict(scores, orient="index"),
         tuple(notes),
     )
+
+
+def peer_call(objective: Objective) -> str:
+    keywords = ", ".join(f"{name}={value!r}" for name, value in peer_keywords(objective).items())
+    return f"LogisticRegression({keywords})".replace("=inf", "=np.inf")
 
 
 def peer_keywords(objective: Objective) -> dict[str, Any]:

@@ -4,6 +4,7 @@ On it, a score is a polynomial in each numeric axis and a step for each level. S
 scores at a few nodes fix it everywhere: on the grid it is `across @ node scores @ up.T`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -16,7 +17,7 @@ from ..data.design import Design
 from ..data.features import Feature
 from ..model.matrix import Matrix
 from ..model.objective import Objective
-from .sample import Sample
+from .sample import Sample, jitter
 
 GRID = 84
 MARGIN = 0.07
@@ -39,6 +40,7 @@ class Plane:
     kind: Literal["whole", "slice", "final", "shadow"]
     """whole: the features themselves. slice: the others held typical. final: exact for the last
     step. shadow: a projection that is never exact."""
+    locate: Callable[[Sample], tuple[Floats, Floats]]
 
     def node_scores(self, objective: Objective, betas: Floats) -> Floats:
         return self.nodes.times(objective.weights(betas))
@@ -49,14 +51,27 @@ def feature_plane(
 ) -> Plane:
     """Through two features. With only one, the points are set apart by class."""
     encoder = design.encoder
-    x = feature_axis(encoder.feature(x_name), design.values_of(x_name, sample.rows), degree)
+
+    def locate(rows: Sample) -> tuple[Floats, Floats]:
+        if y_name is None:
+            return feature_places(design, x_name, rows), rows.labels + 0.3 * jitter(rows.rows, 1)
+        return feature_places(design, x_name, rows), feature_places(design, y_name, rows, 1)
+
+    across, up = locate(sample)
+    x = feature_axis(encoder.feature(x_name), across, degree)
     if y_name is None:
-        span, places = _level_places(len(design.classes), sample.labels.astype(float), 1)
-        y = Axis(target, span, places, np.zeros(1), np.ones((2, 1)), design.classes)
-        return Plane(x, y, Matrix(encoder.encode({x_name: x.nodes})), "whole")
-    y = feature_axis(encoder.feature(y_name), design.values_of(y_name, sample.rows), degree, 1)
+        span = (-0.5, len(design.classes) - 0.5)
+        y = Axis(target, span, up, np.zeros(1), np.ones((2, 1)), design.classes)
+        return Plane(x, y, Matrix(encoder.encode({x_name: x.nodes})), "whole", locate)
+    y = feature_axis(encoder.feature(y_name), up, degree)
     nodes = Matrix(encoder.encode(dict(zip((x_name, y_name), _pairs(x, y), strict=True))))
-    return Plane(x, y, nodes, "whole" if len(encoder.features) == 2 else "slice")
+    return Plane(x, y, nodes, "whole" if len(encoder.features) == 2 else "slice", locate)
+
+
+def feature_places(design: Design, name: str, rows: Sample, axis: int = 0) -> Floats:
+    """Rows are scattered round a level, or they would hide each other."""
+    values = design.values_of(name, rows.rows)
+    return values + 0.3 * jitter(rows.rows, axis) if design.encoder.feature(name).levels else values
 
 
 def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
@@ -82,26 +97,29 @@ def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
         slopes, offsets = _widest_spread(covariance, weights[:, 1:] * spread), np.zeros(2)
         labels = ["first direction", "second direction"]
 
-    places = ((sample.features - mean) / spread) @ slopes.T + offsets
-    x, y = (_number_axis(label, places[:, index], 1) for index, label in enumerate(labels))
+    def locate(rows: Sample) -> tuple[Floats, Floats]:
+        across, up = (((rows.features - mean) / spread) @ slopes.T + offsets).T
+        return across, up
+
+    x, y = (_number_axis(label, at, 1) for label, at in zip(labels, locate(sample), strict=True))
     # Each place stands for the average row that lies there, so earlier steps are shown fairly.
     size = np.linalg.norm(slopes, axis=1, keepdims=True)
     unit = slopes / size
     steady = covariance + 1e-9 * np.eye(len(mean))
     back = np.linalg.solve(unit @ steady @ unit.T, unit @ steady) / size
     nodes = (np.column_stack(_pairs(x, y)) - offsets) @ back * spread + mean
-    return Plane(x, y, Matrix(nodes), "final" if is_exact else "shadow")
+    return Plane(x, y, Matrix(nodes), "final" if is_exact else "shadow", locate)
 
 
-def feature_axis(feature: Feature, values: Floats, degree: int, seed: int = 0) -> Axis:
+def feature_axis(feature: Feature, values: Floats, degree: int) -> Axis:
     if feature.levels is None:
         return _number_axis(feature.name, values, degree)
     count = len(feature.levels)
-    span, places = _level_places(count, values, seed)
+    span = (-0.5, count - 0.5)
     level_of_line = np.linspace(*span, max(GRID, min(4 * count, 240))).round().clip(0, count - 1)
     nodes = np.unique(level_of_line)
     basis = (level_of_line[:, None] == nodes).astype(float)
-    return Axis(feature.name, span, places, nodes, basis, feature.levels)
+    return Axis(feature.name, span, values, nodes, basis, feature.levels)
 
 
 def _number_axis(name: str, values: Floats, degree: int) -> Axis:
@@ -113,12 +131,6 @@ def _number_axis(name: str, values: Floats, degree: int) -> Axis:
     powers = np.polynomial.chebyshev.chebvander
     basis = powers(np.linspace(-1, 1, GRID), degree) @ np.linalg.inv(powers(nodes, degree))
     return Axis(name, span, values, np.interp(nodes, (-1, 1), span), basis)
-
-
-def _level_places(count: int, levels: Floats, seed: int) -> tuple[tuple[float, float], Floats]:
-    """Points are jittered round their level, or they would hide each other."""
-    jitter = np.random.default_rng(seed).uniform(-0.3, 0.3, len(levels))
-    return (-0.5, count - 0.5), levels + jitter
 
 
 def _pairs(x: Axis, y: Axis) -> tuple[Floats, Floats]:

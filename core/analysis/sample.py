@@ -29,3 +29,13 @@ def drawn_rows(design: Design, most: int = MOST_POINTS) -> Sample:
         for field in zip(*parts, strict=True)
     )
     return Sample(features, labels, rows, np.arange(len(rows)) >= len(picks[0]), total)
+
+
+def training_rows(design: Design, places: Ints) -> Sample:
+    features, labels, rows = (values[places] for values in design.train)
+    return Sample(features, labels, rows, np.zeros(len(rows), dtype=bool), len(rows))
+
+
+def jitter(rows: Ints, axis: int = 0) -> Floats:
+    """From −1 to 1, evenly scattered, and always the same for a row of the table."""
+    return 2 * (rows * (0.7548776662466927, 0.5698402909980532)[axis] % 1) - 1

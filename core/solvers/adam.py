@@ -38,4 +38,9 @@ SOLVER = Solver(
     update=update,
     first=lambda beta, objective: Moments(beta, np.zeros_like(beta), np.zeros_like(beta)),
     workings=lambda state: {"m": state.mean, "v": state.square, "t": state.t},
+    worked={
+        "m": "0.9·{old_m} + 0.1·{g}",
+        "v": "0.999·{old_v} + 0.001·{g}²",
+        "β": "{β} − {η}·({m}/(1 − 0.9^{t})) / (√({v}/(1 − 0.999^{t})) + 1e−8)",
+    },
 )

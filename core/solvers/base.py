@@ -1,7 +1,7 @@
 """What every solver is: a first state, and a pure update from one state to the next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from ..arrays import Floats, Rows
@@ -49,6 +49,8 @@ class Solver:
     uses_hessian: bool = False
     # The numbers in `formula` besides β and g, read from the state after an update.
     workings: Callable[[Any], dict[str, Floats | float]] = lambda state: {}
+    # `formula` for one coefficient, with a place for each number; old_v is v before the update.
+    worked: dict[str, str] = field(default_factory=lambda: {"β": "{β} − {η}·{g}"})
 
     @property
     def stochastic(self) -> bool:

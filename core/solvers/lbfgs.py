@@ -65,4 +65,5 @@ SOLVER = Solver(
     losses=CROSS_ENTROPY_ONLY,
     supports_l1=False,
     workings=lambda state: {"d": state.direction, "α": state.length},
+    worked={"β": "{β} − {α}·{d}"},
 )

@@ -29,4 +29,5 @@ SOLVER = Solver(
     update=update,
     first=lambda beta, objective: Rolling(beta, np.zeros_like(beta)),
     workings=lambda state: {"v": state.velocity},
+    worked={"β": "{β} + 0.9·{old_v} − {η}·{g}"},
 )

@@ -45,4 +45,5 @@ SOLVER = Solver(
     supports_l1=False,
     uses_hessian=True,
     workings=lambda state: {"d": state.direction},
+    worked={"β": "{β} − {d}"},
 )

@@ -10,6 +10,7 @@ from core.analysis.measures import Measures, measure
 from core.analysis.sample import Sample
 from core.arrays import Floats
 from core.lazy import lazy
+from core.link import FLAGS
 from core.model.matrix import Matrix
 from core.solvers.base import State
 from core.stepping import Position
@@ -69,10 +70,17 @@ class Frames:
 
     @property
     def positive_name(self) -> str:
-        return self.run.design.class_names[self.run.positive]
+        return class_titles(self.run)[self.run.positive]
 
-    def label(self, name: str) -> str:
-        return with_unit(name, self.units)
+
+def class_titles(run: Run) -> list[str]:
+    return titled(run.design.class_names, run.settings.target)
+
+
+def titled(names: list[str], target: str) -> list[str]:
+    """Names that can stand alone: “dog”, but “chd = 1” and “default = Yes”."""
+    is_bare = all(name.lower() in FLAGS or not name.strip("-.0123456789") for name in names)
+    return [f"{target} = {name}" for name in names] if is_bare else names
 
 
 def with_unit(name: str, units: Mapping[str, str]) -> str:

@@ -49,12 +49,11 @@ def gain_chart(frames: Frames) -> Chart:
         x, y = Moving(part.depth, rough=True), Moving(part.recall, rough=True)
         marks.append(Line(x, y, color, dash=dash))
         keys.append(Key(name, color, dash))
-    found = f"{shorten(frames.positive_name, 16)} rows found"
     return Chart(
         name="gain",
         title="Cumulative gain",
         help=GAIN_HELP,
-        figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
+        figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
         marks=marks,
         keys=[*keys, Key("perfect", "@muted"), Key("chance", "@muted", "dot")],
     )

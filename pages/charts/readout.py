@@ -6,14 +6,14 @@ import numpy as np
 
 from core import Run
 
-from .frames import Frames
+from .frames import Frames, class_titles
 from .loss import plotted_loss
 from .marks import Moving
 from .markup import button, linear_sum, number, percent, stats
 from .show import Key
 from .theme import class_keys, shorten
 
-EQUATION_LETTERS = 62
+EQUATION_LETTERS = 100
 
 
 def stats_html(frames: Frames) -> Moving:
@@ -39,33 +39,45 @@ def stats_html(frames: Frames) -> Moving:
     )
 
 
+def equation_class(run: Run) -> int:
+    """The positive class, unless it is the reference and so has no equation."""
+    reference = run.reference
+    return run.positive if run.positive != reference else (reference + 1) % run.objective.classes
+
+
+def leading_terms(run: Run) -> list[int]:
+    """The terms, by how much they sway the final score."""
+    slopes = run.log_odds_weights(run.beta)[equation_class(run), 1:]
+    return np.argsort(-np.abs(slopes) * run.objective.matrix.moments[1], kind="stable").tolist()
+
+
 def equation_html(frames: Frames) -> Moving:
     """In the data's units. A long one keeps the terms that matter most at the end."""
     run = frames.run
-    encoder, names = run.design.encoder, [escape(shorten(n, 18)) for n in run.design.class_names]
-    shown = run.positive if run.positive != run.reference else (run.reference + 1) % len(names)
+    encoder, names = run.design.encoder, [escape(shorten(name, 24)) for name in class_titles(run)]
+    shown, order = equation_class(run), leading_terms(run)
     weights = encoder.in_data_units(run.log_odds_weights(frames.betas)[:, shown])
-    influence = np.abs(run.log_odds_weights(run.beta)[shown, 1:]) * run.objective.matrix.moments[1]
-    order = np.argsort(-influence, kind="stable")
     terms = [shorten(term.name, 24) for term in encoder.terms]
     letters = np.cumsum([len(terms[term]) + 9 for term in order])
-    chosen = np.sort(order[: max(1, int((letters <= EQUATION_LETTERS).sum()))])
     opening, closing = f"P({names[shown]}) = σ(", ")"
     if len(names) > 2:
         opening, closing = f"log-odds({names[shown]} : {names[run.reference]}) = ", ""
     elif not run.objective.loss.has_probabilities:
         opening, closing = f"{names[shown]} if ", " &gt; 0"
+    chosen = np.sort(order[: max(1, int((len(opening) + letters <= EQUATION_LETTERS).sum()))])
     labels, more = [terms[term] for term in chosen], len(terms) - len(chosen)
+    size = " long" if len(opening) + letters[len(chosen) - 1] > 60 else ""
     return Moving(
         [
-            f'<div class="equation">{opening}{linear_sum(row, labels, more)}{closing}</div>'
+            f'<div class="equation{size}">{opening}{linear_sum(row, labels, more)}{closing}</div>'
             for row in weights[:, [0, *(chosen + 1)]].tolist()
         ]
     )
 
 
 def point_keys(frames: Frames) -> list[Key]:
-    keys, sample = class_keys(frames.run.design.class_names), frames.sample
+    run, sample = frames.run, frames.sample
+    keys = class_keys(class_titles(run) if run.objective.classes == 2 else run.design.class_names)
     if sample.is_test.any():
         keys.append(Key("hollow: test rows", "@muted", shape="circle", hollow=True))
     if len(sample.rows) < sample.total:

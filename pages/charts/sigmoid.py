@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from core.analysis.plane import feature_axis
+from core.analysis.plane import feature_axis, feature_places
+from core.analysis.sample import Sample, jitter
 from core.arrays import Floats
 from core.model.losses import LOSSES
 from core.model.matrix import Matrix
@@ -43,18 +44,16 @@ def _probability_axis(frames: Frames) -> dict[str, object]:
     return axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1])
 
 
-def _outcomes(frames: Frames) -> Floats:
-    """0 or 1, jittered so that rows do not hide each other."""
-    labels = frames.sample.labels
-    jitter = np.random.default_rng(0).uniform(-0.045, 0.045, len(labels))
-    return (labels == frames.run.positive) + jitter
+def outcome_heights(rows: Sample, positive: int) -> Floats:
+    """0 or 1, scattered so that rows do not hide each other."""
+    return (rows.labels == positive) + 0.045 * jitter(rows.rows, 1)
 
 
 def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     run, sample = frames.run, frames.sample
     encoder, objective = run.design.encoder, run.objective
     feature = encoder.features[0]
-    side = feature_axis(feature, run.design.values_of(feature.name, sample.rows), 1)
+    side = feature_axis(feature, feature_places(run.design, feature.name, sample), 1)
     xs = np.linspace(*side.span, CURVE_POINTS)
     values = xs.round().clip(feature.low, feature.high) if feature.levels else xs
     scores = Matrix(encoder.encode({feature.name: values})).times(objective.weights(frames.betas))
@@ -64,7 +63,9 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
         Line(xs, Moving(probabilities[:, k], rough=True), class_color(k), 1.5) for k in others[:10]
     ]
     marks.append(Line(xs, Moving(probabilities[:, run.positive], rough=True), width=3))
-    points = class_points(side.points, _outcomes(frames), sample.labels, sample.is_test)
+    points = class_points(
+        side.points, outcome_heights(sample, run.positive), sample.labels, sample.is_test
+    )
     return figure(plane_axis(side, frames.units), _probability_axis(frames), *points), marks
 
 
@@ -79,7 +80,7 @@ def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
     xs = reach * np.linspace(-1, 1, CURVE_POINTS) ** 3
     curve = LOSSES[run.settings.loss].probabilities(xs)[1]
     marks: list[Mark] = [Line(xs, curve, width=3)]
-    outcomes = _outcomes(frames)
+    outcomes = outcome_heights(sample, run.positive)
     for hollow in (False, True):
         for label in np.unique(sample.labels[sample.is_test == hollow]).tolist():
             rows = (sample.labels == label) & (sample.is_test == hollow)

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.landscape import Landscape
+from core.analysis.microscope import examine
 from core.analysis.plane import Plane
 
 from .frames import Frames
 from .frontier import frontier_chart
 from .landscape import landscape_chart
 from .loss import loss_chart
+from .microscope import microscope_panel
 from .ranking import gain_chart, roc_chart
-from .readout import equation_html, point_keys, stats_html, status_html
-from .show import Show, Timeline
+from .readout import equation_class, equation_html, point_keys, stats_html, status_html
+from .show import Chart, Show, Text, Timeline
 from .sigmoid import sigmoid_chart
+from .spotlight import lit_frontier, lit_landscape, lit_sigmoid
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Stage:
     land: Landscape
     log_epochs: bool = False
     log_loss: bool = False
+    microscope: bool = False
 
 
 def training_show(stage: Stage, frames: Frames) -> Show:
@@ -35,17 +39,30 @@ def training_show(stage: Stage, frames: Frames) -> Show:
     # A diverging run's numbers may overflow; the charts leave such values out.
     with np.errstate(all="ignore"):
         return Show(
-            [
-                frontier_chart(frames, stage.plane),
-                sigmoid_chart(frames),
-                loss_chart(frames, stage.kept, stage.log_epochs, stage.log_loss),
-                landscape_chart(frames, stage.land),
-                roc_chart(frames),
-                gain_chart(frames),
-            ],
+            _panels(stage, frames),
             Timeline(frames.positions, updates),
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
             footer_html=status_html(run),
         )
+
+
+def _panels(stage: Stage, frames: Frames) -> list[Chart | Text]:
+    frontier, sigmoid = frontier_chart(frames, stage.plane), sigmoid_chart(frames)
+    loss = loss_chart(frames, stage.kept, stage.log_epochs, stage.log_loss)
+    landscape = landscape_chart(frames, stage.land)
+    if not stage.microscope:
+        return [frontier, sigmoid, loss, landscape, roc_chart(frames), gain_chart(frames)]
+    run, stepper = frames.run, frames.run.stepper()
+    updates = [
+        examine(stepper, position, state, equation_class(run))
+        for position, state in zip(frames.positions, frames.states, strict=True)
+    ]
+    return [
+        lit_frontier(frontier, frames, stage.plane, updates),
+        lit_sigmoid(sigmoid, frames, updates),
+        lit_landscape(landscape, stage.land, updates),
+        microscope_panel(run, updates),
+        loss,
+    ]

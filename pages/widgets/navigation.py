@@ -19,11 +19,11 @@ class Page:
     """
 
     name: str
-    icon: str
+    file: str = ""  # if not its name
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"pages.{self.name}")
+        return import_module(f"pages.{self.file or self.name}")
 
     def show(self) -> None:
         self.module.show(workspace())
@@ -33,7 +33,6 @@ class Page:
         return st.Page(
             self.show,
             title=self.name.capitalize(),
-            icon=f":material/{self.icon}:",
             url_path=self.name,
             default=self.name == HOME,
         )
@@ -41,17 +40,9 @@ class Page:
 
 HOME = "train"
 PAGES = {
-    page.name: page
-    for page in (
-        Page("train", "play_circle"),
-        Page("compare", "sprint"),
-        Page("evaluate", "fact_check"),
-        Page("interpret", "lightbulb"),
-        Page("data", "table"),
-        Page("concepts", "function"),
-        Page("lessons", "school"),
-    )
+    name: Page(name) for name in (HOME, "compare", "evaluate", "interpret", "data", "concepts")
 }
+PAGES["lessons"] = Page("lessons", file="syllabus")
 
 
 def go_to_page(name: str) -> None:

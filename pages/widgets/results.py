@@ -1,6 +1,6 @@
 """The cached way from a table to its run. Only built-in data enters the shared cache."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -9,9 +9,11 @@ from core.data.design import Design, prepare
 from core.data.labels import find_label
 from core.history import Progress
 from core.limits import limits
+from core.link import read_settings
 from core.problem import Problem
 from core.run import solve
 from core.source import Source
+from core.stepping import Stepper
 
 from . import progress
 from .cache import Cache, Shelf
@@ -45,6 +47,17 @@ class Results:
         """With a cache of its own, which goes when the session does."""
         shelf = Shelf(Cache(limits().session_cache_mb), waiting=shared_shelf().waiting)
         return cls(dataset, shelf)
+
+    def settings_in(self, words: Mapping[str, str], is_own: bool, problems: list[str]) -> Settings:
+        """A link's settings for this table. Each word that does not fit it is a problem."""
+        base = self.dataset.settings
+        if is_own and words.get("target") in self.dataset.table.columns:
+            base = Settings(target=words["target"])
+
+        def check(settings: Settings) -> None:
+            Stepper(self.problem(settings).objective, settings).first()
+
+        return read_settings(words, base, problems, check)
 
     def design(self, settings: Settings) -> Design:
         return self._design(settings)[0]

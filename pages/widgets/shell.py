@@ -8,22 +8,24 @@ import streamlit as st
 
 from core import InputError
 
-from . import progress, sidebar
-from .navigation import Page
+from . import header, lecture, progress, sidebar
+from .navigation import Page, go_to_page
 from .text import plain
-from .workspace import workspace
+from .workspace import Workspace, workspace
 
 
 def surround(page: Page, run_page: Callable[[], None]) -> None:
     work = workspace()
     if work.page != page.name:
         work.page, work.edited, work.step = page.name, False, None
-    st.html(style_sheet("shell.css"))
+    styles, corner = st.container(key="styles"), st.container(key="corner", horizontal=True)
     with progress.bar():
-        if words := work.new_address():
-            work.open(words, page.module.WORDS)
-        work.write_link()
+        _follow_links(work, page)
+        styles.html(_style("shell.css") + work.presenting * _style("presenting.css"))
         notices = st.container()
+        with st.container():
+            lecture.bar(work)
+        work.panels = {}
         try:
             if work.awaited:
                 from .upload import ask_for_table
@@ -36,13 +38,29 @@ def surround(page: Page, run_page: Callable[[], None]) -> None:
                 run_page()
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
+    if not work.presenting:
+        with corner:
+            header.tools(work)
     for message in (*work.messages, *work.view.problems):
         notices.warning(plain(message), icon=":material/warning:")
     work.messages.clear()
     work.view.problems.clear()
     work.write_link()
+    lecture.look_ahead(work)
+
+
+def _follow_links(work: Workspace, page: Page) -> None:
+    """Opens what the address or a lesson asks for, and brings the address up to date."""
+    if not work.pending and (words := work.new_address()):
+        lecture.follow_address(work, words)
+    if work.pending:
+        if work.pending[0] != page.name:
+            go_to_page(work.pending[0])
+        work.open(work.pending[1], page.module.WORDS)
+        work.pending = None
+    work.write_link()
 
 
 @cache
-def style_sheet(name: str) -> str:
+def _style(name: str) -> str:
     return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"

@@ -14,7 +14,7 @@ from core.settings import RANGES, refusal
 from core.solvers import SOLVERS
 from core.source import Source
 
-from .controls import bound, number_setting, setting
+from .controls import bound, number_menu, number_setting, setting
 from .workspace import Workspace, workspace
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
@@ -32,20 +32,22 @@ def draw(work: Workspace) -> None:
         help="The table to learn from. Bring your own on the Data page.",
         **bound("dataset", work.source.dataset, lambda name: work.choose(Source(name))),
     )
-    settings = work.settings
+    settings, (_, solver, rate) = work.settings, work.settings.phases[-1]
     st.selectbox(
         "Solver",
         [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)],
         format_func=lambda name: SOLVERS[name].label,
-        help=f"The rule that improves the coefficients. {SOLVERS[settings.solver].help}",
-        **setting("solver"),
+        help=f"The rule that improves the coefficients. {SOLVERS[solver].help}",
+        **bound("solver", solver, lambda name: work.steer(solver=name)),
     )
     with st.container(horizontal=True, wrap=False):
-        number_setting(
+        number_menu(
             "Learning rate",
             "learning_rate",
+            rate,
             RATES,
-            disabled="learning_rate" not in SOLVERS[settings.solver].uses,
+            lambda value: work.steer(learning_rate=value),
+            disabled="learning_rate" not in SOLVERS[solver].uses,
             help="The size of a step: too small crawls, too large overshoots. Pick or type one.",
         )
         number_setting(

@@ -7,6 +7,8 @@ from typing import TypeVar
 from core.errors import InputError
 from core.link import complaint, read_flag, read_list, read_number, write_list, write_number
 from core.ranges import Range, check_choice
+from core.settings import RANGES
+from core.stepping import Position
 
 T = TypeVar("T")
 
@@ -50,6 +52,14 @@ class View:
 
     def names(self, word: str) -> tuple[str, ...]:
         return self.read(word, read_list, ())
+
+    def step(self) -> Position | None:
+        """Takes the step out of the words: from here on the workspace has it."""
+        epoch = self.number("step", Range(0, RANGES["epochs"].high), -1)
+        update = self.number("update", Range(0, RANGES["batch_size"].high), 0)
+        self.set("step", None)
+        self.set("update", None)
+        return None if epoch < 0 else Position(int(epoch), int(update))
 
     def set(self, word: str, value: str | bool | float | Collection[str] | None) -> None:
         """None takes the word out of the link."""

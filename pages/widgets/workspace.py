@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from core import Dataset, InputError, Run, Settings
-from core.link import SOURCE_WORDS, WORDS, read_settings, read_source, write_words
-from core.ranges import Range
-from core.settings import RANGES
+from core.link import SOURCE_WORDS, WORDS, read_source, write_words
 from core.source import Source
-from core.stepping import Position, Stepper
+from core.stepping import Position
 
 from .cache import Shelf
 from .results import Results
@@ -23,6 +21,17 @@ SAME_RUN = {"threshold", "positive", "reference_class"}
 # These decide what the coefficients are, so a chosen start does not outlive them.
 MODEL_SHAPE = {"target", "one_vs_rest", "cut", "features", "categorical", "degree"}
 COMMON_WORDS = ("charts", "by", "step", "update")
+LESSON_WORDS = {"lesson", "scene", "part", "present"}
+
+
+class Bookmark(NamedTuple):
+    lesson: str
+    scene: int
+    part: int
+
+
+# Streamlit and the uploader see to these.
+UNREAD_WORDS = ("embed", "embed_options", "reading")
 
 
 class Workspace:
@@ -30,13 +39,18 @@ class Workspace:
         self.source = Source()
         self.settings = self.results.dataset.settings
         self.step: Position | None = None  # None while playing
+        self.plays_on = False  # from `step`, once it is reached
         self.page = ""
         self.views: defaultdict[str, View] = defaultdict(View)
         self.own: dict[str, Results] = {}  # the upload and the drawing
         self.own_settings: dict[str, Settings] = {}  # as each was left
+        self.reading = ""  # how the upload was read, as a word of the link
         self.awaited: dict[str, str] | None = None  # a link that needs a table not yet here
         self.messages: list[str] = []  # shown once
+        self.pending: tuple[str, Mapping[str, str]] | None = None  # a page and words to open
+        self.bookmark: Bookmark | None = None
         self.presenting = False
+        self.panels: dict[str, str] = {}  # the titles of the page's panels, by name
         self.jumps = 0  # how often the step was set from outside the player
         self.last_action = 0.0  # when the player's last action was made, by the browser's clock
         self.edited = False  # by a widget, in this rerun
@@ -75,6 +89,18 @@ class Workspace:
         if changed - SAME_RUN:
             self.step = None
 
+    def steer(self, **changes: Any) -> None:
+        """A new solver or rate: from here if paused under the microscope, else from the start."""
+        step, phases = self.step, self.settings.phases
+        _, solver, rate = phases[-1]._replace(**changes)
+        epoch = step.epoch + bool(step.update) if step else 0
+        if self.view.flag("microscope") and 0 < epoch < self.run().epochs:
+            earlier = [phase for phase in phases[1:] if phase.epoch < epoch]
+            self.change(changes=[*earlier, (epoch, solver, rate)])
+            self.go_to(Position(epoch), playing=True)
+        else:
+            self.change(solver=solver, learning_rate=rate, changes=())
+
     def choose(self, source: Source) -> None:
         """Another dataset starts with its own settings; other options keep the user's."""
         before, old_defaults = self.source, self.dataset.settings
@@ -96,10 +122,10 @@ class Workspace:
         self.jumps += 1
         if awaited and awaited["dataset"] == kind:
             self._open_run(awaited)
-            self._open_step(View(dict(awaited)))
+            self.go_to(View(dict(awaited)).step())
 
-    def go_to(self, step: Position | None) -> None:
-        self.step = step
+    def go_to(self, step: Position | None, playing: bool = False) -> None:
+        self.step, self.plays_on = step, playing
         self.jumps += 1
 
     @contextmanager
@@ -111,16 +137,22 @@ class Workspace:
         except InputError as error:
             self.messages.append(str(error))
 
-    def link(self) -> dict[str, str]:
-        """The words that bring back what is on screen."""
+    def view_link(self) -> dict[str, str]:
+        """The words that bring back what the page shows."""
         if self.awaited:
-            return self.awaited
+            return {word: text for word, text in self.awaited.items() if word not in LESSON_WORDS}
         base = None if self.source.is_own else self.dataset.settings
         words = write_words(self.source, self.settings, base) | self.view.words
-        if self.step:
+        if self.step and not self.plays_on:
             words["step"] = str(self.step.epoch)
             words |= {"update": str(self.step.update)} if self.step.update else {}
         return words
+
+    def link(self) -> dict[str, str]:
+        words = {"present": "true"} if self.presenting else {}
+        if self.bookmark:
+            words = {word: str(value) for word, value in self.bookmark._asdict().items()} | words
+        return words | self.view_link()
 
     def write_link(self) -> None:
         self.edited, self._written = False, self.link()
@@ -136,11 +168,11 @@ class Workspace:
     def open(self, words: Mapping[str, str], page_words: Collection[str]) -> None:
         """Follow a link on the current page. What it leaves unsaid is the dataset's default."""
         own = {word: words[word] for word in (*page_words, *COMMON_WORDS) if word in words}
-        for word in words.keys() - {*own, *WORDS, *SOURCE_WORDS, "embed", "embed_options"}:
+        for word in unknown_words(words, page_words)[:3]:
             self.messages.append(f"The link's word “{word[:40]}” means nothing on this page.")
         self.views[self.page] = View(own, from_link=set(own))
         self._open_run(words)
-        self._open_step(self.view)
+        self.go_to(self.view.step())
 
     def _open_run(self, words: Mapping[str, str]) -> None:
         source = read_source(words, self.messages)
@@ -148,21 +180,12 @@ class Workspace:
             self.awaited = {**words, "dataset": source.dataset}
             return
         self.choose(source)
-        base = self.dataset.settings
-        if source.is_own and words.get("target") in self.dataset.table.columns:
-            base = Settings(target=words["target"])
+        self.settings = self.results.settings_in(words, source.is_own, self.messages)
 
-        def check(settings: Settings) -> None:
-            Stepper(self.results.problem(settings).objective, settings).first()
 
-        self.settings = read_settings(words, base, self.messages, check)
-
-    def _open_step(self, view: View) -> None:
-        epoch = view.number("step", Range(0, RANGES["epochs"].high), -1)
-        update = view.number("update", Range(0, RANGES["batch_size"].high), 0)
-        view.set("step", None)
-        view.set("update", None)
-        self.go_to(None if epoch < 0 else Position(int(epoch), int(update)))
+def unknown_words(words: Collection[str], page_words: Collection[str]) -> list[str]:
+    known = {*page_words, *COMMON_WORDS, *LESSON_WORDS, *WORDS, *SOURCE_WORDS, *UNREAD_WORDS}
+    return [word for word in words if word not in known]
 
 
 def workspace() -> Workspace:

@@ -17,4 +17,5 @@ SOLVER = Solver(
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     workings=lambda state: {"d": state.direction, "α": state.length},
+    worked={"β": "{β} − {α}·{d}"},
 )

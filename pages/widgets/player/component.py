@@ -34,6 +34,7 @@ class _Packed:
     id: str
     content: bytes
     has_timeline: bool
+    titles: dict[str, str]  # of all its panels, chosen or not
 
 
 def play(
@@ -58,16 +59,19 @@ def play(
     show lacks. `on_dials` hears of dials let go; the page is not rerun. After `on_action`, it is.
     """
     work = workspace()
-    chosen = work.view.names("charts")
+    chosen, settings = work.view.names("charts"), work.settings
 
     def packed_show() -> _Packed:
-        show = build().only(chosen)
+        whole = build()
+        show = whole.only(chosen)
         if work.presenting:
             show = replace(show, row_height=None)
         content = pack(show)
-        return _Packed(fingerprint(content), content, show.timeline is not None)
+        titles = {panel.name: panel.title for panel in whole.panels}
+        return _Packed(fingerprint(content), content, show.timeline is not None, titles)
 
     packed = shelf.get(("show", name, variant, chosen, work.presenting), packed_show)
+    work.panels |= packed.titles
     token = fingerprint(repr((restart, work.jumps)).encode())
     key = f"player-{name}"
     heard: list[dict[str, Any]] = []
@@ -78,11 +82,12 @@ def play(
             return
         heard[:] = [event]
         work.edited = True
-        if event.get("token") == token:
-            if packed.has_timeline:
-                work.step = Position(*map(int, event["position"])) if event["position"] else None
-            if on_dials and event["dials"]:
-                on_dials(event["dials"])
+        is_of_this_run = event.get("token") == token
+        if is_of_this_run and packed.has_timeline and work.settings is settings:
+            work.plays_on = False
+            work.step = Position(*map(int, event["position"])) if event["position"] else None
+        if is_of_this_run and on_dials and event["dials"]:
+            on_dials(event["dials"])
         actions = [(time, action) for time, action in event["actions"] if time > work.last_action]
         if on_action and actions:
             for work.last_action, action in actions:
@@ -100,6 +105,7 @@ def play(
         parts = [b"" if is_current else packed.content, pack(overlays) if overlays else b"", reel]
         by_update = work.view.words.get("by") == "update" or bool(work.step and work.step.update)
         cue = {"position": work.step or at, "byUpdate": by_update, "dials": dials or {}}
+        cue["playing"] = work.plays_on
         envelope = {"id": packed.id, "token": token, "cue": cue, "large": work.presenting}
         envelope |= {"done": work.last_action, "sizes": [len(part) for part in parts]}
         header = json.dumps(envelope).encode()

@@ -42,11 +42,14 @@ function dressed(value, look, key = "") {
 export function plotlyFigure(figure, look, width, height) {
   const { colors, size } = look;
   const { data, layout } = dressed(figure, look);
-  const axisFor = (length, room) => ({
+  // A long title shrinks a little rather than run off the chart.
+  const titleSize = (axis, length) =>
+    Math.max(0.8 * size, Math.min(size, (length - 3 * size) / (0.47 * (axis?.title?.text.length ?? 1))));
+  const axisFor = (axis, length, room) => ({
     fixedrange: true, zeroline: false, gridcolor: colors.faint, linecolor: colors.faint,
     showline: true, ticks: "", exponentformat: "power", minorloglabels: "none",
     nticks: Math.max(3, Math.min(9, Math.round(length / (room * size)))),
-    tickfont: { color: colors.muted }, title: { standoff: 0.4 * size, font: { size } },
+    tickfont: { color: colors.muted }, title: { standoff: 0.4 * size, font: { size: titleSize(axis, length) } },
   });
   // Python gives margins in letter heights.
   const margins = Object.entries({ l: 4.1, r: 1.1, t: 0.4, b: 3.1, ...layout.margin });
@@ -57,7 +60,7 @@ export function plotlyFigure(figure, look, width, height) {
       paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false, dragmode: false, hovermode: "closest",
       hoverlabel: { bgcolor: colors.paper, font: { color: colors.ink, size } },
-      xaxis: axisFor(width, 4.2), yaxis: axisFor(height, 2.8),
+      xaxis: axisFor(layout.xaxis, width, 4.2), yaxis: axisFor(layout.yaxis, height, 2.8),
     },
   };
   const config = { displayModeBar: false, showSendToCloud: false, typesetMath: false };

@@ -8,6 +8,7 @@ import { followPointer } from "./pointer.js";
 import { canvasSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
+const FITTED_SIZES = [1.4, 1.25, 1.12, 1, 0.93];
 const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {
@@ -53,6 +54,18 @@ export class TextView extends PanelView {
   write(panel, frame) {
     this.body.ariaLabel = panel.title;
     write(this.body, "innerHTML", at(panel.html, frame));
+  }
+
+  /** Content of class "fitted" is set as large as its panel allows. */
+  plotStill() {
+    const { body } = this;
+    body.style.fontSize = "";
+    if (!body.firstElementChild?.classList.contains("fitted")) return;
+    for (const em of FITTED_SIZES) {
+      body.style.fontSize = `${em}em`;
+      const hasRoom = body.firstElementChild.offsetHeight < 0.94 * body.clientHeight;
+      if (hasRoom && body.scrollWidth <= body.clientWidth) break;
+    }
   }
 
   draw() {}

@@ -54,7 +54,7 @@ export class Transport {
     if (cue) {
       this.halt();
       this.wanted = cue.position ?? [0, 0];
-      if (!cue.position && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.run();
+      if ((cue.playing || !cue.position) && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.run();
     }
     const [epoch, update] = this.wanted;
     this.wanted = epoch >= this.last ? [this.last, 0] : [epoch, Math.min(update, this.updatesIn(epoch) - 1)];

@@ -1,0 +1,135 @@
+"""The step microscope's text: the next update's rule, with this step's numbers in it."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from core import Run
+from core.analysis.microscope import Update
+from core.data.labels import counted
+
+from .marks import Moving
+from .markup import button, number, table
+from .readout import equation_class, leading_terms
+from .show import Text
+from .theme import shorten
+
+DIGITS = 5
+MOST_TERMS = 3
+_SYMBOL = re.compile(r"\{(\w+)\}")
+
+
+def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
+    shown = equation_class(run)
+    columns = [0, *(term + 1 for term in sorted(leading_terms(run)[:MOST_TERMS]))]
+    first = 0 if run.objective.classes == 2 else shown * run.objective.matrix.width
+    first -= 0 if run.objective.classes == 2 else run.objective.pinned
+    # The first class of a softmax model has coefficients pinned at zero: they never move.
+    places = {column: first + column for column in columns if first + column >= 0}
+    names = {column: shorten(run.design.encoder.term_names[column], 16) for column in columns}
+    title = "The next update"
+    if run.objective.classes > 2:
+        title += f" for {shorten(run.design.class_names[shown], 20)}"
+    if run.settings.standardize:
+        title += ", in standardised units"
+    return Text(
+        name="microscope",
+        title=title,
+        help="In the solver's units. A row's score is z = β·x, and p is its probability. The "
+        "gradient g is the mean of residual × x over the rows in use; η is the learning rate. "
+        "Paused mid-run, a new solver or rate goes on from here. Click the landscape to choose "
+        "the start.",
+        html=Moving([_page(run, update, names, places) for update in updates]),
+        span=(2, 1),
+    )
+
+
+def _page(run: Run, update: Update, names: dict[int, str], places: dict[int, int]) -> str:
+    rules = "".join(
+        f"<tr><th>{escape(names[column])}</th>"
+        f"<td>g = {_figure(np.take(update.numbers['g'], place))}</td>"
+        f"<td>{worked_rule(update, place, bool(run.objective.l1 and column))}</td></tr>"
+        for column, place in places.items()
+        if update.new is not None
+    )
+    remarks = [] if rules else ["H has no inverse, so there is no next step."]
+    if (hidden := run.objective.matrix.width - len(names)) > 0:
+        remarks.append(f"Not shown: {counted(hidden, 'more term')}.")
+    if run.objective.l1 and "learning_rate" in update.solver.uses:
+        remarks.append("shrink moves a number towards 0 by step size × L1, and stops at 0.")
+    return (
+        f'<div class="microscope fitted"><div class="rule"><span class="formula">'
+        f"{_clauses(update.solver.formula)}</span>{button('Show the code', 'source')}</div>"
+        f'<div class="inputs"><div>{_rows(run, update, names)}</div>'
+        f"{_hessian(update, places)}</div>"
+        f'<p class="muted">{_gradient_sentence(run, update)} {" ".join(remarks)}</p>'
+        f'<table class="rules">{rules}</table></div>'
+    )
+
+
+def worked_rule(update: Update, place: int, is_shrunk: bool) -> str:
+    """One coefficient's sums, written so that a calculator can check them."""
+    assert update.new is not None
+
+    def value(symbol: str) -> float:
+        known = update.numbers[symbol]
+        return float(known[place] if isinstance(known, np.ndarray) else known)
+
+    def filled(match: re.Match[str]) -> str:
+        text = _figure(value(match[1]))
+        return f"({text})" if text[0] == "−" and match.start() else text
+
+    clauses = []
+    for symbol, template in update.solver.worked.items():
+        sums = _SYMBOL.sub(filled, template).replace("·", " × ")
+        if symbol == "β" and is_shrunk and "learning_rate" in update.solver.uses:
+            sums = f"shrink({sums})"
+        result = _figure(update.new[place] if symbol == "β" else value(symbol))
+        clauses.append(f'<span class="clause">{symbol} ← {sums} = <b>{result}</b></span>')
+    return " ".join(clauses)
+
+
+def _clauses(formula: str) -> str:
+    return "".join(f'<span class="clause">{escape(part)}</span>' for part in formula.split(";  "))
+
+
+def _figure(value: float) -> str:
+    """Without the trailing zeros that would hide a round number."""
+    return re.sub(r"\.0+(?=e|$)|(\.\d*[1-9])0+(?=e|$)", r"\1", number(float(value), DIGITS))
+
+
+def _rows(run: Run, update: Update, names: dict[int, str]) -> str:
+    loss, columns = run.objective.loss, list(names)[1:]
+    header = ["row", *(names[column] for column in columns), "y", "score z"]
+    header += ["p" if loss.has_probabilities else "ŷ", loss.slope_formula]
+    results = [update.outcomes, update.scores, update.probabilities, update.slopes]
+    cells = np.column_stack([update.inputs[:, columns], *results]).tolist()
+    rows = run.design.train.rows[update.rows].tolist()
+    return table(
+        header,
+        ([f"{row + 1:,}", *map(_figure, line)] for row, line in zip(rows, cells, strict=True)),
+    )
+
+
+def _hessian(update: Update, places: dict[int, int]) -> str:
+    if update.hessian is None:
+        return ""
+    block = update.hessian[np.ix_(list(places.values()), list(places.values()))]
+    cells = "".join(f"<span>{number(cell, 4)}</span>" for cell in block.ravel().tolist())
+    label = "H =" if block.size == update.hessian.size else "part of H"
+    style = f"grid-template-columns: repeat({len(block)}, auto)"
+    return f'<div class="matrix"><i>{label}</i><div style="{style}">{cells}</div></div>'
+
+
+def _gradient_sentence(run: Run, update: Update) -> str:
+    count = run.objective.matrix.rows if update.batch is None else len(update.batch)
+    slope = run.objective.loss.slope_formula
+    product = f"{slope if slope[0] == '(' else f'({slope})'}·x"
+    penalty = (
+        f", plus {_figure(run.objective.l2)}·β but for the intercept" if run.objective.l2 else ""
+    )
+    if count == 1:
+        return f"The gradient g is {product} for this row{penalty}."
+    return f"The gradient g is the mean of {product} over {count:,} rows{penalty}."

@@ -1,0 +1,150 @@
+"""The figures that a caption can quote, such as {accuracy} or {probability weight=6}."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import InputError, Run
+from core.analysis.measures import Measures, measure
+from core.analysis.microscope import Update, examine
+from core.arrays import Floats, Ints
+from core.data.labels import find_label
+from core.link import read_number
+from core.model.losses import logit
+from core.model.matrix import Matrix
+from core.model.objective import Objective
+from core.stepping import Position
+from pages.charts.markup import number
+
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(before|run[1-6])\.)?([^{}\s]*)\s*([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a figure is about. Runs are trained only if a figure asks for them."""
+
+    run: Callable[[], Run]
+    step: Position
+    run_before: Callable[[], Run]
+
+
+def check_placeholders(text: str) -> None:
+    for match in _PLACEHOLDER.finditer(text):
+        if match[2] is not None and match[2] not in FIGURES:
+            raise InputError(
+                f"{match[0]} is not a figure. Use one of {', '.join(FIGURES)}, "
+                "or write {{ and }} for plain braces."
+            )
+
+
+def fill_placeholders(text: str, subject: Callable[[str], Subject]) -> str:
+    """A figure that cannot be had is replaced by the reason."""
+
+    def figure(match: re.Match[str]) -> str:
+        if match[2] is None:
+            return match[0][0]
+        try:
+            with np.errstate(all="ignore"):
+                return FIGURES[match[2]](subject(match[1] or ""), match[3].strip())
+        except InputError as error:
+            return f"[{match[2]}: {error}]"
+
+    return _PLACEHOLDER.sub(figure, text)
+
+
+def _judged(run: Run) -> Objective:
+    """The test rows, or the training rows if there are none."""
+    return run.problem.test_objective or run.objective
+
+
+def _measured(run: Run, rows: Objective) -> Measures:
+    return measure(rows, run.beta[None], run.positive, run.settings.threshold)
+
+
+def _verdicts(run: Run) -> Ints:
+    rows = _judged(run)
+    return rows.loss.predict(rows.scores(run.beta), run.settings.threshold)
+
+
+def _cell(run: Run, is_positive: bool, is_flagged: bool) -> str:
+    truth, flagged = _judged(run).labels == run.positive, _verdicts(run) == run.positive
+    return f"{np.count_nonzero((truth == is_positive) & (flagged == is_flagged)):,}"
+
+
+def _changed(subject: Subject, argument: str) -> str:
+    now, before = _verdicts(subject.run()), _verdicts(subject.run_before())
+    if now.shape != before.shape:
+        raise InputError("The two runs are judged on different rows.")
+    return f"{np.count_nonzero(now != before):,}"
+
+
+def _coefficient(subject: Subject, term: str) -> str:
+    run = subject.run()
+    place = find_label(run.design.encoder.term_names, term, "the model")
+    weights = run.design.encoder.in_data_units(run.log_odds_weights(run.beta))
+    return number(weights[run.positive, place], 4)
+
+
+def _case(run: Run, argument: str) -> dict[str, Floats]:
+    """“weight=6” as feature values."""
+    name, _, text = argument.rpartition("=")
+    names = [feature.name for feature in run.design.encoder.features]
+    feature = run.design.encoder.features[find_label(names, name, "the model")]
+    value = find_label(feature.levels, text, name) if feature.levels else read_number(text)
+    return {feature.name: np.array([float(value)])}
+
+
+def _scores(run: Run, case: dict[str, Floats]) -> Floats:
+    return Matrix(run.design.encoder.encode(case)).times(run.objective.weights(run.beta))
+
+
+def _probability(subject: Subject, argument: str) -> str:
+    run = subject.run()
+    probabilities = run.objective.loss.probabilities(_scores(run, _case(run, argument)))
+    return f"{probabilities[run.positive, 0]:.3f}"
+
+
+def _frontier(subject: Subject, argument: str) -> str:
+    run = subject.run()
+    features, case = run.design.encoder.features, _case(run, argument)
+    if len(features) != 2 or run.objective.classes != 2 or run.settings.degree != 1:
+        raise InputError("It needs two classes, two features and degree 1.")
+    other = next(feature.name for feature in features if feature.name not in case)
+    at_zero, at_one = (_scores(run, case | {other: np.array([at])})[0] for at in (0.0, 1.0))
+    return number((logit(run.settings.threshold) - at_zero) / (at_one - at_zero))
+
+
+def _update(subject: Subject) -> Update:
+    run = subject.run()
+    step = min(subject.step, Position(run.epochs))
+    step = step._replace(update=min(step.update, run.stepper().updates_in(step.epoch) - 1))
+    return examine(run.stepper(), step, run.states_at([step])[0], run.positive)
+
+
+def _of_run(figure: Callable[[Run], str]) -> Callable[[Subject, str], str]:
+    return lambda subject, argument: figure(subject.run())
+
+
+FIGURES: dict[str, Callable[[Subject, str], str]] = {
+    "status": _of_run(lambda run: run.status),
+    "explanation": _of_run(lambda run: run.diagnosis.explanation),
+    "epochs": _of_run(lambda run: f"{run.epochs:,}"),
+    "train_rows": _of_run(lambda run: f"{len(run.design.train.rows):,}"),
+    "test_rows": _of_run(lambda run: f"{len(run.design.test.rows):,}"),
+    "train_loss": _of_run(lambda run: number(_measured(run, run.objective).loss[0], 4)),
+    "train_accuracy": _of_run(lambda run: f"{_measured(run, run.objective).accuracy[0]:.3f}"),
+    "loss": _of_run(lambda run: number(_measured(run, _judged(run)).loss[0], 4)),
+    "accuracy": _of_run(lambda run: f"{_measured(run, _judged(run)).accuracy[0]:.3f}"),
+    "auc": _of_run(lambda run: f"{_measured(run, _judged(run)).auc[0]:.3f}"),
+    "hits": _of_run(lambda run: _cell(run, is_positive=True, is_flagged=True)),
+    "misses": _of_run(lambda run: _cell(run, is_positive=True, is_flagged=False)),
+    "false_alarms": _of_run(lambda run: _cell(run, is_positive=False, is_flagged=True)),
+    "zeros": _of_run(lambda run: f"{np.sum((run.beta == 0) * run.objective.penalised):,.0f}"),
+    "changed": _changed,
+    "coefficient": _coefficient,
+    "probability": _probability,
+    "frontier": _frontier,
+    "row_slope": lambda subject, argument: number(_update(subject).slopes[0]),
+}

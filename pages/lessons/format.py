@@ -1,0 +1,134 @@
+"""The lesson file. docs/lessons.md describes it; a file of any earlier format must keep opening."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from core import InputError, Settings
+from core.link import read_list, read_settings, read_source, write_list
+
+from .figures import check_placeholders
+
+FORMAT = 1
+LARGEST_FILE = 200_000  # bytes
+TEXTS = ("caption", "question", "answer")
+_PART_KEYS = {"link": str, "charts": list, "button": str} | dict.fromkeys(TEXTS, str)
+_SCENE_KEYS = _PART_KEYS | {"title": str, "then": list}
+_LESSON_KEYS = {"format": int, "title": str, "about": str, "scene": list}
+_KINDS = {str: "text in quotes", list: "a list", int: "a whole number"}
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A scene, or one of the `then` parts that follow it."""
+
+    scene: int  # both count from 1
+    part: int
+    title: str
+    page: str
+    words: Mapping[str, str]  # of its link
+    caption: str = ""
+    question: str = ""
+    answer: str = ""
+    button: str = ""  # the label of the button that leads to it
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    about: str
+    slides: tuple[Slide, ...]
+
+    def place_of(self, scene: int, part: int = 1) -> int | None:
+        places = [(slide.scene, slide.part) for slide in self.slides]
+        return places.index((scene, part)) if (scene, part) in places else None
+
+
+# Given a link's path and words, the page it means. It raises InputError if they make no sense.
+PageFinder = Callable[[str, Mapping[str, str]], str]
+
+
+def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"A lesson file can be at most {LARGEST_FILE // 1000} kB.")
+    try:
+        text = data.decode("utf-8-sig")
+        content = tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"The file is not valid TOML: {error}.") from None
+    if content.get("format") != FORMAT:
+        raise InputError(f"Its first line must be format = {FORMAT}, the format of this release.")
+    _check_keys(content, _LESSON_KEYS, ("title", "scene"), "The top of the file")
+
+    starts = re.finditer(r"^[ \t]*\[\[\s*scene(\.then)?\s*\]\]", text, re.MULTILINE)
+    lines = (text.count("\n", 0, start.start()) + 1 for start in starts)
+    slides = []
+    for number, scene in enumerate(content["scene"], start=1):
+        following = scene.get("then") if isinstance(scene, dict) else None
+        parts = [scene, *(following if isinstance(following, list) else ())]
+        for part, entry in enumerate(parts, start=1):
+            line = next(lines, None)
+            place = (
+                f"Scene {number}" + (part > 1) * f", part {part}" + bool(line) * f" (line {line})"
+            )
+            keys, needed = (_PART_KEYS, ("link",)) if part > 1 else (_SCENE_KEYS, ("title", "link"))
+            _check_keys(entry, keys, needed, place)
+            try:
+                slides.append(_slide(number, part, scene["title"], entry, find_page))
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+    return Lesson(content["title"], content.get("about", ""), tuple(slides))
+
+
+def _check_keys(entry: Any, kinds: Mapping[str, type], needed: tuple[str, ...], place: str) -> None:
+    if not isinstance(entry, dict):
+        raise InputError(f"{place}: start it with a line [[scene]] or [[scene.then]].")
+    for key, value in entry.items():
+        if key not in kinds:
+            raise InputError(f"{place}: “{key}” is not one of {', '.join(kinds)}.")
+        if not isinstance(value, kinds[key]):
+            raise InputError(f"{place}: {key} must be {_KINDS[kinds[key]]}.")
+    for key in needed:
+        if not entry.get(key):
+            raise InputError(f"{place}: it needs a {key}.")
+
+
+def _slide(
+    scene: int, part: int, title: str, entry: dict[str, Any], find_page: PageFinder
+) -> Slide:
+    try:
+        link = urlsplit(entry["link"].strip())
+    except ValueError:
+        raise InputError("its link is not an address.") from None
+    words = dict(parse_qsl(link.query, keep_blank_values=True))
+    if charts := entry.get("charts"):
+        words["charts"] = write_list([str(name) for name in charts])
+    problems: list[str] = []
+    read_source(words, problems)
+    read_settings(words, Settings(target="", solver="gd"), problems)
+    if problems:
+        raise InputError(problems[0].replace(", so it has its default", ""))
+    texts = {key: " ".join(entry.get(key, "").split()) for key in (*TEXTS, "button")}
+    for key in TEXTS:
+        check_placeholders(texts[key])
+    return Slide(scene, part, title, find_page(link.path, words), words, **texts)
+
+
+def scene_text(title: str, path: str, words: Mapping[str, str]) -> str:
+    """A view as a scene, ready to paste into a lesson file."""
+    query = urlencode({word: text for word, text in words.items() if word != "charts"}, safe=",:;")
+    entries: dict[str, Any] = {"title": title, "link": f"{path}?{query}"}
+    entries |= {"charts": read_list(words.get("charts", ""))} | dict.fromkeys(TEXTS, "")
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items()]
+    return "\n".join(["[[scene]]", *lines, ""])
+
+
+def lesson_text(scenes: str) -> str:
+    return f'format = {FORMAT}\ntitle = "My lesson"\n\n{scenes}'

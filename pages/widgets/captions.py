@@ -1,0 +1,51 @@
+"""A slide's words, with their figures taken from the runs that its link describes."""
+
+from collections.abc import Mapping
+
+from core import InputError, Run, Settings
+from core.link import read_source
+from core.stepping import Position
+from pages.lessons.figures import Subject, fill_placeholders
+from pages.lessons.format import TEXTS, Lesson, Slide
+
+from .results import Results
+from .view import View
+
+
+def slide_texts(
+    lesson: Lesson, place: int, own: Mapping[str, Results]
+) -> tuple[dict[str, str], Settings | None]:
+    """The caption, question and answer; and the slide's settings, if its table is here."""
+    slide = lesson.slides[place]
+
+    def subject(scope: str) -> Subject:
+        if scope == "before" and not place:
+            raise InputError("Nothing comes before the first scene.")
+        chosen = lesson.slides[place - 1] if scope == "before" else slide
+        results, settings = _described(chosen, own)
+        view = View(dict(chosen.words))
+
+        def run() -> Run:
+            if scope.startswith("run"):
+                return _racer(results, settings, view, int(scope.removeprefix("run")))
+            return results.run(settings)
+
+        return Subject(run, view.step() or Position(0), lambda: subject("before").run())
+
+    texts = {key: fill_placeholders(getattr(slide, key), subject) for key in TEXTS}
+    try:
+        return texts, _described(slide, own)[1]
+    except InputError:
+        return texts, None
+
+
+def _described(slide: Slide, own: Mapping[str, Results]) -> tuple[Results, Settings]:
+    source = read_source(slide.words, [])
+    if source.is_own and source.dataset not in own:
+        raise InputError("The table is not here yet.")
+    results = own[source.dataset] if source.is_own else Results.built_in(source)
+    return results, results.settings_in(slide.words, source.is_own, [])
+
+
+def _racer(results: Results, settings: Settings, view: View, number: int) -> Run:
+    raise InputError("RACER")

@@ -1,0 +1,113 @@
+"""What the user downloads works on its own, and their text stays text in it."""
+
+import csv
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from core import Settings, load_dataset, read_table, train
+from tests.browser.driving import PLAYER, ROOT, marks_of, settle, visit
+
+NASTY = ['it\'s """odd"""', "</script><img src=x>", "=1+1"]
+
+
+def download(page, folder, name, within=None):
+    with page.expect_download() as started:
+        (within or page).get_by_role("button", name=name).click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def take_home(page):
+    page.get_by_text("Take it home").click()
+    settle(page)
+
+
+def coefficients_from(script):
+    """Runs it apart from the checkout's own modules, with the package under its installed name."""
+    (script.parent / "logitlab").mkdir()
+    (script.parent / "logitlab" / "core").symlink_to(ROOT / "core")
+    ending = (
+        "\nprint(run.beta.tolist())\nprint(run.design.encoder.in_data_units(weights).T.tolist())"
+    )
+    script.write_text(script.read_text() + ending)
+    done = subprocess.run(
+        [sys.executable, script.name], cwd=script.parent, capture_output=True, text=True, check=True
+    )
+    return [eval(line) for line in done.stdout.splitlines()[-2:]]
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "changes"),
+    [
+        ("pets", "solver=sgd&changes=5:adam:0.1", {"solver": "sgd", "changes": [(5, "adam", 0.1)]}),
+        ("iris", "reference_class=virginica", {"reference_class": "virginica"}),
+    ],
+)
+def test_the_script_gives_the_runs_coefficients(page, url, tmp_path, name, words, changes):
+    visit(page, f"{url}/?dataset={name}&{words}")
+    take_home(page)
+    ours, theirs = coefficients_from(download(page, tmp_path, "Python script"))
+    dataset = load_dataset(name)
+    settings = dataset.settings.but(**changes)
+    assert ours == train(dataset.table, settings).beta.tolist()
+    optimum = train(dataset.table, settings.but(solver="auto", changes=()))
+    np.testing.assert_allclose(theirs, optimum.coefficients, rtol=1e-4)
+
+
+def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
+    table = load_dataset("pets").table.set_axis([*NASTY[1:], NASTY[0]], axis=1)
+    table.to_csv(file := tmp_path / "o'dd.csv", index=False)
+    page = open_page()
+    visit(page, f"{url}/data")
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("o'dd.csv")
+    page.get_by_role("link", name="Train", exact=True).click()
+    expect(page.locator(".status")).to_have_text("converged")
+    take_home(page)
+    run = train(read_table(file), Settings(target=NASTY[0], solver="lbfgs"))
+
+    assert coefficients_from(download(page, tmp_path, "Python script"))[0] == run.beta.tolist()
+
+    with download(page, tmp_path, "History").open() as history:
+        header, *rows = csv.reader(history)
+    assert header[-2:] == [NASTY[1], "'=1+1"]
+    assert [float(cell) for cell in rows[-1][-3:]] == pytest.approx(
+        run.coefficients["dog"].tolist()
+    )
+
+    frontier = page.locator('[data-name="frontier"]')
+    frontier.hover()
+    picture = ElementTree.parse(download(page, tmp_path, "SVG", frontier))
+    assert set(NASTY[1:]) <= set(picture.getroot().itertext())
+
+    offline = open_page(offline=True)
+    requests = []
+    offline.on("request", lambda request: requests.append(request.url))
+    offline.goto(download(page, tmp_path, "Offline player").as_uri())
+    expect(offline.locator(PLAYER)).to_have_attribute("data-step", str(run.epochs), timeout=20_000)
+    offline.get_by_role("button", name="Previous step").click()
+    assert marks_of(offline, "loss")[1]["y"] == pytest.approx(run.values[-2], rel=1e-6)
+    expect(offline.locator(".equation")).to_contain_text(NASTY[1])
+    assert offline.locator("img").count() == 0
+    assert [address for address in requests if not address.startswith(("file:", "data:"))] == []
+
+
+@pytest.mark.parametrize("chart", ["frontier", "landscape"])
+def test_a_picture_is_the_chart_as_it_looks(page, url, tmp_path, chart):
+    visit(page, f"{url}/?step=30")
+    panel = page.locator(f'[data-name="{chart}"]')
+    panel.screenshot(path=tmp_path / "screen.png")
+    panel.hover()
+    saved = Image.open(download(page, tmp_path, "PNG", panel)).convert("RGB")
+    saved = saved.crop((24, 24, saved.width - 24, saved.height - 24))
+    screen = Image.open(tmp_path / "screen.png").convert("RGB")
+    small = [np.asarray(image.resize((40, 36), Image.BOX), float) for image in (saved, screen)]
+    assert np.abs(small[0] - small[1]).mean() < 3
+    assert np.abs(small[0] - 255).mean() > 15

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from core import InputError, Settings, load_dataset, train
+
+
+@pytest.mark.parametrize(
+    ("keywords", "named"),
+    [
+        ({"solver": "newton", "l1": 0.1}, "newton.*l1"),
+        ({"solver": "lbfgs", "l1": 0.1}, "lbfgs.*l1"),
+        ({"solver": "newton", "loss": "squared"}, "newton.*squared"),
+        ({"loss": "perceptron"}, "auto.*perceptron"),
+        ({"solver": "gd", "loss": "perceptron", "l2": 1}, "perceptron.*penalty"),
+        ({"solver": "gd", "l1": 1, "changes": [(5, "newton", 1)]}, "newton.*l1"),
+        ({"solver": "nelder"}, "solver.*nelder"),
+        ({"epochs": 1_000_001}, "epochs.*1,000,000"),
+        ({"epochs": 2.5}, "whole"),
+        ({"epochs": 10**400}, "epochs"),
+        ({"learning_rate": float("nan")}, "learning_rate"),
+        ({"learning_rate": 0}, "learning_rate"),
+        ({"l2": -1}, "l2"),
+        ({"start": [0, float("inf")]}, "start"),
+        ({"shuffle": "no"}, "shuffle"),
+    ],
+)
+def test_nonsense_is_refused_by_name(keywords, named):
+    with pytest.raises(InputError, match=named):
+        Settings(target="y", **keywords)
+
+
+def test_equal_settings_are_equal_however_written():
+    loose = Settings(
+        target="y", features=["a"], start=np.zeros(2), positive=1.0, epochs=np.int64(5)
+    )
+    tidy = Settings(target="y", features=("a",), start=(0, 0), positive="1", epochs=5.0)
+    assert loose == tidy
+    assert hash(loose) == hash(tidy)
+
+
+def test_what_only_the_table_can_tell():
+    iris = load_dataset("iris").table
+    with pytest.raises(InputError, match=r"squared.*two classes"):
+        train(iris, Settings(target="species", solver="gd", loss="squared"))
+    with pytest.raises(InputError, match="start has 2 numbers"):
+        train(iris, Settings(target="species", start=(0, 1)))

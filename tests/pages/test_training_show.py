@@ -1,0 +1,105 @@
+import html
+import math
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from core import load_dataset
+from core.analysis.microscope import examine
+from core.data.datasets import DATASETS
+from core.solvers import SOLVERS
+from core.source import Source
+from core.stepping import Position
+from pages.charts.microscope import worked_rule
+from pages.charts.packing import pack
+from pages.charts.show import Chart
+from pages.charts.training import training_show
+from pages.widgets import staging
+from pages.widgets.workspace import Workspace
+
+AWKWARD = [
+    ("pets", {"learning_rate": 1e6, "l2": 1}),
+    ("pets", {"solver": "newton", "start": (0, 1, 1), "standardize": False}),
+    ("pets", {"loss": "squared", "standardize": False, "start": (0, 1, 1)}),
+    ("pets", {"loss": "perceptron", "solver": "sgd", "epochs": 5}),
+    ("pets", {"changes": [(3, "newton", 1), (4, "sgd", 0.1)], "epochs": 8}),
+    ("pets", {"threshold": 0, "test_share": 0, "epochs": 1}),
+    ("breast_cancer", {"solver": "auto", "l1": 10}),
+    ("breast_cancer", {"solver": "newton", "l2": 0}),
+    ("credit_default", {"features": ["student"]}),
+    ("credit_default", {"solver": "minibatch", "batch_size": 500, "epochs": 3}),
+    ("iris", {"features": ["petal width"], "positive": "setosa", "solver": "sgd", "epochs": 3}),
+    ("iris", {"solver": "auto", "l1": 10, "reference_class": "virginica"}),
+    ("iris", {"test_share": 0.005}),
+    ("penguins", {"features": ["island", "sex"], "missing": "fill"}),
+]
+
+
+def workspace_on(name, **changes):
+    work = Workspace()
+    work.choose(Source(name))
+    work.change(**changes)
+    return work
+
+
+def themed(value):
+    if isinstance(value, dict):
+        return {key: themed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [themed(item) for item in value]
+    return "black" if isinstance(value, str) and value.startswith("@") else value
+
+
+@pytest.mark.parametrize("microscope", [False, True])
+@pytest.mark.parametrize(("name", "changes"), [(name, {}) for name in DATASETS] + AWKWARD)
+def test_every_chart_works_for_every_run(name, changes, microscope):
+    work = workspace_on(name, **changes)
+    options = {"microscope": microscope, "log_epochs": microscope, "log_loss": microscope}
+    stage = staging.stage_of(work, work.run(), None, **options)
+    for frames in (stage.kept, staging.frames_round(stage.kept, Position(1, 2), by_update=True)):
+        show = training_show(stage, frames)
+        assert pack(show)
+    for chart in (panel for panel in show.panels if isinstance(panel, Chart)):
+        layout = go.Figure(themed(chart.figure)).layout
+        for low, high in (layout.xaxis.range, layout.yaxis.range):
+            assert -np.inf < low < high < np.inf, chart.name
+
+
+def on_a_calculator(sums):
+    python = sums.replace("−", "-").replace("×", "*").replace("^", "**").replace("²", "**2")
+    return eval(python.replace(",", "").replace("√", "sqrt"), {"sqrt": math.sqrt})
+
+
+@pytest.mark.parametrize("name", ["pets", "iris"])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_the_microscope_reproduces_the_next_step(solver, name):
+    run = workspace_on(name, solver=solver, learning_rate=0.3, l2=0.01, epochs=6, tolerance=0).run()
+    stepper = run.stepper()
+    at = Position(2, 3) if SOLVERS[solver].stochastic else Position(2)
+    state, following = run.states_at([at, stepper.after(at)])
+    update = examine(stepper, at, state, 1)
+    for place, expected in enumerate(following.beta):
+        clauses = re.findall(
+            r"(\w) ← (.*?) = <b>(.*?)</b>", html.unescape(worked_rule(update, place, False))
+        )
+        for _, sums, result in clauses:
+            assert on_a_calculator(sums) == pytest.approx(
+                on_a_calculator(result), rel=2e-3, abs=2e-4
+            )
+        assert on_a_calculator(clauses[-1][2]) == pytest.approx(expected, rel=1e-4)
+    if update.hessian is not None:
+        np.testing.assert_allclose(
+            update.hessian @ update.numbers["d"], update.numbers["g"], atol=1e-12
+        )
+
+
+def test_the_microscope_works_a_row_as_a_student_would():
+    keywords = {"features": ["weight"], "standardize": False, "shuffle": False, "test_share": 0}
+    run = workspace_on("pets", solver="sgd", loss="squared", start=(-1, 0.3), **keywords).run()
+    update = examine(run.stepper(), Position(0), run.history.checkpoints[0], 1)
+    weight = load_dataset("pets").table.weight[0]
+    p = 1 / (1 + math.exp(1 - 0.3 * weight))
+    assert (update.outcomes[0], update.probabilities[0]) == pytest.approx((0, p))
+    assert update.numbers["g"] == pytest.approx([p * p * (1 - p), p * p * (1 - p) * weight])
