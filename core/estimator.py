@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -81,11 +81,11 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
             features, labels, len(classes), settings.loss, settings.l1, settings.l2
         )
         with np.errstate(all="ignore"):
-            fit = _fit_auto if settings.solver == "auto" and settings.start is None else _fit_any
-            beta, self.n_iter_, arrived = fit(objective, settings)
-        _warn(objective, settings, beta, self.n_iter_, arrived)
+            direct = settings.solver == "auto" and settings.start is None
+            fit = (_fit_auto if direct else _fit_any)(objective, settings)
+            _warn(objective, settings, fit)
 
-        weights = np.atleast_2d(objective.weights(beta))
+        self.n_iter_, weights = fit.epochs, np.atleast_2d(objective.weights(fit.beta))
         if len(classes) > 2:
             weights[:, : objective.pinned] -= weights[:, : objective.pinned].mean(axis=0)
         self.classes_, self.intercept_, self.coef_ = classes, weights[:, 0], weights[:, 1:]
@@ -144,44 +144,58 @@ def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return np.unique(y, return_inverse=True)
 
 
-def _fit_auto(objective: Objective, settings: Settings) -> tuple[Floats, int, bool]:
+class _Fit(NamedTuple):
+    beta: Floats
+    epochs: int
+    arrived: bool
+    may_be_separated: bool
+
+
+def _fit_auto(objective: Objective, settings: Settings) -> _Fit:
     """With no history to keep."""
     search = auto.update(auto.first(np.zeros(objective.size), objective), objective)
     # A gap in X spoils the first gradient, which saves a pass to look for one.
-    if not np.isfinite(search.steepness):
+    if not search.steepness < np.inf:
         assert_all_finite(objective.matrix.features, input_name="X")
     search, steps = auto.finish(search, objective, settings.tolerance, settings.epochs - 1)
-    return search.beta, steps + 1, search.steepness < max(settings.tolerance, auto.EXACT)
+    arrived = search.steepness < max(settings.tolerance, auto.EXACT)
+    return _Fit(
+        search.beta, steps + 1, arrived, not settings.penalised and _runs_on(search, objective)
+    )
 
 
-def _fit_any(objective: Objective, settings: Settings) -> tuple[Floats, int, bool]:
+def _runs_on(search: auto.Search, objective: Objective) -> bool:
+    """On separated data Newton's steps never shrink, so a short last one spares the real test."""
+    if search.bowl is None or search.bowl.kind not in ("sample", "exact"):
+        return True
+    return np.abs(objective.scores(search.direction)).max() > 0.1
+
+
+def _fit_any(objective: Objective, settings: Settings) -> _Fit:
     assert_all_finite(objective.matrix.features, input_name="X")
-
-    @lru_cache(maxsize=1)
-    def best() -> float:
-        return objective.value(auto.minimise(objective))
+    convex, best = objective.loss.convex, cache(lambda: objective.value(auto.minimise(objective)))
 
     def has_arrived(state: State) -> bool:
-        return not objective.loss.convex or objective.is_near(
-            state.beta, best(), settings.tolerance
-        )
+        return not convex or objective.is_near(state.beta, best(), settings.tolerance)
 
     history = record(objective, settings, has_arrived)
-    return history.betas[-1], history.last_epoch, history.ending == "flat"
+    unbounded = convex and not settings.penalised
+    return _Fit(history.betas[-1], history.last_epoch, history.ending == "flat", unbounded)
 
 
-def _warn(
-    objective: Objective, settings: Settings, beta: Floats, epochs: int, arrived: bool
-) -> None:
-    unbounded = objective.loss.convex and not settings.penalised
-    if arrived and unbounded and (separation := find_separation(objective, beta, named=False)):
-        extent = "completely" if separation.complete else "in part"
+def _warn(objective: Objective, settings: Settings, fit: _Fit) -> None:
+    if not settings.tolerance:
+        return
+    # A run that blew up is no place to search from.
+    near = fit.beta if fit.arrived else np.zeros(objective.size)
+    if fit.may_be_separated and (found := find_separation(objective, near, named=False)):
+        extent = "completely" if found.complete else "in part"
         message = f"The classes are separated {extent}, so no finite estimate exists. Set l2."
         warnings.warn(message, SeparationWarning, stacklevel=3)
-    elif not arrived and settings.tolerance:
+    elif not fit.arrived:
         message = (
             f"The {settings.solver} solver ended short of the optimum after "
-            f"{counted(epochs, 'epoch')}. Standardise X, allow more epochs, change the learning "
-            "rate, or use the auto solver."
+            f"{counted(fit.epochs, 'epoch')}. Standardise X, allow more epochs, change the "
+            "learning rate, or use the auto solver."
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -10,6 +10,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .model.objective import Objective
 from .settings import Settings
+from .solvers.auto import Search
 from .solvers.base import SingularStep, State
 from .stepping import Position, Stepper
 
@@ -84,8 +85,7 @@ def record(
             return "overflow"
         if not objective.loss.has_probabilities:
             return "flat" if settings.tolerance and objective.value(beta) == 0 else None
-        known = getattr(state, "gradient", None)
-        flat = settings.tolerance and objective.steepness(beta, known) < settings.tolerance
+        flat = settings.tolerance and _steepness(objective, state) < settings.tolerance
         return "flat" if flat and has_arrived(state) else None
 
     stepper = Stepper(objective, settings, pause)
@@ -102,6 +102,13 @@ def record(
         states,
         ending,
     )
+
+
+def _steepness(objective: Objective, state: State) -> float:
+    """Without another pass over the rows, where the solver has made it already."""
+    if isinstance(state, Search) and state.at:
+        return state.steepness
+    return objective.steepness(state.beta, getattr(state, "gradient", None))
 
 
 def _stops(frames: set[int], settings: Settings, objective: Objective) -> list[int]:

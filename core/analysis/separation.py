@@ -31,7 +31,8 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     objective, fitted = objective.centred, objective.recentre(fitted)
     if objective.size <= LARGEST_HESSIAN and _overlaps(objective, fitted):
         return None
-    fitted = minimise(objective, fitted)
+    if not _makes_no_mistake(objective, fitted):
+        fitted = minimise(objective, fitted)
     if _makes_no_mistake(objective, fitted):
         return Separation(True, _terms_of_complete(objective, fitted) if named else ())
     if objective.size > LARGEST_HESSIAN:
@@ -80,7 +81,7 @@ def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bo
 
 def _only_redundant(objective: Objective, unit: Floats) -> bool:
     """Whether redundant columns, which move no score, account for every flat direction."""
-    gram = objective.matrix.gram(np.ones(objective.matrix.rows))
+    gram = objective.matrix.gram()
     scale = np.sqrt(gram.diagonal()) + 1e-150
     redundant = (np.linalg.eigvalsh(gram / scale / scale[:, None]) < 1e-14).sum()
     flat = (np.linalg.eigvalsh(unit) < SURE_CURVATURE).sum()
@@ -141,10 +142,10 @@ def _alone(objective: Objective) -> tuple[Bools, Bools]:
 
 
 def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Separation | None:
-    """For more than a program can hold: single terms, then whether the scores still run away."""
+    """For more than a program can hold: single terms, then whether the scores run away late on."""
     if (alone := np.flatnonzero(_alone(objective)[1])).size:
         return Separation(False, tuple(alone.tolist()))
-    drift = minimise(objective, fitted, tolerance=1e-13) - fitted
+    drift = fitted - minimise(objective, tolerance=1e-6)
     if np.abs(objective.scores(drift)).max() < 1:
         return None
     moved = np.ptp(objective.by_class(drift), axis=0)[1:] * objective.yardstick[1][1:]

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 from scipy.linalg.blas import dtrsv
-from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
 from ..arrays import Floats
 
@@ -25,7 +25,8 @@ def inverse_of(hessian: Floats) -> Inverse:
 
 def inverse_root(hessian: Floats) -> Floats:
     """R such that RRᵀ = H⁻¹."""
-    return np.linalg.inv(_factor(hessian))
+    upper = _factor(hessian)
+    return dtrtri(upper)[0] if len(upper) <= SMALL else np.linalg.inv(upper)
 
 
 def _factor(hessian: Floats) -> Floats:

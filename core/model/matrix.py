@@ -52,24 +52,29 @@ class Matrix:
         """Some rows of X, transposed: shape (width, rows)."""
         return self._transposed[:, rows] if self.small else _with_ones(self.features[rows]).T
 
-    def gram(self, row_weights: Floats, among: Ints | None = None) -> Floats:
+    def gram(self, row_weights: Floats | None = None, among: Ints | None = None) -> Floats:
         """XᵀWX / n for weights of zero or more, as (√W·X)ᵀ(√W·X), which takes half the work.
 
         `among` picks columns, in order and starting with the intercept's.
         """
-        roots = np.sqrt(row_weights / self.rows)
         if self.small:
-            block = (self._transposed if among is None else self._transposed[among]) * roots
-            return block.dot(block.T)
+            block = self._transposed if among is None else self._transposed[among]
+            if row_weights is not None:
+                block = block * np.sqrt(row_weights)
+            return block.dot(block.T) / self.rows
         width = self.width if among is None else len(among)
         chosen = slice(None) if among is None or width == self.width else among[1:] - 1
         total = np.zeros((width, width))
         for rows in self.spans(min(width, 64)):
-            block = self.features[rows, chosen] * roots[rows, None]
+            block = self.features[rows, chosen]
+            roots = np.ones(len(block)) if row_weights is None else np.sqrt(row_weights[rows])
+            if row_weights is not None:
+                block = block * roots[:, None]
             total[1:, 1:] += block.T @ block
-            total[0, 1:] += roots[rows] @ block
-        total[0, 0], total[1:, 0] = row_weights.mean(), total[0, 1:]
-        return total
+            total[0, 1:] += roots @ block
+            total[0, 0] += roots @ roots
+        total[1:, 0] = total[0, 1:]
+        return total / self.rows
 
     @lazy
     def moments(self) -> tuple[Floats, Floats]:

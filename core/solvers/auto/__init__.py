@@ -1,12 +1,13 @@
 """The workhorse: the cheapest good estimate of Newton's step, cut back until the objective falls.
 
-`search` is the step, `bowls` are the estimates of the Hessian, and `sparse` deals with L1.
+`search` is the step, `opening` the first leap, `bowls` the estimates of the Hessian, and `sparse`
+deals with L1.
 """
 
 from ..base import CROSS_ENTROPY_ONLY, Solver
-from .search import EXACT, Search, finish, first, minimise, update
+from .search import EXACT, Search, finish, first, minimise, update, watched
 
-__all__ = ["EXACT", "SOLVER", "Search", "finish", "first", "minimise", "update"]
+__all__ = ["EXACT", "SOLVER", "Search", "finish", "first", "minimise", "update", "watched"]
 
 SOLVER = Solver(
     label="Automatic",

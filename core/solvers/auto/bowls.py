@@ -1,5 +1,6 @@
 """Estimates of the Hessian, from cheap to exact, and when a better one is worth its cost."""
 
+from functools import lru_cache
 from math import inf, log
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,8 +12,8 @@ from ...model.cholesky import Inverse, inverse_of, inverse_root
 from ...model.objective import LARGEST_HESSIAN, Objective
 
 # diagonal: as if the features were uncorrelated. sample: the Hessian of some rows.
-# shared: one block for all classes, where the whole is too large. exact: the Hessian.
-Kind = Literal["diagonal", "sample", "shared", "exact"]
+# blocks: as if each class were fitted alone. shared: one such block serves every class.
+Kind = Literal["diagonal", "sample", "shared", "blocks", "exact"]
 
 CHEAP = 2.0  # passes over the rows; a Hessian that costs no more is formed at every step
 GOAL = 1e-9
@@ -24,36 +25,57 @@ class Bowl(NamedTuple):
     kind: Kind
     beta: Floats
     steepness: float  # at `beta`
+    spent: int = 0  # steps since the best kind was last made
 
 
 def next_bowl(
     objective: Objective, bowl: Bowl | None, age: int, beta: Floats, steepness: float
 ) -> Bowl:
     """Keep the bowl of `age` steps ago, unless a new one would save more passes than it costs."""
-    best, cost = _best_kind(objective)
+    ladder = _ladder(objective.matrix.rows, objective.matrix.width, objective.size)
     if bowl is None and objective.sample:
         return Bowl("sample", beta, steepness)
-    if cost <= CHEAP:
-        return Bowl(best, beta, steepness)
+    if ladder[-1][1] <= CHEAP:
+        return Bowl(ladder[-1][0], beta, steepness)
     if bowl is None:
-        return Bowl("diagonal" if cost > 2 * CHEAP else best, beta, steepness)
+        return Bowl("diagonal" if ladder[0][1] > 2 * CHEAP else ladder[0][0], beta, steepness)
     gain = log(bowl.steepness / steepness) / age if steepness and bowl.steepness else 0.0
     passes_left = log(steepness / GOAL) / gain if gain > 0 else inf
-    if age >= cost / 2 and passes_left > cost + 4:
-        return Bowl(best, beta, steepness)
+    for kind, cost in reversed(ladder):
+        # Far from the optimum any bowl soon goes stale, so wait for half its cost first.
+        due = min(bowl.spent + age, 4 * age) >= cost / 2 and passes_left > cost + 4
+        if due and kind == ladder[-1][0]:
+            return Bowl(kind, beta, steepness)
+        if due and bowl.kind != ladder[-1][0] and steepness < bowl.steepness / 10:
+            return Bowl(kind, beta, steepness, bowl.spent + age)
     return bowl
 
 
-def _best_kind(objective: Objective) -> tuple[Kind, float]:
-    """The best estimate that fits in memory, and about how many passes it costs."""
-    rows, width, size = objective.matrix.rows, objective.matrix.width, objective.size
-    if width > LARGEST_HESSIAN:
-        return "diagonal", inf
-    side = size if size <= LARGEST_HESSIAN else width
+def is_cheap(objective: Objective) -> bool:
+    return (
+        _ladder(objective.matrix.rows, objective.matrix.width, objective.size)[-1][1] <= 2 * CHEAP
+    )
+
+
+@lru_cache(maxsize=64)
+def _ladder(rows: int, width: int, size: int) -> tuple[tuple[Kind, float], ...]:
+    """The estimates that fit in memory, the best last, each with about how many passes it costs."""
+    classes = -(-size // width)
     # In nanoseconds, roughly.
-    one_pass = 60_000 + rows * (0.3 * width + 0.06 * size + 4 * size / width)
-    factoring = rows * side * (1 + side / 50) + side**3 / 50
-    return "exact" if side == size else "shared", factoring / one_pass
+    one_pass = 60_000 + rows * (0.3 * width + 0.06 * size + 4 * classes)
+
+    def cost(side: int) -> float:
+        return (rows * side * (1 + side / 50) + side**3 / 50) / one_pass
+
+    rungs: list[tuple[Kind, float]] = []
+    if width > LARGEST_HESSIAN:
+        return (("diagonal", inf),)
+    if classes > 1 and (cost(size) > 8 * CHEAP or size > LARGEST_HESSIAN):
+        fits = classes * width**2 <= LARGEST_HESSIAN**2
+        rungs.append(("blocks", classes * cost(width)) if fits else ("shared", cost(width)))
+    if size <= LARGEST_HESSIAN:
+        rungs.append(("exact", cost(size)))
+    return tuple(rungs)
 
 
 # The last inverse made for each objective. Making it again gives the same numbers.
@@ -64,7 +86,7 @@ def inverse(objective: Objective, bowl: Bowl) -> Inverse:
     """g → the bowl's estimate of H⁻¹g."""
     if bowl.kind == "diagonal":
         return _diagonal(objective)
-    if bowl.kind == "shared":
+    if bowl.kind in ("shared", "blocks"):
         return _for_each_class(objective, _remembered(objective, bowl))
     return _remembered(objective, bowl)
 
@@ -77,12 +99,15 @@ def _remembered(objective: Objective, bowl: Bowl) -> Inverse:
 
 
 def _invert(objective: Objective, bowl: Bowl) -> Inverse:
-    if bowl.kind != "shared":
+    if bowl.kind in ("sample", "exact"):
         return inverse_of(rows_for(objective, bowl.kind).hessian(bowl.beta))
     p = objective.loss.probabilities(objective.scores(bowl.beta))
-    ridge = objective.l2 * (np.arange(objective.matrix.width) > 0)
-    root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + np.diag(ridge))
-    return lambda gradients: gradients @ root @ root.T
+    ridge = np.diag(objective.l2 * (np.arange(objective.matrix.width) > 0))
+    if bowl.kind == "shared":
+        root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + ridge)
+        return lambda gradients: gradients @ root @ root.T
+    roots = np.array([inverse_root(objective.matrix.gram(w) + ridge) for w in p * (1 - p)])
+    return lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
 
 
 def rows_for(objective: Objective, kind: Kind) -> Objective:
@@ -104,5 +129,18 @@ def _diagonal(objective: Objective) -> Inverse:
 
 
 def _for_each_class(objective: Objective, solve: Inverse) -> Inverse:
-    """Treat all classes alike, whichever is pinned."""
-    return lambda gradient: objective.pin(solve(objective.gradient_by_class(gradient)))
+    """Treat all classes alike, whichever is pinned.
+
+    A shift that all classes share changes no probability, so its only curvature is L2's.
+    """
+
+    def solve_all(gradient: Floats) -> Floats:
+        full = objective.gradient_by_class(gradient)
+        if objective.l1 or not objective.l2:
+            return objective.pin(solve(full))
+        shared = average.dot(full)
+        direction = solve(full - shared)
+        return objective.pin(direction + (shared / objective.l2 - average.dot(direction)))
+
+    average = np.full(objective.classes, 1 / objective.classes)
+    return solve_all

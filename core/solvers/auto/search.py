@@ -1,6 +1,9 @@
 """One step of `auto`, and the loop that takes it to the optimum."""
 
-from math import inf, log
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ from ..lbfgs import Pairs, remember, two_loops
 from ..line_search import Move, backtrack
 from . import sparse
 from .bowls import Bowl, inverse, next_bowl, rows_for
+from .opening import opening
 
 EXACT = 1e-10
 ROUGH = 1e-3  # a sample's optimum is no nearer than this to the real one
@@ -33,10 +37,6 @@ class Search(NamedTuple):
     idle: int = 0
 
     @property
-    def gradient(self) -> Floats | None:
-        return self.at.gradient if self.at else None
-
-    @property
     def at_rest(self) -> bool:
         """Rounding error allows no further progress."""
         return self.idle >= PATIENCE
@@ -52,7 +52,7 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     centred = objective.centred
     if state.at is None:
         start = objective.recentre(state.beta)
-        at, leapt = _opening(centred, start)
+        at, leapt = opening(centred, start, _rough_optimum)
         state = state._replace(at=at, steepness=centred.steepness(at.beta, at.gradient))
         if leapt:
             beta = objective.recentre(at.beta, back=True)
@@ -66,23 +66,8 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     )
 
 
-def _opening(objective: Objective, start: Floats) -> tuple[Move, bool]:
-    """Where to go on from, and whether that is a leap from `start`.
-
-    A start that is worse than zero is given up for zero, and zero for a sample's optimum.
-    """
-    zero, given = np.zeros(len(start)), bool(start.any())
-    if given and (at := _at(objective, start)).value < log(objective.classes):
-        return at, False
-    if objective.sample:
-        at = _at(objective, minimise(objective.sample, tolerance=ROUGH))
-        if at.value < log(objective.classes):
-            return at, True
-    return _at(objective, zero), given
-
-
-def _at(objective: Objective, beta: Floats) -> Move:
-    return Move(1.0, beta, *objective.evaluate(beta))
+def _rough_optimum(sample: Objective) -> Floats:
+    return finish(first(np.zeros(sample.size), sample), sample, ROUGH, steps=12)[0].beta
 
 
 def _step(state: Search, objective: Objective) -> Search:
@@ -132,14 +117,29 @@ def has_settled(state: Search, objective: Objective, tolerance: float) -> bool:
     return gradient.dot(inverse(objective.centred, state.bowl)(gradient)) < tolerance
 
 
+_watcher: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
+
+
+@contextmanager
+def watched(pause: Callable[[], None]) -> Iterator[None]:
+    """Within this, every search for an optimum calls `pause` at each step. It may raise."""
+    token = _watcher.set(pause)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
 def finish(
     state: Search, objective: Objective, tolerance: float = EXACT, steps: int = MOST_STEPS
 ) -> tuple[Search, int]:
     """Go on until the search settles or rests. Returns how many steps that took, too."""
+    pause = _watcher.get()
     with np.errstate(all="ignore"):
         for taken in range(steps):
             if state.at_rest or has_settled(state, objective, tolerance):
                 return state, taken
+            pause()
             state = update(state, objective)
     return state, steps
 

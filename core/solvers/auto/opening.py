@@ -1,0 +1,54 @@
+"""The first leap, to a cheap guess that is usually close to the optimum."""
+
+from collections.abc import Callable
+from math import log
+
+import numpy as np
+
+from ...arrays import Floats
+from ...model.cholesky import inverse_of
+from ...model.objective import Objective
+from ..line_search import Move
+from .bowls import is_cheap
+
+MOST_EXPLAINED = 0.8
+
+
+def opening(
+    objective: Objective, start: Floats, rough_optimum: Callable[[Objective], Floats]
+) -> tuple[Move, bool]:
+    """Where to go on from, and whether that is a leap. Anything worse than zero is given up."""
+    at_zero, given = log(objective.classes), bool(np.count_nonzero(start))
+    if given and (at := _at(objective, start)).value < at_zero:
+        return at, False
+    if objective.sample and (at := _at(objective, rough_optimum(objective.sample))).value < at_zero:
+        return at, True
+    simple = objective.classes == 2 and not objective.l1 and is_cheap(objective)
+    if simple and (at := _at(objective, _discriminant(objective))).value < at_zero:
+        return at, True
+    return _at(objective, np.zeros(objective.size)), given
+
+
+def _at(objective: Objective, beta: Floats) -> Move:
+    return Move(1.0, beta, *objective.evaluate(beta))
+
+
+def _discriminant(objective: Objective) -> Floats:
+    """Fisher's linear discriminant: the least-squares line, steepened by how well it fits.
+
+    For normal classes it estimates the same β, and it saves about three of Newton's steps.
+    """
+    moments = objective.matrix.average(objective.targets)
+    share = float(moments[0])
+    if not 0 < share < 1:
+        return np.zeros(objective.size)
+    variance = share * (1 - share)
+    gram = objective.matrix.gram()
+    if objective.l2:
+        gram += np.diag(objective.penalised * (4 * objective.l2 / variance))
+    line = inverse_of(gram)(moments)
+    explained = min((float(line.dot(moments)) - share**2) / variance, MOST_EXPLAINED)
+    stretch = 1 / (variance * (1 - explained))
+    beta = line * stretch
+    beta[0] += log(share / (1 - share)) - stretch * (share + explained * (0.5 - share))
+    return beta
