@@ -6,10 +6,11 @@ used after its leaves, so leaves are dropped first and no result outlives what i
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -24,12 +25,13 @@ ENTRY_OVERHEAD = 20_000  # bytes: the key, and small values that a result works 
 
 
 class Cache:
-    def __init__(self, megabytes: int) -> None:
+    def __init__(self, megabytes: int, pool: "Pool | None" = None) -> None:
         self._entries: LRUCache[Path, tuple[Any, int]] = LRUCache(
             megabytes * 2**20, getsizeof=lambda entry: entry[1]
         )
         self._lock = threading.Lock()
         self._makers: WeakValueDictionary[Path, Any] = WeakValueDictionary()
+        self._pool, self.last_used = pool, 0.0
 
     @property
     def bytes(self) -> int:
@@ -62,11 +64,39 @@ class Cache:
                 self._use(path)
                 self._entries[path] = value, size
                 self._use(path)
+        if self._pool:
+            self._pool.make_room_for(self)
         return value
 
+    def drop(self, amount: int) -> int:
+        """Forget at least `amount` bytes, if it has them. Returns how many."""
+        with self._lock:
+            before = self.bytes
+            while self._entries and before - self.bytes < amount:
+                self._entries.popitem()
+            return before - self.bytes
+
     def _use(self, path: Path) -> tuple[Any, int] | None:
+        self.last_used = time.monotonic()
         entries = [self._entries.get(path[:end]) for end in range(len(path), 0, -1)]
         return entries[0]
+
+
+class Pool:
+    """A bound on several caches together. They share no entries, and the idlest shrinks first."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        self._caches: WeakSet[Cache] = WeakSet()
+        self._lock = threading.Lock()
+
+    def make_room_for(self, grown: Cache) -> None:
+        with self._lock:
+            self._caches.add(grown)
+            excess = sum(cache.bytes for cache in self._caches) - self._most_bytes
+            for cache in sorted(self._caches, key=lambda cache: cache.last_used):
+                if excess > 0:
+                    excess -= cache.drop(excess)
 
 
 @dataclass(frozen=True)

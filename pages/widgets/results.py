@@ -16,12 +16,22 @@ from core.source import Source
 from core.stepping import Stepper
 
 from . import progress
-from .cache import Cache, Shelf
+from .cache import Cache, Pool, Shelf
 
 
 @cache
 def _shared_cache() -> Cache:
     return Cache(limits().shared_cache_mb)
+
+
+def own_data_bytes() -> int:
+    """The most that all sessions' uploads hold together, and the most that their results do."""
+    return 2 * limits().session_cache_mb * 2**20
+
+
+@cache
+def _own_caches() -> Pool:
+    return Pool(own_data_bytes())
 
 
 def shared_shelf() -> Shelf:
@@ -45,7 +55,8 @@ class Results:
     @classmethod
     def own(cls, dataset: Dataset) -> "Results":
         """With a cache of its own, which goes when the session does."""
-        shelf = Shelf(Cache(limits().session_cache_mb), waiting=shared_shelf().waiting)
+        own_cache = Cache(limits().session_cache_mb, _own_caches())
+        shelf = Shelf(own_cache, waiting=shared_shelf().waiting)
         return cls(dataset, shelf)
 
     def settings_in(self, words: Mapping[str, str], is_own: bool, problems: list[str]) -> Settings:

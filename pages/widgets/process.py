@@ -1,0 +1,32 @@
+"""Settings of the server's process that Streamlit's configuration cannot make."""
+
+import gc
+import sys
+from contextlib import suppress
+
+from streamlit import net_util
+
+OPEN_FILES = 10_240  # the most that macOS grants
+
+
+def prepare() -> None:
+    """Once, after the imports."""
+    # Before refusing a page from another site, Streamlit would ask the internet for its address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # The event loop gives up the interpreter at every message, and waits this long to get it back.
+    sys.setswitchinterval(0.001)
+    # Modules never become garbage, and searching them is most of a collection.
+    gc.freeze()
+    _allow_many_files()
+
+
+def _allow_many_files() -> None:
+    """A session takes four, so the usual limit of 256 or 1,024 is less than a hall needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with suppress(ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
