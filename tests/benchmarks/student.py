@@ -1,0 +1,157 @@
+"""A session without a browser: it speaks Streamlit's protobuf over a real websocket."""
+
+import asyncio
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from http.cookies import SimpleCookie
+from urllib.parse import urlsplit
+
+from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import connect
+
+PATIENCE_SECONDS = 120
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class Student:
+    """One tab. `open`, `choose` and `upload` return the seconds until the page was complete."""
+
+    def __init__(self, url):
+        self.url = url
+        self.errors = []  # tracebacks and red messages
+        self.elements = []  # of the latest rerun, as (kind, message)
+        self.welcome = None  # the server's first message of that rerun
+        self.query, self._page, self._session = "", "", ""
+        self._states, self._cached = {}, {}
+        self._finished, self.sees_progress = asyncio.Event(), asyncio.Event()
+        self._file_urls = asyncio.Queue()
+
+    @property
+    def players(self):
+        return self._all("bidi_component")
+
+    async def connect(self, resume=False, **options):
+        self._socket = await connect(
+            f"ws{self.url.removeprefix('http')}/_stcore/stream",
+            subprotocols=["streamlit", *(["none", self._session] if resume else [])],
+            max_size=None,
+            proxy=None,
+            open_timeout=PATIENCE_SECONDS,
+            ping_interval=None,
+            **options,
+        )
+        self._listener = asyncio.create_task(self._listen())
+        return self
+
+    async def close(self):
+        await self._socket.close()
+        await self._listener
+
+    async def open(self, link="/"):
+        address = urlsplit(link)
+        self._page, self.query, self._states = address.path.strip("/"), address.query, {}
+        return await self.rerun()
+
+    async def choose(self, label, option):
+        (box,) = [box for box in self._all("selectbox") if box.label == label]
+        self._states[box.id] = WidgetState(id=box.id, string_value=option)
+        return await self.rerun()
+
+    async def upload(self, name, content):
+        began = time.perf_counter()
+        uploader, request = self._all("file_uploader")[0], BackMsg()
+        request.file_urls_request.session_id = self._session
+        request.file_urls_request.file_names.append(name)
+        await self._socket.send(request.SerializeToString())
+        urls = await asyncio.wait_for(self._file_urls.get(), PATIENCE_SECONDS)
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        state = self._states[uploader.id] = WidgetState(id=uploader.id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        await self.rerun()
+        return time.perf_counter() - began
+
+    async def rerun(self):
+        message = BackMsg()
+        state = message.rerun_script
+        state.query_string, state.page_name = self.query, self._page
+        state.widget_states.widgets.extend(self._states.values())
+        state.cached_message_hashes.extend(self._cached)
+        self._finished.clear()
+        self.sees_progress.clear()
+        began = time.perf_counter()
+        await self._socket.send(message.SerializeToString())
+        await asyncio.wait_for(self._finished.wait(), PATIENCE_SECONDS)
+        return time.perf_counter() - began
+
+    def _all(self, kind):
+        return [element for found, element in self.elements if found == kind]
+
+    def _put(self, path, name, content):
+        with _direct.open(f"{self.url}/_stcore/health") as reply:
+            token = SimpleCookie(reply.headers["Set-Cookie"])["_streamlit_xsrf"].value
+        head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        parts = [head.encode(), content, b"\r\n--edge--\r\n"]
+        headers = {"Cookie": f"_streamlit_xsrf={token}", "X-Xsrftoken": token}
+        headers["Content-Type"] = "multipart/form-data; boundary=edge"
+        headers["Content-Length"] = str(sum(map(len, parts)))
+        _direct.open(urllib.request.Request(self.url + path, parts, headers, method="PUT")).close()
+
+    async def _listen(self):
+        async for raw in self._socket:
+            message = ForwardMsg.FromString(raw)
+            if message.ref_hash:
+                message = self._cached[message.ref_hash]
+            elif message.metadata.cacheable:
+                # As a browser does, keep the last few large messages and tell the server of them.
+                self._cached = dict([*self._cached.items(), (message.hash, message)][-3:])
+            self._hear(message)
+
+    def _hear(self, message):
+        match message.WhichOneof("type"):
+            case "new_session":
+                self.welcome, self.elements = message.new_session, []
+                self._session = self.welcome.initialize.session_id
+            case "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            case "file_urls_response":
+                self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
+            case "delta" if kind := message.delta.new_element.WhichOneof("type"):
+                self._see(kind, getattr(message.delta.new_element, kind))
+            case "script_finished":
+                if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    self._finished.set()
+
+    def _see(self, kind, element):
+        self.elements.append((kind, element))
+        if kind == "selectbox" and element.set_value:
+            self._states[element.id] = WidgetState(id=element.id, string_value=element.raw_value)
+        elif kind == "progress":
+            self.sees_progress.set()
+        elif kind == "exception":
+            self.errors.append(element.message)
+        elif kind == "alert" and element.format == Alert.ERROR:
+            self.errors.append(element.body)
+
+
+def play_out(scene):
+    """`asyncio.run`, in a thread: Playwright keeps an event loop running in the main one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, scene).result()
+
+
+def first_page(url, link="/"):
+    """A student who opened `link` and left."""
+
+    async def visit():
+        student = await Student(url).connect()
+        await student.open(link)
+        await student.close()
+        return student
+
+    return play_out(visit())
