@@ -39,6 +39,10 @@ def shared_shelf() -> Shelf:
     return Shelf(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
 
 
+class _CutShort(Exception):
+    """Carries a run that had only a share of the time, so that it never stands for a whole one."""
+
+
 @dataclass(frozen=True)
 class Results:
     """Everything that can be worked out from one table."""
@@ -76,15 +80,28 @@ class Results:
     def problem(self, settings: Settings) -> Problem:
         return self._problem(settings)[0]
 
-    def run(self, settings: Settings) -> Run:
-        def tell(done: Progress) -> None:
-            share = max(done.epoch / done.epochs, done.seconds / limits().run_seconds)
-            progress.tell(f"Training: epoch {done.epoch:,} of {done.epochs:,}", share)
-
+    def run(self, settings: Settings, among: int = 1, what: str = "Training") -> Run:
+        """`among` runs share the time limit equally. `what` names this one while it trains."""
+        seconds = limits().run_seconds / among
         problem, shelf = self._problem(settings)
-        run = shelf.get(
-            _course(settings), lambda: solve(problem, settings, tell, limits().run_seconds)
-        )
+
+        def tell(done: Progress) -> None:
+            share = max(done.epoch / done.epochs, done.seconds / seconds)
+            progress.tell(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
+
+        def train() -> Run:
+            run = solve(problem, settings, tell, seconds)
+            if among > 1 and run.history.ending == "time":
+                raise _CutShort(run)
+            return run
+
+        def kept() -> Run:
+            try:
+                return shelf.get(_course(settings), train)
+            except _CutShort as cut:
+                return cut.args[0]
+
+        run = kept() if among == 1 else shelf.get((_course(settings), among), kept)
         return replace(run, settings=settings)
 
     def design_shelf(self, settings: Settings) -> Shelf:
