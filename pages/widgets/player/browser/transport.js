@@ -59,6 +59,7 @@ export class Transport {
     const [epoch, update] = this.wanted;
     this.wanted = epoch >= this.last ? [this.last, 0] : [epoch, Math.min(update, this.updatesIn(epoch) - 1)];
     this.position = this.positions[this.keptIndex(this.wanted)];
+    if (show.timeline.counter) this.wanted = this.position; // it has no steps between its frames
     this.seek();
   }
 
