@@ -88,9 +88,10 @@ def test_the_browsers_probabilities_are_the_cores(page, url, name):
     field = page.evaluate(
         """async () => {
             const [{ probabilityField }] = await window.logitlabAssets;
-            const view = document.querySelector(".logitlab-player").player.views.get("Chart frontier");
-            const mark = view.marks[0];
-            const { probability, winner, width } = probabilityField(mark, mark.nodes.at(view.frame));
+            const { views } = document.querySelector(".logitlab-player").player;
+            const view = views.get("Chart frontier");
+            const nodes = view.marks[0].nodes.at(view.frame);
+            const { probability, winner, width } = probabilityField(view.marks[0], nodes);
             const { xaxis, yaxis } = view.panel.figure.layout;
             return [Array.from(probability), Array.from(winner), width, xaxis.range, yaxis.range];
         }"""

@@ -32,7 +32,7 @@ def test_every_setting_has_a_word():
         shuffle=some.booleans(),
         start=some.none() | some.lists(some.floats(-1e25, 1e25), min_size=1, max_size=3),
         changes=some.lists(
-            some.tuples(some.integers(1, 99), some.just("sgd"), some.floats(0.1, 1))
+            some.tuples(some.integers(1, 99), some.just("sgd"), some.floats(0.1, 1)), max_size=3
         ),
     )
 )

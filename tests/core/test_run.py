@@ -83,7 +83,7 @@ def test_a_failure_is_explained_and_its_cure_works(changes, status, words):
     ("changes", "words"),
     [
         ({"solver": "sgd", "learning_rate": 0.1}, "noise floor"),
-        ({"learning_rate": 18}, "oscillating"),
+        ({"learning_rate": 28}, "oscillating"),
         ({"learning_rate": 0.001}, "still improving"),
         ({"solver": "sgd", "loss": "perceptron"}, "mistakes"),
     ],

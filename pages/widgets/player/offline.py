@@ -3,6 +3,9 @@
 import re
 from base64 import b64encode
 from html import escape
+from pathlib import Path
+
+import streamlit as st
 
 from pages.charts.packing import pack
 from pages.charts.show import Show
@@ -17,7 +20,9 @@ _PAGE = """<!doctype html>
 <link rel="icon" href="data:,">
 <style>
   :root {{ color-scheme: light dark; }}
-  body {{ margin: 8px 20px; font-family: "Source Sans 3", Calibri, Arial, sans-serif;
+  @font-face {{ font-family: "Source Sans"; font-weight: 100 900;
+    src: url("data:font/woff2;base64,{font}"); }}
+  body {{ margin: 8px 20px; font-family: "Source Sans", sans-serif;
     color: light-dark(#1c2430, #eef1f6); background: light-dark(#ffffff, #10141b); }}
   h1 {{ margin: 0 0 6px; font-size: 1.1rem; }}
 </style>
@@ -36,10 +41,12 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
 
 def offline_page(title: str, show: Show) -> str:
     """Users' text reaches it only escaped or inside the packed show."""
+    font = next(Path(st.__file__).parent.glob("static/static/media/SourceSansVF-Upright*"))
     return _PAGE.format(
         title=escape(title),
         plotly=_inline(plotly_script()),
         player=_inline(player_script()),
+        font=b64encode(font.read_bytes()).decode(),
         show=b64encode(pack(show)).decode(),
     )
 

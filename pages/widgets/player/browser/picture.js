@@ -15,6 +15,7 @@ export async function savePicture(view, format) {
   const placeOf = ({ left, top, width, height }) =>
     ({ x: left - origin.left + BORDER, y: top - origin.top + BORDER, width, height });
   copyHeading(view, svg, placeOf);
+  svgElement("style", {}, svg).textContent = await embeddedFont(view.look.font);
 
   const stage = svgElement("svg", placeOf(view.stage.getBoundingClientRect()), svg);
   const { left, top, ...size } = view.scene.box;
@@ -24,6 +25,8 @@ export async function savePicture(view, format) {
   if (!view.groundFrame.hidden) {
     const ground = placeOf(view.ground.getBoundingClientRect());
     const corner = placeOf(view.stage.getBoundingClientRect());
+    const fill = getComputedStyle(view.groundFrame).backgroundColor;
+    svgElement("rect", { x: left, y: top, ...size, fill }, stage);
     svgElement("image", {
       ...ground, x: ground.x - corner.x, y: ground.y - corner.y,
       href: view.ground.toDataURL(), preserveAspectRatio: "none",
@@ -38,6 +41,20 @@ export async function savePicture(view, format) {
   const href = URL.createObjectURL(file);
   element("a", "", null, { href, download: `${view.panel.name}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/** A picture cannot fetch the page's font, so it has to carry it. */
+async function embeddedFont(families) {
+  const face = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).find((rule) =>
+    rule instanceof CSSFontFaceRule && families.startsWith(rule.style.fontFamily) &&
+    rule.style.fontStyle !== "italic");
+  if (!face) return "";
+  const [source, address] = face.cssText.match(/url\("(.*?)"\)/);
+  const response = await fetch(new URL(address, face.parentStyleSheet.href ?? location.href));
+  const reader = new FileReader();
+  reader.readAsDataURL(await response.blob());
+  await new Promise((done) => (reader.onload = done));
+  return face.cssText.replace(source, `url("${reader.result}")`);
 }
 
 /** Word by word, each where the browser put it, so that wrapped lines stay wrapped. */

@@ -35,9 +35,9 @@ export function followPointer(view, player) {
     if (event.button || !view.scene) return;
     const place = locate(event);
     press = { ...place, handle: handleNear(place), moved: false };
-    if (!place.inside || !(view.panel.steers || view.panel.action)) return;
+    // Plotly covers the page during a press, and would take the release.
     stage.setPointerCapture(event.pointerId);
-    if (view.panel.steers) steer(place);
+    if (place.inside && view.panel.steers) steer(place);
   };
 
   stage.onpointermove = (event) => {
@@ -59,7 +59,7 @@ export function followPointer(view, player) {
     } else if (!moved) player.enlarge(view);
   };
 
-  stage.onpointercancel = stage.onpointerleave = () => {
+  stage.onpointercancel = () => {
     press = null;
     view.carry(null);
   };
