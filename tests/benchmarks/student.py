@@ -12,6 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosedError
 
 PATIENCE_SECONDS = 120
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -26,7 +27,7 @@ class Student:
         self.elements = []  # of the latest rerun, as (kind, message)
         self.welcome = None  # the server's first message of that rerun
         self.query, self._page, self._session = "", "", ""
-        self._states, self._cached = {}, {}
+        self._states, self._cached, self._offered = {}, {}, {}
         self._finished, self.sees_progress = asyncio.Event(), asyncio.Event()
         self._file_urls = asyncio.Queue()
 
@@ -81,7 +82,8 @@ class Student:
         state = message.rerun_script
         state.query_string, state.page_name = self.query, self._page
         state.widget_states.widgets.extend(self._states.values())
-        state.cached_message_hashes.extend(self._cached)
+        self._offered = self._cached
+        state.cached_message_hashes.extend(self._offered)
         self._finished.clear()
         self.sees_progress.clear()
         began = time.perf_counter()
@@ -103,16 +105,19 @@ class Student:
         _direct.open(urllib.request.Request(self.url + path, parts, headers, method="PUT")).close()
 
     async def _listen(self):
-        async for raw in self._socket:
-            message = ForwardMsg.FromString(raw)
-            if message.ref_hash:
-                message = self._cached[message.ref_hash]
-            elif message.metadata.cacheable:
-                # As a browser does, keep the last few large messages and tell the server of them.
-                self._cached = dict([*self._cached.items(), (message.hash, message)][-3:])
-            self._hear(message)
+        try:
+            async for raw in self._socket:
+                self._hear(ForwardMsg.FromString(raw))
+        except ConnectionClosedError as error:
+            self.errors.append(f"Connection lost: {error}")
+            self._finished.set()
 
     def _hear(self, message):
+        if message.ref_hash:
+            message = self._offered[message.ref_hash]
+        elif message.metadata.cacheable:
+            # As a browser does, keep the last few large messages and tell the server of them.
+            self._cached = dict([*self._cached.items(), (message.hash, message)][-3:])
         match message.WhichOneof("type"):
             case "new_session":
                 self.welcome, self.elements = message.new_session, []

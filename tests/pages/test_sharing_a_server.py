@@ -1,0 +1,111 @@
+"""What keeps sessions out of each other's way: turns, and the bounds on memory."""
+
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from pages.widgets import turns
+from pages.widgets.cache import Cache, Pool, Shelf
+from pages.widgets.room import FULL
+from tests.benchmarks.classroom import csv_file
+from tests.benchmarks.student import Student, play_out
+from tests.browser.driving import serving
+
+
+@pytest.fixture
+def no_lapse(monkeypatch):
+    monkeypatch.setattr(turns, "LAPSE", 10_000)
+
+
+def queued(work):
+    """Starts a rerun while another has the turn."""
+    waiting = turns._queue.qsize()
+    thread = threading.Thread(target=turns.taken()(work), daemon=True)
+    thread.start()
+    while turns._queue.qsize() == waiting:
+        time.sleep(0.001)
+    return thread
+
+
+def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch):
+    monkeypatch.setattr(turns, "FIRST_TURN_SECONDS", 0.005)
+    order = []
+    with turns.taken():
+        threads = [queued(lambda place=place: order.append(place)) for place in range(5)]
+        assert order == []
+        while not order:
+            turns.give_way()
+        order.append("long")
+    for thread in threads:
+        thread.join()
+    assert order == [0, 1, 2, 3, 4, "long"]
+
+
+def test_a_rerun_that_cannot_pause_holds_nobody_up():
+    done = threading.Event()
+    with turns.taken():
+        threading.Thread(target=turns.taken()(done.set), daemon=True).start()
+        assert done.wait(30)
+
+
+def test_waiting_for_a_result_gives_the_turn_to_its_maker(no_lapse):
+    shelf, started, wanted = Shelf(Cache(1)), threading.Event(), threading.Event()
+
+    def make():
+        with turns.stepping_aside():
+            started.set()
+            wanted.wait()
+        return "made once"
+
+    threading.Thread(target=turns.taken()(lambda: shelf.get("key", make)), daemon=True).start()
+    started.wait()
+    with turns.taken():
+        wanted.set()
+        assert shelf.get("key", lambda: "made twice") == "made once"
+
+
+def test_a_pool_shrinks_the_idlest_cache_and_shares_nothing():
+    pool = Pool(5 * 2**20)
+    caches = [Cache(4, pool) for _ in range(3)]
+    for number, cache in enumerate(caches):
+        for key in range(2):
+            made = Shelf(cache).get(key, lambda number=number: np.full(2**17, number))
+            assert made[0] == number
+    assert [cache.bytes // 2**20 for cache in caches] == [0, 2, 2]
+
+
+def test_uploads_are_private_and_bounded_together():
+    async def bring(url, seed):
+        student = await Student(url).connect()
+        await student.open("/data")
+        await student.upload(f"table{seed}.csv", csv_file(3_500, seed=seed))  # 0.9 MB once read
+        return student
+
+    def says(student, text):
+        return any(text in str(element) for _, element in student.elements)
+
+    async def scene(url):
+        first, second, third = [await bring(url, seed) for seed in range(3)]
+        assert [says(each, FULL[:22]) for each in (first, second, third)] == [False, False, True]
+        await third.open(f"/?{first.query}")
+        assert says(third, "made with an uploaded table")
+        assert not says(third, "table0")
+        await first.open("/")
+        await second.open("/")
+        assert first.query == second.query
+        assert first.players[0].bytes != second.players[0].bytes
+
+        await first.close()
+        await second.close()
+        fourth = await bring(url, 3)
+        assert "dataset=upload" in fourth.query
+        for student in (first, second):
+            await student.connect(resume=True)
+            await student.rerun()
+        assert [bool(student.players) for student in (first, second)] == [False, True]
+        assert [error for each in (first, second, third, fourth) for error in each.errors] == []
+
+    with serving(env={"LOGITLAB_SESSION_CACHE_MB": "1"}) as server:
+        play_out(scene(server.url))
