@@ -1,0 +1,63 @@
+"""Whether the probabilities can be taken at their word."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, log_softmax, ndtri
+
+from ..arrays import Floats, Ints
+from ..run import Run
+from .thresholds import Scored, final_scores, part_of
+
+BINS = 10
+
+
+class Calibration(NamedTuple):
+    """An entry for each bin that holds rows."""
+
+    rows: Ints
+    predicted: Floats  # the mean probability
+    observed: Floats  # the share that is positive
+    low: Floats  # Wilson's 95% interval round it
+    high: Floats
+
+
+def calibration(scored: Scored, equal_rows: bool = False) -> Calibration:
+    """Bins are of equal width, or else hold equal numbers of rows."""
+    p, edges = expit(scored.log_odds), np.linspace(0, 1, BINS + 1)
+    bins = np.searchsorted((np.quantile(p, edges) if equal_rows else edges)[1:-1], p)
+    rows = np.bincount(bins)
+    used = rows > 0
+    rows = rows[used]
+    predicted, observed = (np.bincount(bins, sums)[used] / rows for sums in (p, scored.is_positive))
+    pull = ndtri(0.975) ** 2 / rows
+    centre = (observed + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * (observed * (1 - observed) + pull / 4)) / (1 + pull)
+    return Calibration(rows, predicted, observed, centre - reach, centre + reach)
+
+
+class ProbabilityScores(NamedTuple):
+    """Lower is better. A baseline gives every row the training rows' class shares."""
+
+    log_loss: float
+    baseline_log_loss: float
+    brier: float
+    baseline_brier: float
+
+
+def probability_scores(run: Run, name: str) -> ProbabilityScores:
+    """Over all classes. As usual, Brier's sum over the classes is halved when there are two."""
+    labels, scores = part_of(run, name).labels, final_scores(run, name)
+    classes = run.objective.classes
+    if classes == 2:
+        scores = np.stack([np.zeros_like(scores), scores])
+    shares = np.bincount(run.design.train.labels) / len(run.design.train.labels)
+    log_p = log_softmax(scores, axis=0)
+    of_truth = log_p[labels, np.arange(len(labels))]
+    halved = 0.5 if classes == 2 else 1.0
+    return ProbabilityScores(
+        float(-of_truth.mean()),
+        float(-np.log(shares)[labels].mean()),
+        halved * float(np.mean(np.exp(2 * log_p).sum(axis=0) - 2 * np.exp(of_truth) + 1)),
+        halved * float(shares @ shares - 2 * shares[labels].mean() + 1),
+    )

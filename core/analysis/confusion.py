@@ -1,0 +1,76 @@
+"""Each row given its likeliest class: the K × K matrix, and each class against the rest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..run import Run
+from .thresholds import Counts, Scored, final_scores, part_of
+
+MEASURES = ("precision", "recall", "specificity", "f1")
+
+
+def predictions(run: Run, name: str) -> Ints:
+    """The likeliest class of each "train" or "test" row."""
+    return run.objective.loss.predict(final_scores(run, name))
+
+
+def confusion_matrix(run: Run, name: str) -> Ints:
+    """True classes down, predicted classes across."""
+    classes = run.objective.classes
+    cells = part_of(run, name).labels.astype(np.intp) * classes + predictions(run, name)
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+def against_rest(matrix: Ints) -> Counts:
+    found = matrix.diagonal()
+    alarms, misses = matrix.sum(axis=0) - found, matrix.sum(axis=1) - found
+    return Counts(found, alarms, misses, matrix.sum() - found - alarms - misses)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassReport:
+    matrix: Ints
+    # These two have MEASURES and `auc` as columns. A class with no rows is NaN throughout.
+    by_class: pd.DataFrame
+    averages: pd.DataFrame  # "macro": of the classes where defined; "micro": of all pooled
+    curves: list[Counts]
+    micro_curve: Counts
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.matrix.trace() / self.matrix.sum())
+
+    @property
+    def macro_roc(self) -> tuple[Floats, Floats]:
+        """The classes' mean true positive rate at each false positive rate."""
+        rates = np.linspace(0, 1, 201) ** 2
+        defined = [c for c, auc in zip(self.curves, self.by_class.auc, strict=True) if auc >= 0]
+        heights = [np.interp(rates, curve.false_alarm_rate, curve.recall) for curve in defined]
+        return rates, np.mean(heights or [rates * np.nan], axis=0)
+
+
+def class_report(
+    run: Run, name: str, on_progress: Callable[[float], None] = lambda share: None
+) -> ClassReport:
+    labels, scores = part_of(run, name).labels, final_scores(run, name)
+    classes, matrix = run.objective.classes, confusion_matrix(run, name)
+    is_class = np.arange(classes)[:, None] == labels
+    log_odds, areas, curves = np.empty(is_class.shape), [], []
+    for label in range(classes):
+        on_progress(label / (classes + 1))
+        log_odds[label] = run.objective.loss.log_odds(scores, label)
+        one = Scored(is_class[label], log_odds[label])
+        areas.append(one.auc)
+        curves.append(one.curve)
+    on_progress(classes / (classes + 1))
+    pooled, counts = Scored(is_class.ravel(), log_odds.ravel()), against_rest(matrix)
+    by_class = pd.DataFrame({m: getattr(counts, m) for m in MEASURES} | {"auc": areas})
+    by_class[matrix.sum(axis=1) == 0] = np.nan
+    summed = Counts(*(cell.sum() for cell in counts))
+    micro = [*(float(getattr(summed, m)) for m in MEASURES), pooled.auc]
+    averages = pd.DataFrame([by_class.mean().tolist(), micro], ["macro", "micro"], by_class.columns)
+    return ClassReport(matrix, by_class, averages, curves, pooled.curve)

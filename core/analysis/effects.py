@@ -1,0 +1,117 @@
+"""What a coefficient means: how the odds change over a step that suits its term's units."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..data.columns import sample_rows
+from ..data.design import Design
+from ..data.terms import Term
+from ..run import Run
+from .inference import Inference
+
+
+class Effect(NamedTuple):
+    label: int  # the class whose odds these are
+    term: Term
+    step: float  # in the term's units; 1 for a level
+    log_odds: tuple[float, float, float]  # the coefficient and its interval, times the step
+    sway: float  # the size of the coefficient times its term's standard deviation
+    # A feature that is also in powers or products has no one effect. This is the change in
+    # log-odds over a step from `start`, with the other features at their means.
+    start: float | None = None
+    local: float = math.nan
+
+
+def natural_step(spread: float, is_whole: bool = False) -> float:
+    """One unit where that is an everyday difference, else a power of ten near the spread."""
+    if spread < 30 and (is_whole or spread >= 0.5):
+        return 1.0
+    return 10.0 ** round(math.log10(spread) - 0.35)
+
+
+def rounded(value: float, spread: float) -> float:
+    """To about a tenth of the spread."""
+    return round(value, 1 - math.floor(math.log10(spread)))
+
+
+def effects(inference: Inference) -> list[Effect]:
+    """One for each row of the inference's table but the intercepts."""
+    design, encoder = inference.design, inference.design.encoder
+    spreads = (inference.problem.objective.matrix.moments[1] * encoder.scale).tolist()
+    steps = [_step(design, *pair) for pair in zip(encoder.terms, spreads, strict=True)]
+    bent = {name for term in encoder.terms if term.factors[1:] for name in term.factors}
+    labels = [label for label in range(len(design.classes)) if label != inference.reference]
+    table = inference.table[["estimate", "low", "high"]].to_numpy().reshape(len(labels), -1, 3)
+    found = []
+    for place, (term, step, spread) in enumerate(zip(encoder.terms, steps, spreads, strict=True)):
+        start, change = None, np.zeros(len(encoder.terms))
+        if term.name in bent and not term.factors[1:]:
+            start = rounded(encoder.feature(term.name).typical, spread)
+            ends = encoder.encode({term.name: np.array([start, start + step])})
+            change = (ends[1] - ends[0]) * encoder.scale
+        for label, rows in zip(labels, table[:, 1:], strict=True):
+            estimate, low, high = rows[place].tolist()
+            local = float(rows[change != 0, 0] @ change[change != 0])
+            log_odds = (estimate * step, low * step, high * step)
+            found.append(Effect(label, term, step, log_odds, abs(estimate) * spread, start, local))
+    return sorted(found, key=lambda effect: effect.label)
+
+
+def _step(design: Design, term: Term, spread: float) -> float:
+    if term.level is not None:
+        return 1.0
+    rows = design.train.rows[sample_rows(len(design.train.rows), 500)]
+    values = term.of({name: design.values_of(name, rows) for name in term.factors})
+    return natural_step(spread, bool(np.mean(values == values.round()) > 0.9))
+
+
+def coefficient_table(inference: Inference, run: Run) -> pd.DataFrame:
+    """The inference's table, with the run's own coefficients beside it."""
+    table = inference.table.copy()
+    own = {"run_estimate": run.coefficients, "run_scaled": run.scaled_coefficients}
+    # Rare levels can give the two fits different terms, or another reference level.
+    alike = _comparable_terms(inference.design, run.design)
+    for name, weights in own.items():
+        place = {term: at for at, term in enumerate(weights.index) if term in alike}
+        values = np.append(weights.to_numpy(), np.full((1, weights.shape[1]), np.nan), axis=0)
+        table[name] = values[
+            [place.get(t, -1) for t in inference.design.encoder.term_names]
+        ].T.ravel()
+    return table
+
+
+def _comparable_terms(one: Design, other: Design) -> set[str]:
+    def references(design: Design) -> dict[str, object]:
+        return {f.name: f.levels[0] for f in design.encoder.features if f.levels}
+
+    ours, theirs = references(one), references(other)
+    moved = {name for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]}
+    names = {term.name for term in one.encoder.terms if term.factors[0] not in moved}
+    return names if moved else names | {"intercept"}
+
+
+class Working(NamedTuple):
+    """A case's way from its values to its probabilities. Terms start with the intercept."""
+
+    values: Floats  # of each term, in the data's units
+    weights: Floats  # (classes, terms): log-odds against the reference class
+    scores: Floats  # one for each class
+    probabilities: Floats
+
+
+def work_out(run: Run, case: Mapping[str, float]) -> Working:
+    """Levels are given by their place. Other features are at their mean or commonest level."""
+    encoder = run.design.encoder
+    given = {f.name: np.array([case.get(f.name, f.typical)], float) for f in encoder.features}
+    with np.errstate(all="ignore"):
+        values = np.array([1, *(term.of(given)[0] for term in encoder.terms)], dtype=float)
+        solver_weights = run.log_odds_weights(run.beta)
+        scores = solver_weights @ np.append(1, encoder.encode(given))
+        own = scores[:, None] if len(scores) > 2 else scores[1:]
+        probabilities = run.objective.loss.probabilities(own)[:, 0]
+        return Working(values, encoder.in_data_units(solver_weights), scores, probabilities)

@@ -1,0 +1,66 @@
+"""Tables of rows with what a run makes of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..run import Run
+from .confusion import predictions
+from .thresholds import final_scores, part_of, scored
+
+
+def cell_rows(
+    run: Run, parts: Sequence[str], actual: int, predicted: int, against_rest: bool
+) -> pd.DataFrame:
+    """The rows in one cell of a confusion matrix, numbered from 1 as in the table.
+
+    `against_rest`, the two sides are 0 and 1: the positive class at the run's threshold.
+    """
+    design, loss, pieces = run.design, run.objective.loss, []
+    shown = run.positive if against_rest else predicted
+    columns = [run.settings.target, *(column.name for column in design.columns)]
+    columns += [name for name in design.table.columns if name not in set(columns)]
+    for name in parts:
+        part = part_of(run, name)
+        if against_rest:
+            one = scored(run, name)
+            truth, called = one.is_positive, one.called_positive(threshold_of(run))
+            inside = (truth == actual) & (called == predicted)
+        else:
+            inside = (part.labels == actual) & (predictions(run, name) == predicted)
+        rows, scores = part.rows[inside], final_scores(run, name)[..., inside]
+        front = {"row": rows + 1, "part": name}
+        if loss.has_probabilities:
+            front[f"P({design.class_names[shown]})"] = loss.probabilities(scores)[shown]
+        pieces.append(_with_columns(front, design.table.iloc[rows][columns]))
+    return pd.concat(pieces, ignore_index=True)
+
+
+def threshold_of(run: Run) -> float:
+    """A perceptron has no probabilities to set a threshold on: it cuts at a score of zero."""
+    return run.settings.threshold if run.objective.loss.has_probabilities else 0.5
+
+
+def predict_table(run: Run, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The table behind its predicted class and probabilities, and notes on its rows."""
+    final_scores(run, "train")  # refuses a run that overflowed
+    probabilities, notes = run.score(table)
+    p, names = probabilities.to_numpy(), run.design.class_names
+    called = p.argmax(axis=1) if len(names) > 2 else p[:, 1] > threshold_of(run)
+    codes = np.where(np.isnan(p[:, 0]), -1, called)
+    front: dict[str, Any] = {"predicted": pd.Categorical.from_codes(codes, pd.Index(names))}
+    if run.objective.loss.has_probabilities:
+        front |= {f"P({name})": column for name, column in zip(names, p.T, strict=True)}
+    return _with_columns(front, table), notes
+
+
+def _with_columns(front: Mapping[str, Any], table: pd.DataFrame) -> pd.DataFrame:
+    """New columns first. Where names clash, the table's own keep theirs."""
+
+    def unused(name: str) -> str:
+        return unused(f"{name}_") if name in table.columns else name
+
+    added = pd.DataFrame({unused(name): values for name, values in front.items()})
+    return pd.concat([added, table.reset_index(drop=True)], axis=1)

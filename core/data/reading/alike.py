@@ -1,0 +1,25 @@
+"""Reading a second file as the first was read."""
+
+from ..encoder import Encoder
+from .missing import looks_missing
+from .options import ReadOptions
+
+
+def options_like(encoder: Encoder, first: ReadOptions) -> ReadOptions:
+    """How to read a second file, so that its cells mean what they did in the model's table.
+
+    What the user said of the `first` file's columns carries over; its layout does not.
+    """
+    # A level such as NA or None is a label here too, even in a file with nothing to show it.
+    labels = {
+        feature.name: first.missing_in(feature.name) or ()
+        for feature in encoder.features
+        if any(isinstance(level, str) and looks_missing(level) for level in feature.levels or ())
+    }
+    return ReadOptions(
+        missing=first.missing,
+        column_missing=tuple((labels | dict(first.column_missing)).items()),
+        text_columns=first.text_columns,
+        number_columns=first.number_columns,
+        infinite_is_missing=first.infinite_is_missing,
+    )

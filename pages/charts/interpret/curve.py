@@ -1,0 +1,83 @@
+"""The probability along one feature, with its confidence band."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core import Dataset, Run
+from core.analysis.inference import Inference
+from core.analysis.sample import drawn_rows
+from core.data.labels import label_text
+
+from ..frames import class_titles, with_unit
+from ..marks import Line, Mark
+from ..markup import percent
+from ..show import Chart, Key, Show
+from ..subject import positive_name, positive_words
+from ..theme import axis, class_color, class_points, figure, padded, shorten
+from .coefficients import fit_html
+
+MOST_CURVES = 10
+
+
+def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> Show:
+    design, titles = inference.design, class_titles(run)
+    feature, sample = design.encoder.feature(name), drawn_rows(design)
+    others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MOST_CURVES]
+    jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
+    x = design.values_of(name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
+    y = np.where(sample.labels == run.positive, 1.06, -0.06) + 0.035 * jitter[1]
+    traces = class_points(x, y, sample.labels)
+    marks: list[Mark] = []
+    keys = []
+    for label in [*others, run.positive]:
+        curve, leads = inference.curve(name, label), label == run.positive
+        color = class_color(label)
+        traces.append(_trace(curve, color, leads, bool(feature.levels)))
+        keys.append(Key(shorten(titles[label], 24), color))
+        if not feature.levels and not inference.caveat and (leads or len(titles) <= 4):
+            outline = np.append(curve["low"], curve["high"][::-1])
+            xs = np.append(curve["value"], curve["value"][::-1])
+            marks.append(Line(xs, outline, color, opacity=0.18, fill=True))
+    across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high], 0.02))
+    if feature.levels:
+        levels = [label_text(level) for level in feature.levels]
+        across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
+    title = "probability" if others else f"P({positive_name(run)})"
+    notes = [] if inference.caveat else [f"{'bars' if feature.levels else 'band'}: 95% confidence"]
+    if design.encoder.features[1:]:
+        notes.append("the other features at their mean or commonest level")
+    chart = Chart(
+        name="curve",
+        title=f"Probability by {shorten(name)}",
+        help="The model's probability as this one feature varies. The confidence band shows how "
+        "well the rows pin the curve down, not how much single rows vary. Positive rows are drawn "
+        "above the chart, and the others below it.",
+        figure=figure(
+            across, axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]), *traces
+        ),
+        marks=marks,
+        keys=keys,
+        note="; ".join(notes),
+    )
+    return Show([chart], headline_html=fit_html(dataset.title, inference, run, positive_words(run)))
+
+
+def _trace(curve: pd.DataFrame, color: str, leads: bool, has_levels: bool) -> dict[str, Any]:
+    p, low, high = (curve[name].to_numpy() for name in ("probability", "low", "high"))
+    tips = [
+        percent(mid) + ("" if np.isnan(least) else f" ({percent(least)} to {percent(most)})")
+        for mid, least, most in zip(p.tolist(), low.tolist(), high.tolist(), strict=True)
+    ]
+    trace = {"type": "scatter", "y": p, "text": tips, "hoverinfo": "x+text"}
+    if not has_levels:
+        line = {"color": color, "width": 4 if leads else 2}
+        return trace | {"mode": "lines", "x": curve["value"].to_numpy(), "line": line}
+    bars = {"array": high - p, "arrayminus": p - low, "color": color, "thickness": 2.5}
+    return trace | {
+        "mode": "markers",
+        "x": np.arange(len(p)),
+        "marker": {"size": 16 if leads else 10, "color": color},
+        "error_y": bars | {"visible": bool(np.isfinite(low).all())},
+    }

@@ -1,0 +1,89 @@
+"""Odds ratios and their intervals, on a log axis."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.analysis.effects import Effect
+
+from ..marks import Rule
+from ..markup import number
+from ..show import Chart, Key
+from ..theme import axis, class_color, class_shape, figure, literal, padded, shorten
+from .sentences import ratio, step_words
+
+MOST_ROWS = 30
+FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
+
+
+def forest_chart(
+    effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
+) -> Chart:
+    finite = [effect for effect in effects if np.isfinite(effect.log_odds[0])]
+    chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MOST_ROWS].tolist())
+    shown = [finite[place] for place in chosen]
+    labels = list(dict.fromkeys(effect.label for effect in shown))
+    values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
+    span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
+    names = [_name(effect, units) for effect in shown]
+    rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": names}
+    notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
+    if len(shown) < len(finite):
+        notes.append(f"the {len(shown)} strongest of {len(finite):,}")
+    if len(finite) < len(effects):
+        notes.append(f"{len(effects) - len(finite):,} with no finite estimate left out")
+    if any(effect.term.factors[1:] for effect in effects):
+        notes.append("powers and products cannot change alone")
+    keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]
+    return Chart(
+        name="forest",
+        title="Odds ratios",
+        help="What each step multiplies the odds by. Right of the line at 1 they rise, and left of "
+        "it they fall. An interval that crosses the line leaves the direction in doubt.",
+        figure=figure(
+            axis("odds ratio (log scale)", span, log=True, **_ticks(*span)),
+            axis(
+                "", (max(len(shown), 1) - 0.4, -0.6), ticklabelstandoff=5, automargin=True, **rows
+            ),
+            *(_trace(shown, values, label) for label in labels),
+        ),
+        marks=[Rule(x=1, color="@muted", width=1.2, dash="dash")],
+        keys=keys[:10],
+        note="; ".join(notes),
+    )
+
+
+def _name(effect: Effect, units: Mapping[str, str]) -> str:
+    step = "" if effect.term.level is not None else f", +{step_words(effect, units)}"
+    return literal(shorten(effect.term.name, 24) + step)
+
+
+def _ticks(low: float, high: float) -> dict[str, Any]:
+    """Round ratios: over a short span Plotly would label only the 1."""
+    decades = np.log10(high / low)
+    if not 0.5 < decades < 5:
+        return {}
+    leads = (1, 2, 5) if decades < 2.5 else (1,)
+    ticks = [lead * 10.0**power for power in range(-5, 6) for lead in leads]
+    return {"tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
+
+
+def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str, Any]:
+    places = np.flatnonzero([effect.label == label for effect in shown])
+    estimate, low, high = np.exp(values[places].clip(-FURTHEST, FURTHEST)).T
+    color = class_color(label)
+    bars = {"array": high - estimate, "arrayminus": estimate - low, "color": color}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": estimate,
+        "y": places,
+        "error_x": bars | {"thickness": 2.5, "width": 0, "visible": bool(np.isfinite(low).any())},
+        "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
+        "text": [
+            f"× {ratio(value)} (coefficient {number(value / shown[place].step)})"
+            for place, value in zip(places.tolist(), values[places, 0].tolist(), strict=True)
+        ],
+        "hoverinfo": "text",
+    }

@@ -1,0 +1,183 @@
+"""How a penalty shrinks the coefficients, and the strength that cross-validation prefers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from core import Run, Settings
+from core.analysis.diagnosis import Cure
+from core.analysis.paths import Choice, Path
+from core.arrays import Floats, Ints
+from core.settings import refusal
+
+from ..marks import Dots, Line, Mark, Moving, Rule
+from ..markup import button, number
+from ..show import Chart, Dial, Key, Show
+from ..subject import positive_words, rows_words, subject_html
+from ..theme import RUN_COLORS, axis, class_color, figure, literal, padded, shorten
+
+NAMED_TERMS = 5
+MOST_HOVERED = 120
+PATH_HELP = {
+    "l1": "L1 charges for each coefficient's size. As it grows, one after another is set to "
+    "exactly zero, so it also chooses features.",
+    "l2": "L2 charges for each coefficient's square. As it grows they all shrink together, and "
+    "none reaches zero.",
+}
+
+
+@dataclass(frozen=True)
+class Study:
+    path: Path
+    choice: Choice
+
+    @property
+    def best(self) -> float:
+        return float(f"{self.path.strengths[self.choice.best]:.3g}")
+
+
+def adoption(study: Study, settings: Settings) -> Cure:
+    """The chosen penalty alone, with a solver that can take it."""
+    penalty = study.path.penalty
+    changes: dict[str, Any] = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0, penalty: study.best}
+    label = f"Use {penalty.upper()} = {study.best:g}"
+    if any(refusal(phase.solver, "cross_entropy", changes["l1"]) for phase in settings.phases):
+        return Cure(
+            f"{label}, with the automatic solver", changes | {"solver": "auto", "changes": ()}
+        )
+    return Cure(label, changes)
+
+
+def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
+    """Each study has a dial, and its button's action is the name of its penalty."""
+    # For each study, the place along its path in every frame. Dials rise, and paths fall.
+    sizes = [len(study.path.strengths) for study in studies]
+    places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
+    pairs = list(zip(studies, places, strict=True))
+    offers = [button(adoption(s, run.settings).label, s.path.penalty) for s in studies]
+    notes = dict.fromkeys(note for study in studies for note in study.choice.notes)
+    scaling = "standardised" if run.settings.standardize is True else "not all standardised"
+    classes = (
+        positive_words(run) if run.objective.classes == 2 else "a line for each class and term"
+    )
+    return Show(
+        [
+            *(_path_chart(study, at, run.design.class_names) for study, at in pairs),
+            *(_choice_chart(study, at) for study, at in pairs),
+        ],
+        dials=[_dial(study) for study in studies],
+        headline_html=subject_html(
+            shorten(title, 30),
+            "the optimum of cross-entropy at each strength",
+            rows_words(run, ["train"]),
+            scaling,
+            classes,
+        ),
+        footer_html=f'<span class="muted">Cross-validation chooses</span>{"".join(offers)}'
+        f"<span>{escape(' '.join(notes))}</span>",
+    )
+
+
+def _dial(study: Study) -> Dial:
+    penalty, rising = study.path.penalty, study.path.strengths[::-1].tolist()
+    return Dial(penalty, penalty.upper(), rising, [number(v, 2) for v in rising], study.best)
+
+
+def _strength_axis(path: Path) -> dict[str, Any]:
+    span = (path.strengths[-1], path.strengths[0])
+    return axis(f"{path.penalty.upper()} strength", span, log=True)
+
+
+def _cursor(study: Study, at: Ints) -> list[Mark]:
+    strengths = study.path.strengths
+    return [
+        Rule(x=strengths[study.choice.best], color="@muted", dash="dash"),
+        Rule(x=Moving(strengths[at]), width=2.5),
+    ]
+
+
+def _path_chart(study: Study, at: Ints, class_names: Sequence[str]) -> Chart:
+    path = study.path
+    slopes = path.scaled_weights[..., 1:]
+    names = path.design.encoder.term_names[1:]
+    if slopes.shape[1] == 1:
+        leaders = np.argsort(-np.abs(slopes[study.choice.best, 0]), kind="stable")[:NAMED_TERMS]
+        colors = dict(zip(leaders.tolist(), RUN_COLORS, strict=False))
+        others = [term for term in range(len(names)) if term not in colors]
+        traces = _lines(
+            path.strengths, slopes[:, 0, others], [names[t] for t in others], "#a3abb6", 1.2
+        )
+        for term, color in colors.items():
+            traces += _lines(path.strengths, slopes[:, 0, [term]], [names[term]], color, 3)
+        keys = [Key(shorten(names[term], 22), color) for term, color in colors.items()]
+    else:
+        traces, width = [], 2 if slopes[0].size <= MOST_HOVERED else 0.8
+        for label in range(len(class_names)):
+            hover = names if slopes[0].size <= MOST_HOVERED else []
+            traces += _lines(path.strengths, slopes[:, label], hover, class_color(label), width)
+        keys = [Key(shorten(name, 14), class_color(k)) for k, name in enumerate(class_names[:10])]
+    zeros = (slopes == 0).sum(axis=(1, 2)).tolist()
+    tallies = [f"{count:,} of {slopes[0].size:,} are zero" for count in zeros]
+    return Chart(
+        name=path.penalty,
+        title=f"{path.penalty.upper()} path",
+        help=f"{PATH_HELP[path.penalty]} Drag the solid line; the dashed one is the strength that "
+        "cross-validation chooses.",
+        figure=figure(
+            _strength_axis(path),
+            axis("coefficient, as the solver sees it", padded(np.append(slopes, 0)), zeroline=True),
+            *traces,
+        ),
+        marks=_cursor(study, at),
+        keys=[*keys, Key("chosen", "@muted", "dash"), Key(Moving([tallies[p] for p in at]))],
+        steers=(path.penalty, None),
+    )
+
+
+def _lines(
+    strengths: Floats, slopes: Floats, names: Sequence[str], color: str, width: float
+) -> list[dict[str, Any]]:
+    """A line for each column, all in one trace: Plotly is slow with many."""
+    x, y = np.append(strengths, np.nan), np.vstack([slopes, np.full(slopes.shape[1], np.nan)])
+    trace = {"type": "scatter", "mode": "lines", "line": {"color": color, "width": width}}
+    trace |= {"x": np.tile(x, slopes.shape[1]), "y": y.T.ravel(), "hoverinfo": "skip"}
+    if 0 < len(names) <= MOST_HOVERED:
+        trace |= {"text": np.repeat([literal(name) for name in names], len(x)), "hoverinfo": "text"}
+    return [trace] if slopes.size else []
+
+
+def _choice_chart(study: Study, at: Ints) -> Chart:
+    path, choice = study.path, study.choice
+    x, loss = path.strengths, choice.log_loss
+    band = np.append(loss - choice.std_error, (loss + choice.std_error)[::-1])
+    return Chart(
+        name=f"{path.penalty}_choice",
+        title=f"Choosing {path.penalty.upper()} by cross-validation",
+        help="The log loss on held-back training rows, averaged over the folds, with a band of one "
+        "standard error. Too weak a penalty fits noise; too strong a one ignores the features. The "
+        "simplest choice is the strongest within a standard error of the best.",
+        figure=figure(_strength_axis(path), axis("log loss on held-back rows", padded(band))),
+        marks=[
+            Line(np.append(x, x[::-1]), band, "@accent", opacity=0.15, fill=True),
+            Line(x, loss, "@accent", 3),
+            *_cursor(study, at),
+            Dots(
+                x[choice.simplest],
+                loss[choice.simplest],
+                "@accent",
+                "diamond",
+                11,
+                hollow=True,
+                pinned=True,
+            ),
+            Dots(x[choice.best], loss[choice.best], "@accent", "star", 18, pinned=True),
+        ],
+        keys=[
+            Key(f"best: {study.best:g}", "@accent", shape="star"),
+            Key(f"simplest: {x[choice.simplest]:.3g}", "@accent", shape="diamond", hollow=True),
+        ],
+        steers=(path.penalty, None),
+    )

@@ -1,0 +1,110 @@
+"""One plain sentence for each term, in the data's own units."""
+
+import math
+from collections.abc import Mapping, Sequence
+from html import escape
+from itertools import groupby
+
+import numpy as np
+
+from core.analysis.effects import Effect
+from core.analysis.inference import Inference
+from core.data.labels import label_text
+
+from ..markup import number
+
+
+def amount(value: float) -> str:
+    return f"{value:,.10g}".replace("-", "−")
+
+
+def ratio(log_odds: float, digits: int = 3) -> str:
+    """With enough digits to tell it from 1."""
+    if 0 < abs(log_odds) < 0.2:
+        decimals = min(max(1 - math.floor(math.log10(abs(log_odds))), digits), 7)
+        return f"{math.exp(log_odds):.{decimals}f}"
+    with np.errstate(over="ignore"):
+        return number(float(np.exp(log_odds)), digits)
+
+
+def step_words(effect: Effect, units: Mapping[str, str]) -> str:
+    """“10 kg”, “1 year” or “0.1”."""
+    unit = units.get(effect.term.name, "")
+    if effect.step == 1 and len(unit.partition(" ")[0]) > 3:
+        first, space, rest = unit.partition(" ")
+        unit = first.removesuffix("s") + space + rest
+    return f"{amount(effect.step)} {unit}".strip()
+
+
+def sentences_html(
+    inference: Inference, effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
+) -> str:
+    parts = []
+    intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
+    by_class = groupby(effects, lambda effect: effect.label)
+    for (label, group), intercept in zip(by_class, intercepts, strict=True):
+        name = escape(titles[label])
+        if len(titles) > 2:
+            parts.append(f"<h3>{name} against {escape(titles[inference.reference])}</h3>")
+        odds = f"the odds of {name}"
+        parts += [f"<p>{_sentence(inference, effect, odds, units)}</p>" for effect in group]
+        parts.append(f'<p class="muted">{_intercept(inference, intercept, odds)}</p>')
+    if len(inference.design.encoder.features) > 1:
+        parts.append(
+            '<p class="muted">Each holds the other features still. They are associations in this '
+            "table, which need not be causes.</p>"
+        )
+    size = " few" if len(effects) <= 2 and len(titles) == 2 else ""
+    return f'<div class="sentences{size}">{"".join(parts)}</div>'
+
+
+def _sentence(inference: Inference, effect: Effect, odds: str, units: Mapping[str, str]) -> str:
+    term, (estimate, low, high) = effect.term, effect.log_odds
+    name = f"<strong>{escape(term.name)}</strong>"
+    if math.isnan(estimate):
+        return f"{name} has no finite estimate, because of the separation."
+    if effect.start is not None:
+        start, end = amount(effect.start), amount(effect.start + effect.step)
+        opening = f"{name} is also in other terms, so it has no one odds ratio"
+        if math.isnan(effect.local):
+            return f"{opening}."
+        others = ", with the rest at their means," * (len(inference.design.encoder.features) > 1)
+        return (
+            f"{opening}: going from {start} to {end} {escape(units.get(term.name, ''))}".rstrip()
+            + f"{others} multiplies {odds} by <b>{ratio(effect.local)}</b>."
+        )
+    if estimate == 0:
+        return f"{name} has a coefficient of zero, so it does not change {odds}."
+    if term.factors[1:]:
+        return f"{name} {_higher_term(term.factors, estimate)}; it cannot change on its own."
+    interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
+    outcome = f"multiplies {odds} by <b>{ratio(estimate)}</b>{interval}."
+    if term.level is not None:
+        levels = inference.design.encoder.feature(term.factors[0]).levels or ()
+        return f"{name}, rather than {escape(label_text(levels[0]))}, {outcome}"
+    step = escape(step_words(effect, units))
+    if term.name in units:
+        return f"Each extra {step.removeprefix('1 ')} of {name} {outcome}"
+    return f"Each rise of {step} in {name} {outcome}"
+
+
+def _higher_term(factors: Sequence[str], estimate: float) -> str:
+    first, *others = map(escape, dict.fromkeys(factors))
+    if others:
+        return f"makes the effect of {first} depend on {' and '.join(others)}"
+    way = (" upwards" if estimate > 0 else " downwards") if len(factors) == 2 else ""
+    return f"bends the log-odds{way} along {first}"
+
+
+def _intercept(inference: Inference, intercept: float, odds: str) -> str:
+    if math.isnan(intercept):
+        return "The intercept has no finite estimate."
+    features = inference.design.encoder.features
+    numbers = [feature for feature in features if not feature.levels]
+    states = ["every number at 0"] if numbers[1:] else [f"{escape(f.name)} at 0" for f in numbers]
+    states += ["every category at its reference level"] * (len(numbers) < len(features))
+    beyond = any(not feature.low <= 0 <= feature.high for feature in numbers)
+    return (
+        f"The intercept: with {' and '.join(states)}, {odds} are {ratio(intercept)}."
+        + " No row is like that, so it only anchors the curve." * beyond
+    )

@@ -1,0 +1,64 @@
+"""The line that says which run, rows and class a show is about."""
+
+from collections.abc import Sequence
+from html import escape
+
+from core import Run, Settings
+from core.analysis.diagnosis import Cure
+from core.analysis.thresholds import is_short_of_optimum, part_of
+from core.model.losses import LOSSES
+from core.solvers import SOLVERS
+
+from .frames import class_titles
+from .markup import button
+from .theme import shorten
+
+PART_WORDS = {"train": "training", "test": "test"}
+
+
+def subject_html(*facts: str) -> str:
+    """Plain text in; empty facts are skipped."""
+    spans = "".join(f"<span>{escape(fact)}</span>" for fact in facts if fact)
+    return f'<div class="subject">{spans}</div>'
+
+
+def notice_html(text: str, cure: Cure | None = None) -> str:
+    offer = button(cure.label, "cure") if cure else ""
+    return f'<div class="notice"><span>{escape(text)}</span>{offer}</div>'
+
+
+def run_words(run: Run) -> str:
+    solver = SOLVERS[run.settings.phase_at(max(run.epochs - 1, 0)).solver].label
+    state = ", short of the optimum" if is_short_of_optimum(run) else ""
+    if run.status in ("diverged", "separated"):
+        state = f", {run.status}"
+    return f"{solver}, final step (epoch {run.epochs:,}){state}"
+
+
+def objective_words(settings: Settings) -> str:
+    """Nothing for plain cross-entropy."""
+    loss = LOSSES[settings.loss]
+    words = [] if loss.convex else [loss.label.lower()]
+    strengths = {"L1": settings.l1, "L2": settings.l2}
+    return ", ".join(words + [f"{name} {value:.3g}" for name, value in strengths.items() if value])
+
+
+def rows_words(run: Run, parts: Sequence[str]) -> str:
+    counts = [f"{len(part_of(run, name).rows):,} {PART_WORDS[name]}" for name in parts]
+    return (
+        " and ".join(counts) + " rows" + ("" if len(run.design.test.rows) else " (none held out)")
+    )
+
+
+def positive_name(run: Run, most: int = 24) -> str:
+    return shorten(class_titles(run)[run.positive], most)
+
+
+def positive_words(run: Run) -> str:
+    rest = " against the rest" if run.objective.classes > 2 else ""
+    return f"positive: {positive_name(run)}{rest}"
+
+
+def judged_html(title: str, run: Run, parts: Sequence[str], classes: str = "") -> str:
+    facts = run_words(run), objective_words(run.settings), rows_words(run, parts)
+    return subject_html(shorten(title, 30), *facts, classes or positive_words(run))

@@ -1,0 +1,43 @@
+"""Interpret: what does the model mean?"""
+
+import streamlit as st
+
+from core import Run
+from pages.widgets import controls, staging
+from pages.widgets.interpret import sections
+from pages.widgets.workspace import Workspace
+
+WORDS = ("tab", "feature", "case", "penalty")
+SECTIONS = {
+    "coefficients": ("Coefficients", sections.coefficients),
+    "curve": ("Probability curve", sections.curve),
+    "what_if": ("What if", sections.what_if),
+    "paths": ("Penalty paths", sections.paths),
+    "score": ("Score a file", sections.predict),
+}
+
+
+def show(work: Workspace) -> None:
+    run = work.run()
+    if not work.presenting:
+        with st.sidebar:
+            staging.positive_control(work, run)
+            if run.objective.classes > 2:
+                _reference_control(work, run)
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        tab = controls.tabs({word: title for word, (title, _) in SECTIONS.items()})
+    SECTIONS[tab][1](work, run, bar)
+
+
+def _reference_control(work: Workspace, run: Run) -> None:
+    names = run.design.class_names
+    st.selectbox(
+        "Reference class",
+        names,
+        help="The class that the others' odds are measured against. It changes the coefficients "
+        "that are reported, and none of the probabilities.",
+        **controls.bound(
+            "reference_class", names[run.reference], lambda name: work.change(reference_class=name)
+        ),
+    )

@@ -1,0 +1,137 @@
+"""A second file, scored by the run. The file and its predictions stay in the session."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core import InputError, Run
+from core.analysis.predictions import predict_table, threshold_of
+from core.data.labels import counted, listing
+from core.data.reading import Question, Reading, ReadOptions, read_file
+from core.data.reading.alike import options_like
+from core.data.reading.words import read_options
+from core.limits import limits
+from pages.charts.subject import positive_words, rows_words, run_words
+
+from .. import progress
+from ..data.reading import reading_controls, reading_summary
+from ..downloads import csv_button
+from ..sidebar import section
+from ..text import plain
+from ..workspace import Workspace
+
+MOST_LISTED = 1000
+_HELD, _ARRIVALS = "file to score", "files to score"
+
+
+@dataclass
+class _Held:
+    name: str
+    data: bytes
+    changes: dict[str, Any] = field(default_factory=dict)  # the user's own ReadOptions
+    # The last reading and the last scoring, each with what it was made from.
+    read: tuple[ReadOptions, Reading] | None = None
+    scored: tuple[Hashable, pd.DataFrame, list[str]] | None = None
+
+
+def score_file(work: Workspace, run: Run) -> None:
+    names = [feature.name for feature in run.design.encoder.features]
+    facts = [work.dataset.title, run_words(run), f"learnt from {rows_words(run, ['train'])}"]
+    if run.objective.classes > 2:
+        facts.append("each row gets its likeliest class")
+    elif run.objective.loss.has_probabilities:
+        facts.append(f"{positive_words(run)}, above a threshold of {threshold_of(run):g}")
+    else:
+        facts.append(positive_words(run))
+    st.markdown(plain(" · ".join(facts)))
+    _uploader(f"A table to score, with the column{'s' * (len(names) > 1)} {listing(names)}")
+    if not (held := st.session_state.get(_HELD)):
+        return
+    first = read_options(work.reading if work.source.dataset == "upload" else "")
+    options, reading = replace(options_like(run.design.encoder, first), **held.changes), None
+    try:
+        reading = _read(held, options)
+        _show(held, reading, *_scored(work, run, held, options, reading))
+    except Question as question:
+        _ask(work, held, question)
+    except InputError as error:
+        st.error(f"**{plain(held.name)}**: {plain(error)}", icon=":material/error:")
+
+    def apply(new: ReadOptions) -> None:
+        held.changes |= {name: v for name, v in vars(new).items() if v != getattr(options, name)}
+
+    section("Change how this file is read", lambda: reading_controls(options, reading, apply))
+    st.button(
+        "Forget this file", type="tertiary", on_click=st.session_state.pop, args=(_HELD, None)
+    )
+
+
+def _uploader(label: str) -> None:
+    key = f"score-file-{st.session_state.setdefault(_ARRIVALS, 0)}"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            st.session_state[_HELD] = _Held(file.name, file.getvalue())
+            st.session_state[_ARRIVALS] += 1
+            # Streamlit would hold every file of the session until its end.
+            if context := get_script_run_ctx():
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader(
+        plain(label),
+        key=key,
+        on_change=take,
+        max_upload_size=limits().file_mb,
+        help="CSV, text, Excel or Parquet. Only this browser tab can see it. It is never saved.",
+    )
+
+
+def _read(held: _Held, options: ReadOptions) -> Reading:
+    if not held.read or held.read[0] != options:
+        progress.tell("Reading the file", 0.1, at_once=len(held.data) > 2**20)
+        held.read = options, read_file(held.data, options)
+    return held.read[1]
+
+
+def _scored(
+    work: Workspace, run: Run, held: _Held, options: ReadOptions, reading: Reading
+) -> tuple[pd.DataFrame, list[str]]:
+    # The number of jumps tells one upload from the next.
+    key = (options, work.source, work.jumps, run.settings)
+    if not held.scored or held.scored[0] != key:
+        cells = len(reading.table) * len(run.design.encoder.terms)
+        limits().check("cells", cells, "Score the file in parts.")
+        progress.tell("Scoring the rows", 0.6, at_once=cells > 1_000_000)
+        held.scored = key, *predict_table(run, reading.table)
+    return held.scored[1:]
+
+
+def _ask(work: Workspace, held: _Held, question: Question) -> None:
+    option = question.option  # the error itself holds whole tables in its traceback
+
+    def answer(choice: Any) -> None:
+        with work.reporting():
+            held.changes[option] = choice
+
+    st.warning(f"**{plain(held.name)}**: {plain(question)}", icon=":material/help:")
+    with st.container(horizontal=True):
+        for choice, label in question.choices.items():
+            st.button(plain(label), f"score-answer-{choice}", on_click=answer, args=(choice,))
+
+
+def _show(held: _Held, reading: Reading, table: pd.DataFrame, notes: list[str]) -> None:
+    cut = f" The first {MOST_LISTED:,} are listed." if len(table) > MOST_LISTED else ""
+    done = int(table.iloc[:, 0].notna().sum())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        csv_button("Predictions", "predictions.csv", lambda: table)
+        st.markdown(
+            f"**{plain(held.name)}**: {done:,} of {counted(len(table), 'row')} scored.{cut}"
+        )
+    for note in (*notes, *reading.notes)[:20]:
+        st.info(plain(note), icon=":material/info:")
+    st.dataframe(table.head(MOST_LISTED), hide_index=True)
+    st.caption(plain(reading_summary(reading)))

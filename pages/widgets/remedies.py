@@ -1,0 +1,33 @@
+"""One click from a model that cannot answer a question to one that can."""
+
+from core.analysis.diagnosis import Cure
+from core.model.losses import LOSSES
+from pages.charts.show import Show, Text
+from pages.charts.subject import notice_html
+
+from .player.component import Action, play
+from .results import shared_shelf
+from .workspace import Workspace
+
+USE_CROSS_ENTROPY = Cure("Use cross-entropy", {"loss": "cross_entropy"})
+
+
+def apply_cure(work: Workspace, action: Action, cure: Cure | None) -> None:
+    if action.name == "cure" and cure:
+        work.change(**cure.changes)
+
+
+def needs_probabilities(work: Workspace, verb: str) -> bool:
+    """If the model has none, says so in place of the section."""
+    if LOSSES[work.settings.loss].has_probabilities:
+        return False
+    why = f"A perceptron answers only yes or no, so it has no probabilities to {verb}."
+    panel = Text(name="notice", title="No probabilities", html=notice_html(why, USE_CROSS_ENTROPY))
+    play(
+        "no-probabilities",
+        shared_shelf(),
+        lambda: Show([panel], row_height=9),
+        variant=verb,
+        on_action=lambda action: apply_cure(work, action, USE_CROSS_ENTROPY),
+    )
+    return True

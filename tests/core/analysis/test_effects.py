@@ -1,0 +1,88 @@
+"""Effects, worked cases and scored files, against the model's own probabilities."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from core import Settings, infer, load_dataset, train
+from core.analysis.effects import coefficient_table, effects, natural_step, work_out
+from core.analysis.predictions import predict_table
+from core.data.reading import ReadOptions, read_table
+from core.data.reading.alike import options_like
+
+
+def run_of(name, **changes):
+    dataset = load_dataset(name)
+    return train(dataset.table, dataset.settings.but(solver="auto", **changes))
+
+
+@pytest.mark.parametrize(
+    ("spread", "is_whole", "step"),
+    [(1.7, False, 1), (12, True, 1), (0.3, True, 1), (0.3, False, 0.1), (101, False, 100)],
+)
+def test_natural_steps(spread, is_whole, step):
+    assert natural_step(spread, is_whole) == step
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
+def test_a_step_follows_the_scale_of_its_column(scale):
+    table = load_dataset("pets").table.assign(weight=lambda t: t.weight * scale)
+    weight, _ = effects(infer(train(table, Settings(target="species"))))
+    assert weight.step == pytest.approx(scale)
+    assert np.exp(weight.log_odds[0]) == pytest.approx(11.606, abs=1e-3)
+
+
+def test_a_bent_features_effect_is_the_change_in_the_models_log_odds():
+    run = run_of("moons", test_share=0)
+    effect = effects(infer(run))[0]
+    middle = run.design.table["x2"].mean()
+    ends = pd.DataFrame({"x1": [effect.start, effect.start + effect.step], "x2": middle})
+    assert effect.local == pytest.approx(np.diff(logit(run.predict_proba(ends).iloc[:, 1]))[0])
+
+
+def test_the_runs_coefficients_stand_beside_the_right_class_and_term():
+    run = run_of("iris", test_share=0, reference_class="versicolor")
+    table = coefficient_table(infer(run), run)
+    np.testing.assert_allclose(table["run_estimate"], table["estimate"], rtol=1e-4)
+    scaled = run.scaled_coefficients.loc["petal width", "virginica"]
+    assert table.loc[("virginica", "petal width"), "run_scaled"] == scaled
+
+
+def test_coefficients_against_another_reference_level_are_not_set_side_by_side():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"x": random.normal(size=60), "g": ["b", "c"] * 30, "y": [0, 0, 1] * 20})
+    settings = Settings(target="y", l2=0.01)
+    table.loc[train(table, settings).design.test.rows[0], "g"] = "a"
+    run = train(table, settings)
+    beside = coefficient_table(infer(run), run)["run_estimate"].droplevel("class")
+    assert beside.dropna().index.tolist() == ["x"]
+
+
+def test_a_worked_case_adds_up_to_scikit_learns_probabilities():
+    run = run_of("iris", test_share=0, standardize=False, l2=1 / 150)
+    x, y = run.design.table.iloc[:, :4], run.design.table["species"]
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(x, y)
+    working = work_out(run, x.iloc[77].to_dict())
+    np.testing.assert_allclose(working.weights @ working.values, working.scores, atol=1e-9)
+    np.testing.assert_allclose(working.probabilities, theirs.predict_proba(x)[77], atol=1e-6)
+
+
+def test_predictions_use_the_threshold_and_keep_every_row_and_column():
+    run = run_of("chd", test_share=0, threshold=0.2)
+    table = pd.DataFrame({"age": [20, 40, None], "predicted": list("abc")}, index=[7, 8, 9])
+    result, notes = predict_table(run, table)
+    assert list(result) == ["predicted_", "P(0)", "P(1)", "age", "predicted"]
+    assert result["predicted_"].tolist()[:2] == ["0", "1"] and pd.isna(result["predicted_"][2])
+    assert result["P(1)"][1] == pytest.approx(0.294712, abs=1e-6)
+    assert notes == ["No prediction for 1 row with gaps."]
+
+
+def test_a_second_files_cells_mean_what_the_firsts_did():
+    first = ReadOptions(column_missing=(("x", ("-999",)),), separator=";")
+    table = read_table(b"region;x;y\n" + b"NA;1;0\nEU;2;1\nNA;3;1\nEU;4;0\nEU;-999;0\n", first)
+    encoder = train(table, Settings(target="y", test_share=0, l2=0.1)).design.encoder
+    second = read_table(b"region,x\nNA,-999\nNA,2\n", options_like(encoder, first))
+    assert second["region"].tolist() == ["NA", "NA"]
+    assert second["x"].isna().tolist() == [True, False]

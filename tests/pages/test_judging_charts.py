@@ -1,0 +1,150 @@
+"""The Evaluate and Interpret shows can be built for every kind of run, and say the right thing."""
+
+import html
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Dataset, Settings, infer, load_dataset, train
+from core.analysis.confusion import class_report
+from core.analysis.cross_validation import cross_validate
+from core.analysis.paths import choose_strength, coefficient_path
+from core.analysis.thresholds import Costs, scored
+from core.data.datasets import DATASETS
+from pages.charts.evaluate.calibration import calibration_show
+from pages.charts.evaluate.classes import classes_show
+from pages.charts.evaluate.folds import Trial, folds_show
+from pages.charts.evaluate.threshold import Choices, threshold_show
+from pages.charts.interpret.case import case_show
+from pages.charts.interpret.coefficients import coefficients_show
+from pages.charts.interpret.curve import curve_show
+from pages.charts.interpret.paths import Study, adoption, paths_show
+from pages.charts.marks import Moving
+from pages.charts.packing import pack
+from pages.charts.show import Text
+
+ODD_RUNS = {
+    "no test rows": ("chd", {"test_share": 0}),
+    "one test row": ("chd", {"test_share": 0.01}),
+    "a category alone": ("credit_default", {"features": ["student"]}),
+    "perceptron": ("pets", {"loss": "perceptron", "solver": "sgd", "epochs": 5}),
+    "squared error": ("pets", {"loss": "squared"}),
+    "diverged": ("pets", {"standardize": False}),
+    "separated": ("iris", {"l2": 0}),
+    "every slope zero": ("pets", {"l1": 10}),
+    "levels and classes": ("penguins", {"features": ["island", "sex", "body_mass_g"], "l2": 0}),
+}
+RUNS = {name: (name, {}) for name in DATASETS} | ODD_RUNS
+
+
+def trained(name, **changes):
+    dataset = load_dataset(name)
+    return dataset, train(dataset.table, dataset.settings.but(**changes))
+
+
+def shows_of(dataset, run):
+    names = ["test", "train"] if len(run.design.test.rows) else ["train"]
+    parts, inference = {name: scored(run, name) for name in names}, infer(run)
+    yield threshold_show("", run, parts, Choices(Costs(), 0.5, shares=True))
+    yield folds_show("", [Trial("", run, cross_validate(run.design, run.settings, 2))], "auc")
+    yield coefficients_show(dataset, inference, run)
+    yield case_show(dataset, run, {})
+    if run.objective.classes > 2:
+        yield classes_show("", run, {name: class_report(run, name) for name in names}, True)
+    if run.objective.loss.has_probabilities:
+        yield calibration_show("", run, parts, equal_rows=True)
+        yield curve_show(dataset, inference, run, run.design.encoder.features[0].name)
+
+
+def markup_of(show):
+    fields = [show.stats_html, show.headline_html, show.footer_html]
+    fields += [panel.html for panel in show.panels if isinstance(panel, Text)]
+    return " ".join(" ".join(f.frames) if isinstance(f, Moving) else f for f in fields)
+
+
+def words_of(show):
+    spaced = re.sub(r"</?(b|strong)>", "", markup_of(show))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", spaced)).split())
+
+
+def explained(name, **changes):
+    dataset, run = trained(name, **changes)
+    return words_of(coefficients_show(dataset, infer(run), run))
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_every_show_packs_and_prints_no_raw_nan(case):
+    name, changes = RUNS[case]
+    for show in shows_of(*trained(name, **changes)):
+        assert pack(show)
+        assert not re.search(r"\b(nan|inf)\b", words_of(show))
+
+
+def test_users_text_stays_text():
+    random, tag = np.random.default_rng(0), "<img src=x>"
+    columns = {tag: random.normal(size=90), f"g{tag}": random.choice([tag, f"{tag}2"], 90)}
+    for classes in (2, 3):
+        table = pd.DataFrame(
+            columns | {"y": random.choice([f"{tag}{k}" for k in range(classes)], 90)}
+        )
+        dataset = Dataset(tag, "", "", table, Settings(target="y", degree=2), {tag: tag})
+        for show in shows_of(dataset, train(table, dataset.settings)):
+            figures = [getattr(panel, "figure", "") for panel in show.panels]
+            assert "<img" not in markup_of(show) + repr(figures)
+
+
+def test_a_threshold_off_the_grid_is_shown_exactly():
+    _, run = trained("pets")
+    choices = Choices(Costs(), cheapest=0.4375, threshold=0.123456)
+    (dial,) = threshold_show("", run, {"test": scored(run, "test")}, choices).dials
+    assert {0.123456: "0.123456", 0.4375: "0.4375"}.items() <= dict(
+        zip(dial.values, dial.labels, strict=True)
+    ).items()
+
+
+def test_sentences_are_in_the_datas_units():
+    assert "Each extra kg of weight multiplies the odds of dog by 11.6 (95%" in explained("pets")
+    assert "Each extra year of age multiplies the odds of chd = 1 by 1.117" in explained("chd")
+    credit = explained("credit_default")
+    assert (
+        "Each extra 100 dollars of balance multiplies the odds of default = Yes by 1.77" in credit
+    )
+    assert "student=Yes, rather than No, multiplies the odds of default = Yes by 0.524" in credit
+
+
+def test_a_polynomial_has_no_one_odds_ratio():
+    words = explained("circles")
+    assert "x1 is also in other terms, so it has no one odds ratio" in words
+    assert "Each rise" not in words
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "cure"),
+    [
+        ("pets", {"l2": 0.01}, "Fit without the penalty"),
+        ("pets", {"loss": "squared"}, "Use plain cross-entropy"),
+        ("pets", {"loss": "perceptron"}, "Use plain cross-entropy"),
+        ("iris", {"l2": 0}, "Add an L2 penalty"),
+    ],
+)
+def test_no_test_is_printed_that_does_not_hold(name, changes, cure):
+    words = explained(name, **changes)
+    assert cure in words
+    assert not re.search(r"Std\. error|95% interval|LR |AIC", words)
+
+
+@pytest.mark.parametrize("name", ["chd", "iris"])
+def test_a_paths_dials_move_their_own_lines(name):
+    _, run = trained(name)
+    paths = [coefficient_path(run.design, run.settings, penalty) for penalty in ("l1", "l2")]
+    studies = [Study(path, choose_strength(path)) for path in paths]
+    show = paths_show("", run, studies)
+    frame = 3 * len(show.dials[1].values) + 7
+    drawn = [panel.marks[-1].x.frames[frame] for panel in show.panels[:2]]
+    assert drawn == [show.dials[0].values[3], show.dials[1].values[7]]
+    for settings in (run.settings, replace(run.settings, solver="newton")):
+        adopted = settings.but(**adoption(studies[0], settings).changes)
+        assert (adopted.l1, adopted.l2) == (studies[0].best, 0)
