@@ -1,0 +1,130 @@
+"""Who runs in a race. A racer is a few changes to the settings: `solver:gd;learning_rate:0.1`."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..link import WORDS
+from ..model.objective import LARGEST_HESSIAN, Objective
+from ..ranges import check_choice
+from ..settings import RANGES, Settings, refusal
+from ..solvers import SOLVERS
+from ..stepping import OVERHEAD, Stepper
+
+Changes: TypeAlias = dict[str, Any]
+
+MOST_RACERS = 6
+# None of these changes the rows or the model, so all racers fit on one plot.
+RACER_WORDS = (
+    *("solver", "learning_rate", "epochs", "batch_size", "shuffle", "start", "standardize"),
+    *("loss", "l1", "l2", "tolerance"),
+)
+MOST_WORK = 2_000_000_000  # multiplications for a racer that the user did not write: seconds
+
+
+def read_racer(text: str) -> Changes:
+    changes = {}
+    try:
+        items = next(csv.reader([text], delimiter=";"), [])
+    except csv.Error:
+        items = [text]
+    for item in filter(str.strip, items):
+        name, colon, value = map(str.strip, item.partition(":"))
+        if not colon:
+            raise InputError("Write it as solver:gd;learning_rate:0.1.")
+        check_choice("What a run changes", name, RACER_WORDS)
+        changes[name] = None if WORDS[name].optional and not value else WORDS[name].read(value)
+    return changes
+
+
+def write_racer(changes: Mapping[str, Any]) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=";", lineterminator="").writerow(
+        f"{name}:{'' if changes[name] is None else WORDS[name].write(changes[name])}"
+        for name in RACER_WORDS
+        if name in changes
+    )
+    return line.getvalue()
+
+
+def racer_settings(base: Settings, changes: Mapping[str, Any]) -> Settings:
+    """A racer keeps one solver and rate from start to end."""
+    return base.but(changes=(), **changes)
+
+
+def rated_solver(base: Settings) -> str:
+    """The settings' solver, or gradient descent if that has no learning rate."""
+    return base.solver if "learning_rate" in SOLVERS[base.solver].uses else "gd"
+
+
+def affordable(
+    base: Settings, changes: Changes, objective: Objective, work: int = MOST_WORK
+) -> Changes:
+    """The changes, with fewer epochs if the table is so large that nobody would wait."""
+    updates = Stepper(objective, racer_settings(base, changes)).updates_in(0)
+    most = max(work // (updates * OVERHEAD + objective.matrix.rows * objective.size), 2)
+    return changes | ({"epochs": int(float(f"{most:.1g}"))} if 2 * most < base.epochs else {})
+
+
+def _solvers(base: Settings, objective: Objective) -> list[Changes]:
+    batch = 2 ** max(round(np.log2(objective.matrix.rows / 8)), 1)
+    field: list[Changes] = [
+        {"solver": "gd"},
+        {"solver": "minibatch", "batch_size": min(batch, 4096)},
+        {"solver": "adam", "learning_rate": 0.1},
+        {"solver": "lbfgs"},
+        *([{"solver": "newton"}] if objective.size <= LARGEST_HESSIAN // 2 else []),
+        {"solver": "momentum"},
+        {"solver": "auto"},
+    ]
+    return [racer for racer in field if not refusal(racer["solver"], base.loss, base.l1)][:5]
+
+
+def _rates(base: Settings, objective: Objective) -> list[Changes]:
+    rates = np.clip(base.learning_rate * np.logspace(-2, 2, 5), *RANGES["learning_rate"])
+    usable = dict.fromkeys(float(f"{rate:.6g}") for rate in rates)
+    return [{"solver": rated_solver(base), "learning_rate": rate} for rate in usable]
+
+
+def _batches(base: Settings, objective: Objective) -> list[Changes]:
+    sizes = [size for size in (8, 32, 256) if size < objective.matrix.rows]
+    between: list[Changes] = [{"solver": "minibatch", "batch_size": size} for size in sizes]
+    return [{"solver": "gd"}, *between[::-1], {"solver": "sgd"}]
+
+
+def _starts(base: Settings, objective: Objective) -> list[Changes]:
+    """Zero, and three points round it."""
+    plane = np.linalg.qr(np.random.default_rng(0).normal(size=(objective.size, 2)))[0]
+    angles = 2 * np.pi * np.arange(3) / 3
+    sizes = np.tile(np.hypot(*objective.yardstick), objective.classes)[objective.pinned :]
+    starts = 6 * np.column_stack([np.cos(angles), np.sin(angles)]) @ plane.T / sizes
+    rounded = [tuple(float(f"{value:.2g}") for value in start) for start in starts]
+    return [{"solver": rated_solver(base), "start": start} for start in (None, *rounded)]
+
+
+def _scaling(base: Settings, objective: Objective) -> list[Changes]:
+    solvers = [name for name in ("gd", "lbfgs") if not refusal(name, base.loss, base.l1)]
+    return [{"solver": name, "standardize": on} for name in solvers for on in (True, False)]
+
+
+class LineUp(NamedTuple):
+    label: str
+    racers: Callable[[Settings, Objective], list[Changes]]
+
+
+LINE_UPS = {
+    "solvers": LineUp("Solvers", _solvers),
+    "rates": LineUp("Learning rates", _rates),
+    "batches": LineUp("Batch sizes", _batches),
+    "starts": LineUp("Starts", _starts),
+    "scaling": LineUp("Scaling", _scaling),
+}
+
+
+def line_up(name: str, base: Settings, objective: Objective) -> list[Changes]:
+    """Ready-made racers that suit the settings' loss and penalty, and the table's size."""
+    return [affordable(base, racer, objective) for racer in LINE_UPS[name].racers(base, objective)]

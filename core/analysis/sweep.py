@@ -1,0 +1,74 @@
+"""One run for each learning rate, from far too small up to divergence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..model.objective import Objective
+from ..run import Run
+from ..settings import RANGES, Settings
+from ..solvers import SOLVERS
+from .race import gaps
+from .racers import MOST_WORK, affordable, racer_settings, rated_solver
+
+Verdict = Literal["too slow", "right", "overshooting", "diverging"]
+
+MOST_RATES = 16
+RATES = [float(f"{lead}e{power}") for power in range(-12, 7) for lead in (1, 3)][:-1]
+NEAR = 1e-3  # a run that leaves this share of its distance to the optimum has done its job
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    runs: Sequence[Run]  # by rising rate
+    final_gaps: Floats
+    best: int
+    verdicts: Sequence[Verdict]
+
+    @property
+    def rates(self) -> Floats:
+        return np.array([run.settings.learning_rate for run in self.runs])
+
+
+def sweep(base: Settings, objective: Objective, train: Callable[[Settings], Run]) -> Sweep:
+    """`train` is called at most MOST_RATES times."""
+    changes = affordable(base, {"solver": rated_solver(base)}, objective, MOST_WORK // 8)
+    settings = racer_settings(base, changes)
+    runs: list[Run] = []
+    for rate in _rates(objective, SOLVERS[settings.solver].stochastic):
+        runs.append(train(settings.but(learning_rate=rate)))
+        if [run.status for run in runs[-2:]] == ["diverged", "diverged"]:
+            break
+    final = np.array([_final_gap(run) for run in runs])
+
+    def rank(index: int) -> tuple[bool, float]:
+        has_converged = runs[index].status == "converged"
+        return not has_converged, runs[index].epochs if has_converged else final[index]
+
+    best = min(range(len(runs)), key=rank)
+    enough = max(NEAR * gaps(runs[0])[0], 1.5 * final[best])
+
+    def verdict(index: int) -> Verdict:
+        if runs[index].status == "diverged":
+            return "diverging"
+        if final[index] <= enough:
+            return "right"
+        return "too slow" if index < best else "overshooting"
+
+    return Sweep(runs, final, best, [verdict(index) for index in range(len(runs))])
+
+
+def _rates(objective: Objective, stochastic: bool) -> list[float]:
+    """Upwards from well under 1 / the Hessian's largest trace, a rate that cannot overshoot."""
+    trace = float(np.square(objective.yardstick).sum()) / 4 + objective.l2
+    lowest = max((0.0003 if stochastic else 0.005) / trace, RANGES["learning_rate"].low)
+    return [rate for rate in RATES if rate >= lowest][:MOST_RATES]
+
+
+def _final_gap(run: Run) -> float:
+    """The worse of the last two epochs, so that an oscillating run cannot end on a lucky one."""
+    closing = gaps(run)[-2 if run.history.ending == "epochs" and run.epochs > 1 else -1 :]
+    return float(np.nan_to_num(closing, nan=np.inf, posinf=np.inf).max())

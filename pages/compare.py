@@ -1,0 +1,22 @@
+"""Compare: which solver, and which learning rate?"""
+
+import streamlit as st
+
+from pages.widgets import controls
+from pages.widgets.compare import sections
+from pages.widgets.compare.field import RUN_WORDS
+from pages.widgets.workspace import Workspace
+
+WORDS = ("tab", "race", "against", *RUN_WORDS.values())
+SECTIONS = {
+    "race": ("Race", sections.race),
+    "sweep": ("Rate sweep", sections.rates),
+    "peer": ("scikit-learn", sections.peer),
+}
+
+
+def show(work: Workspace) -> None:
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        tab = controls.tabs({word: title for word, (title, _) in SECTIONS.items()})
+    SECTIONS[tab][1](work, bar)

@@ -1,0 +1,90 @@
+import pytest
+
+from core import InputError, load_dataset
+from core.analysis.racers import LINE_UPS, MOST_RACERS
+from core.data.datasets import DATASETS
+from core.source import Source
+from pages.charts.packing import pack
+from pages.widgets.compare.field import field_of, racer_run, runs_of
+from pages.widgets.compare.sections import build_race, build_sweep
+from pages.widgets.results import Results
+from pages.widgets.view import View
+from pages.widgets.workspace import Workspace
+
+
+def workspace_on(name, **changes):
+    work = Workspace()
+    work.choose(Source(name))
+    work.change(**{"epochs": 12} | changes)
+    return work
+
+
+def race_of(work, against="epochs", **words):
+    field = field_of(work.results, work.settings, View(words))
+    show = build_race(work, field, against)
+    assert pack(show)
+    assert len(show.footer_html.frames) == len(show.timeline.positions)
+    return field, show
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_every_dataset_has_a_race_and_a_sweep(name):
+    work = workspace_on(name)
+    field, show = race_of(work)
+    assert (len(field.settings), field.refusals) == (5, {})
+    assert "running" not in show.footer_html.frames[-1]
+    assert pack(build_sweep(work))
+
+
+@pytest.mark.parametrize("line_up", LINE_UPS)
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("pets", {"loss": "perceptron"}),
+        ("pets", {"loss": "squared", "standardize": False, "start": (0, 1, 1)}),
+        ("pets", {"learning_rate": 1e6, "l2": 1e6, "epochs": 100}),
+        ("chd", {"learning_rate": 1e-12, "epochs": 1, "tolerance": 0, "threshold": 1}),
+        ("iris", {"l1": 0.01, "solver": "auto"}),
+        ("wine", {"l2": 0}),
+    ],
+)
+def test_every_line_up_can_start_under_awkward_settings(line_up, name, changes):
+    work = workspace_on(name, **changes)
+    field, _ = race_of(work, "seconds", race=line_up)
+    assert not field.refusals
+    assert 2 <= len(field.settings) <= MOST_RACERS
+    assert pack(build_sweep(work))
+
+
+def test_newton_needs_a_handful_where_descent_needs_over_100000():
+    work = workspace_on(
+        "pets", standardize=["budget"], test_share=0, learning_rate=0.1, epochs=300_000
+    )
+    words = {"run1": "solver:gd", "run2": "solver:newton", "run3": "standardize:true"}
+    descent, newton = (racer_run(work.results, work.settings, View(words), n) for n in (1, 2))
+    assert (descent.status, newton.status) == ("converged", "converged")
+    assert newton.epochs < 10 < 100_000 < descent.epochs
+    standings = race_of(work, **words)[1].footer_html.frames[-1]
+    assert all(text in standings for text in (f"{descent.epochs:,}", "2,390", "5.89"))
+    assert "different objectives" not in standings
+
+
+def test_a_racer_that_cannot_start_is_named_and_the_others_run():
+    work = workspace_on("pets")
+    field, show = race_of(work, run1="start:1,2", run4="solver:adam")
+    assert list(field.settings) == [4]
+    assert "Run 1 cannot start. start has 2 numbers" in show.headline_html
+    with pytest.raises(InputError, match="Run 1 cannot start"):
+        race_of(work, run1="solver:newton;l1:0.1")
+
+
+def test_racers_share_the_time_limit_and_train_never_gets_a_shortened_run(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_RUN_SECONDS", "1")
+    results = Results.own(load_dataset("credit_default"))
+    endless = results.dataset.settings.but(solver="sgd", epochs=1_000_000, tolerance=0)
+    quick = endless.but(solver="newton", epochs=3)
+    runs = runs_of(results, {1: endless, 2: quick})
+    assert runs[1].history.ending == "time"
+    assert runs_of(results, {1: endless, 2: quick})[1].history is runs[1].history
+    assert results.run(endless).history is not runs[1].history
+    assert results.run(quick).history is runs[2].history
