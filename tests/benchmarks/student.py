@@ -130,6 +130,8 @@ class Student:
                 self._see(kind, getattr(message.delta.new_element, kind))
             case "script_finished":
                 if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    shown = {getattr(element, "id", None) for _, element in self.elements}
+                    self._states = {key: self._states[key] for key in self._states.keys() & shown}
                     self._finished.set()
 
     def _see(self, kind, element):
