@@ -143,6 +143,8 @@ class Workspace:
             return {word: text for word, text in self.awaited.items() if word not in LESSON_WORDS}
         base = None if self.source.is_own else self.dataset.settings
         words = write_words(self.source, self.settings, base) | self.view.words
+        if self.source.dataset == "upload" and self.reading:
+            words["reading"] = self.reading
         if self.step and not self.plays_on:
             words["step"] = str(self.step.epoch)
             words |= {"update": str(self.step.update)} if self.step.update else {}
