@@ -25,12 +25,14 @@ PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 def draw(work: Workspace) -> None:
     titles = {name: entry.title for name, entry in DATASETS.items()}
     titles = {kind: own.dataset.title for kind, own in work.own.items()} | titles
+    # A select box keeps showing its old label when only the label changes.
+    key = "dataset" + titles.get("upload", "")
     st.selectbox(
         "Dataset",
         titles,
         format_func=titles.__getitem__,
         help="The table to learn from. Bring your own on the Data page.",
-        **bound("dataset", work.source.dataset, lambda name: work.choose(Source(name))),
+        **bound(key, work.source.dataset, lambda name: work.choose(Source(name))),
     )
     settings, (_, solver, rate) = work.settings, work.settings.phases[-1]
     st.selectbox(
