@@ -56,7 +56,10 @@ def correlate(survey: Survey) -> Correlation:
             "Correlations need two rows with a class and a value in every feature. "
             "Add rows, or leave out the features with gaps."
         )
-    mean, covariance = _moments(terms, rows) if terms else (np.zeros(0), np.zeros((0, 0)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean, covariance = _moments(terms, rows) if terms else (np.zeros(0), np.zeros((0, 0)))
+    if (huge := ~np.isfinite(np.diag(covariance))).any():
+        raise InputError(f"“{terms[huge.argmax()].name}” is too large to compute with. Rescale it.")
     varying = np.flatnonzero(np.diag(covariance) > 0)
     if len(varying) < 2:
         raise InputError("Correlations need two features that vary. Choose more features.")

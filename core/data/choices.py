@@ -36,8 +36,6 @@ def with_rule(
 
 def carried_over(table: pd.DataFrame, settings: Settings, proposed: Settings) -> Settings:
     """The settings for a table read afresh. `proposed` is what the earlier reading began with."""
-    if settings == proposed:
-        return propose(table).settings()
     proposal = propose(table, settings.target if settings.target in table.columns else None)
     kept = [name for name in settings.features or () if name in table and name != proposal.target]
     if settings.features == proposed.features or not kept:

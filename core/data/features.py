@@ -39,12 +39,16 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
             )
         column = numbers
     values = column.to_numpy(dtype=float, na_value=np.nan)
+    refuse_infinities(name, values)
+    return Column(name, values)
+
+
+def refuse_infinities(name: str, values: Floats) -> None:
     if (endless := np.flatnonzero(np.isinf(values))).size:
         raise InputError(
-            f"“{name}” is infinite in row {endless[0] + 1}. Correct or empty that cell, or leave "
-            "the column out."
+            f"“{name}” is infinite in row {endless[0] + 1}. Correct or empty that cell, or choose "
+            "another column."
         )
-    return Column(name, values)
 
 
 @dataclass(frozen=True)

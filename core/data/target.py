@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
 from .columns import is_numeric
+from .features import refuse_infinities
 from .labels import MISSING, Labels, find_label, label_text, listing, read_labels
 
 
@@ -20,6 +21,8 @@ def read_target(column: pd.Series, settings: Settings) -> Labels:
         codes = np.where(np.isnan(values), MISSING, values > settings.cut)
         cut = label_text(settings.cut)
         return Labels((f"{cut} or less", f"above {cut}"), codes)
+    if column.dtype.kind == "f":
+        refuse_infinities(settings.target, column.to_numpy(dtype=float, na_value=np.nan))
     if not settings.one_vs_rest:
         # A glance at the first rows refuses a measurement before its million values are sorted.
         _check_class_count(len(read_labels(column.iloc[:5000]).values), settings.target)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import pyarrow as pa
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -22,12 +23,26 @@ from .text import plain
 from .workspace import Workspace
 
 PASTED = "Pasted cells"
+LARGE_BYTES = 2**20
 
 
 class File(NamedTuple):
     name: str
     data: bytes
     options: ReadOptions  # only what the user chose
+    full_size: int | None = None  # if `data` is packed
+
+    def packed(self) -> "File":
+        """Once read, a large file is kept at half its size: it is seldom needed again."""
+        if self.full_size or len(self.data) < LARGE_BYTES:
+            return self
+        data = pa.compress(self.data, "zstd", asbytes=True)
+        return self._replace(data=data, full_size=len(self.data))
+
+    def content(self) -> bytes:
+        if self.full_size is None:
+            return self.data
+        return pa.decompress(self.data, self.full_size, "zstd", asbytes=True)
 
 
 class Trouble(NamedTuple):
@@ -97,8 +112,9 @@ def how_it_was_read(work: Workspace) -> None:
     if work.source.dataset != "upload" or not desk.file or not desk.reading:
         return
     file, reading = desk.file, desk.reading
-    for note in reading.notes[:20]:
-        st.info(plain(note), icon=":material/info:")
+    if notes := reading.notes:
+        with st.container(height=140 if len(notes) > 5 else "content", border=False):
+            st.info("  \n".join(map(plain, notes)), icon=":material/info:")
     st.caption(plain(reading_summary(reading)))
     if not desk.waiting:
         section("Change how it is read", lambda: _options(desk, file, reading))
@@ -134,9 +150,11 @@ def _leave_link(work: Workspace, keep_file: bool = False) -> None:
 
 
 def _read(work: Workspace, desk: Desk, file: File) -> None:
-    progress.tell("Reading the file", 0.1, at_once=len(file.data) > 2**20)
+    progress.tell(
+        "Reading the file", 0.1, at_once=(file.full_size or len(file.data)) >= LARGE_BYTES
+    )
     try:
-        _adopt(work, desk, file, read_file(file.data, file.options))
+        _adopt(work, desk, file, read_file(file.content(), file.options))
     except Question as question:
         desk.trouble = Trouble(str(question), question.option, dict(question.choices))
     except InputError as error:
@@ -162,7 +180,7 @@ def _adopt(work: Workspace, desk: Desk, file: File, reading: Reading) -> None:
                 settings = carried_over(table, before, first)
     if work.awaited:
         work.awaited["dataset"] = "upload"
-    desk.file, desk.reading = file, reading
+    desk.file, desk.reading = file.packed(), reading
     desk.put(None)
     work.reading = write_options(file.options)
     work.adopt("upload", Dataset(file.name, "", "", table, proposed), settings)

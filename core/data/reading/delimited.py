@@ -20,7 +20,7 @@ from .options import ReadOptions
 from .plain import Plain, plain_columns
 from .text import Dialect, as_utf8, guess_dialect
 
-_BLOCK_BYTES = 4 * 2**20
+_BLOCK_BYTES = 2**20
 _HEAD_BYTES = 2**20
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*[\r\n]')
 
@@ -42,12 +42,14 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
         check_shape(0, layout.width)
         body = pa.py_buffer(data)[starts[layout.start] :]
         _check_length(body, dialect, layout.width)
+        # Without quotes every line is a row, which spares the parser a pass over the file.
+        is_quoted = data.find(dialect.quote.encode(), starts[layout.start]) >= 0
         options = replace(
             options, encoding=encoding, separator=dialect.separator, header_row=layout.header_row
         )
         grid = Grid(layout.names, [], np.empty(0, int), options, layout.notes)
         plain = plain_columns(head[layout.start :], layout.width, options)
-        _parse(body, dialect, layout, plain, grid)
+        _parse(body, dialect, layout, plain, grid, is_quoted or bool(dialect.escape))
     except (csv.Error, pa.ArrowInvalid):
         raise InputError(
             "The file has a cell that never ends. Look for a quotation mark that is not closed."
@@ -146,7 +148,9 @@ def _check_length(body: pa.Buffer, dialect: Dialect, width: int) -> None:
         check_shape(rows, width)
 
 
-def _parse(body: pa.Buffer, dialect: Dialect, layout: Layout, plain: Plain, grid: Grid) -> None:
+def _parse(
+    body: pa.Buffer, dialect: Dialect, layout: Layout, plain: Plain, grid: Grid, has_breaks: bool
+) -> None:
     uneven: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -154,11 +158,13 @@ def _parse(body: pa.Buffer, dialect: Dialect, layout: Layout, plain: Plain, grid
         return "skip"
 
     def read(tidy: bool) -> list[pa.ChunkedArray]:
+        parsing = _parse_options(dialect, None if tidy else set_aside, skip_empty=False)
+        parsing.newlines_in_values = has_breaks
         return arrow_csv.read_csv(
             pa.BufferReader(body),
             # Only on one thread does the parser know the number of an uneven row.
             _read_options(layout.width, threads=tidy),
-            _parse_options(dialect, None if tidy else set_aside, skip_empty=False),
+            parsing,
             arrow_csv.ConvertOptions(
                 column_types={str(place): kind for place, kind in plain.types.items() if tidy},
                 default_column_type=pa.string(),

@@ -1,0 +1,68 @@
+"""Every Data section, for every built-in dataset and for awkward tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import InputError, Settings, load_dataset
+from core.analysis.correlation import correlate
+from core.analysis.explore import Survey, histogram, poor_columns, scatter
+from core.data.datasets import DATASETS
+from core.data.sketch import Sketch
+from pages.charts.correlation import components_show, matrix_show
+from pages.charts.explore import balance_chart, pair_show, shares_show
+from pages.charts.histograms import MOST_CELLS, histogram_grid
+from pages.charts.packing import pack
+from pages.charts.show import Show
+
+NOISE = np.random.default_rng(0).normal(size=(70, 130))
+AWKWARD = {
+    "blank drawing": Sketch().dataset().table,
+    "one point": Sketch().added(1, 1, 0).dataset().table,
+    "measured target": pd.DataFrame(NOISE[:, :3], columns=["a", "b", "y"]),
+    "empty target": pd.DataFrame({"a": [1, 2], "b": [2, 1], "y": np.nan}),
+    "empty features": pd.DataFrame(
+        {"a": np.nan, "b": pd.Series([None] * 2, dtype=str), "y": [0, 1]}
+    ),
+    "extremes": pd.DataFrame({"a": [1e300, -1e300, 0], "b": [1e18, 1e18, 1e18], "y": [0, 1, 1]}),
+    "tiny range": pd.DataFrame({"a": 1 + NOISE[:, 0] * 1e-15, "b": NOISE[:, 1] * 1e-300, "y": 1}),
+    "dates": pd.DataFrame({"a": pd.date_range("2020", periods=30), "b": True, "y": [0, 1] * 15}),
+    "wide": pd.DataFrame(NOISE).rename(columns=str).assign(y=np.arange(70) % 7),
+}
+
+
+def sections(survey):
+    names, rows = survey.features, len(survey.table)
+    yield lambda: Show([balance_chart(survey)])
+    yield lambda: Show(
+        [histogram_grid([histogram(survey, n, 20) for n in names[:MOST_CELLS]], {}, [])]
+    )
+    for name in names[:2]:
+        yield lambda name=name: shares_show(histogram(survey, name, 10), survey, {})
+    yield lambda: pair_show(scatter(survey, names[0], names[-1]), survey.classes, {})
+    yield lambda: matrix_show(correlate(survey), rows)
+    yield lambda: components_show(correlate(survey), survey.classes, rows)
+
+
+def refusals(table, settings):
+    found = []
+    for build in sections(Survey.of(table, settings, poor_columns(table))):
+        try:
+            assert pack(build())
+        except InputError as error:
+            found.append(str(error))
+    return found
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_built_in_data_has_every_chart(name):
+    dataset = load_dataset(name)
+    has_one_feature = name == "chd"
+    assert len(refusals(dataset.table, dataset.settings)) == 2 * has_one_feature
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_table_gives_a_chart_or_a_sentence(name):
+    table = AWKWARD[name]
+    for message in refusals(table, Settings(target=table.columns[-1], features=table.columns[:-1])):
+        assert message.startswith(("Correlations need", "No row has", "“a” is too large"))
