@@ -60,7 +60,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         html=_table_html(rows, inference, run, titles),
         span=(3, 1),
     )
-    if not run.objective.loss.has_probabilities:
+    if rows["estimate"].isna().all():
         return Show([replace(tabled, span=(1, 1))], headline_html=headline)
     found = effects(inference)
     panels: list[Chart | Text] = [

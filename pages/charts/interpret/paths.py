@@ -87,8 +87,13 @@ def _dial(study: Study) -> Dial:
 
 
 def _strength_axis(path: Path) -> dict[str, Any]:
-    span = (path.strengths[-1], path.strengths[0])
-    return axis(f"{path.penalty.upper()} strength", span, log=True)
+    span = np.exp(padded(np.log(path.strengths), 0.025)).tolist()
+    return axis(
+        f"{path.penalty.upper()} strength",
+        span,
+        log=True,
+        dtick=1 + int(np.log10(span[1] / span[0]) // 8),
+    )
 
 
 def _cursor(study: Study, at: Ints) -> list[Mark]:
@@ -179,5 +184,6 @@ def _choice_chart(study: Study, at: Ints) -> Chart:
             Key(f"best: {study.best:g}", "@accent", shape="star"),
             Key(f"simplest: {x[choice.simplest]:.3g}", "@accent", shape="diamond", hollow=True),
         ],
+        note="the weakest tried is the best" if choice.best == len(x) - 1 else "",
         steers=(path.penalty, None),
     )
