@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,9 +116,11 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         return LOSSES[self.loss] if len(self.classes_) == 2 else Softmax(len(self.classes_))
 
     def _settings(self) -> Settings:
-        keywords = {name: getattr(self, name) for name in _KEYWORDS}
-        plain = all(isinstance(value, str | int | float | None) for value in keywords.values())
-        return (_checked_settings if plain else Settings)(target="y", **keywords)
+        values = _read_keywords(self)
+        try:
+            return _settings_of(*values)
+        except TypeError:  # a list cannot be a cache's key
+            return _settings_of.__wrapped__(*values)
 
     def _checked(self, X: Any, y: Any) -> tuple[Floats, NDArray[Any]]:
         """scikit-learn's checks take longer than a small fit, so plain arrays go round them."""
@@ -132,7 +135,13 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
 
 
 _KEYWORDS = tuple(LogisticClassifier().get_params())
-_checked_settings = lru_cache(maxsize=64, typed=True)(Settings)
+_read_keywords = attrgetter(*_KEYWORDS)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _settings_of(*values: Any) -> Settings:
+    """Checking them takes as long as a small fit."""
+    return Settings(target="y", **dict(zip(_KEYWORDS, values, strict=True)))
 
 
 def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:

@@ -1,5 +1,6 @@
 """Training, and the finished run."""
 
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -152,7 +153,16 @@ def solve(
             return True
         return objective.is_near(state.beta, problem.best_value, settings.tolerance)
 
-    history = record(objective, settings, has_arrived, on_progress, seconds)
-    with np.errstate(all="ignore"):
+    began, last = time.perf_counter(), Progress(0, settings.epochs, 0.0)
+
+    def report(progress: Progress | None = None) -> None:
+        """Also while the optimum is being found, so that this too can be abandoned."""
+        nonlocal last
+        last = progress or last._replace(seconds=time.perf_counter() - began)
+        if on_progress:
+            on_progress(last)
+
+    with auto.watched(report), np.errstate(all="ignore"):
+        history = record(objective, settings, has_arrived, report, seconds)
         values = objective.values_in_blocks(history.betas)
         return Run(problem, settings, history, values, diagnose(problem, settings, history, values))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from ..model.objective import Objective, log_losses
 from ..problem import Problem
 from ..ranges import Range
 from ..settings import Settings
-from ..solvers.auto import minimise
+from ..solvers.auto import minimise, watched
 from .curves import rank
 from .separation import find_separation
 
@@ -85,7 +86,9 @@ def cross_validate(
         report(done / count)
         problem = Problem.of(fold, settings)
         start = last[1] if last and last[0].encoder.terms == fold.encoder.terms else None
-        beta, is_separated = _fit(problem, settings, start, lambda: report(len(scores) / count))
+        pause = partial(report, done / count)
+        with watched(pause):
+            beta, is_separated = _fit(problem, settings, start, pause)
         last, separated = (fold, beta), separated + is_separated
         assert problem.test_objective is not None
         scores.append(_scores(problem.test_objective, beta))

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..model.cholesky import inverse_of, inverse_root
 from ..model.objective import LARGEST_HESSIAN, Objective
-from ..solvers.auto import minimise
+from ..solvers.auto import EXACT, minimise
 from .separating_program import Margins
 
 SURE_STEP = 0.5  # in log-odds. Anything under 1 is proof; the rest is room for rounding error
@@ -31,15 +31,16 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     objective, fitted = objective.centred, objective.recentre(fitted)
     if objective.size <= LARGEST_HESSIAN and _overlaps(objective, fitted):
         return None
-    if not _makes_no_mistake(objective, fitted):
+    if not _makes_no_mistake(objective, fitted) and objective.steepness(fitted) >= EXACT:
         fitted = minimise(objective, fitted)
+        if objective.size <= LARGEST_HESSIAN and _step_is_small(objective, fitted):
+            return None
     if _makes_no_mistake(objective, fitted):
         return Separation(True, _terms_of_complete(objective, fitted) if named else ())
     if objective.size > LARGEST_HESSIAN:
         return _without_program(objective, fitted, _by_weight(objective, fitted))
-    if _step_is_small(objective, fitted):
+    if not (suspects := _suspects(objective, fitted)).size:
         return None
-    suspects = _suspects(objective, fitted)
     if not _fits_program(objective, suspects):
         return _without_program(objective, fitted, suspects)
     margins = _margins(objective, suspects)
@@ -91,17 +92,21 @@ def _only_redundant(objective: Objective, unit: Floats) -> bool:
 def _suspects(objective: Objective, fitted: Floats) -> Ints:
     """The terms whose standard errors have exploded, as those that separate rows must."""
     terms = _by_weight(objective, fitted)
-    if objective.size <= 40:
+    if objective.size <= MOST_SUBSETS and objective.matrix.small:
         return terms
     variances = (inverse_root(objective.hessian(fitted)) ** 2).sum(axis=1)
     standardised = objective.by_class(variances).max(axis=0) * objective.yardstick[1] ** 2
     return terms[standardised[terms + 1] > 1e3]
 
 
+def _sizes(objective: Objective, beta: Floats) -> Floats:
+    """How far a standard deviation of each term moves the log-odds."""
+    return (np.ptp(objective.by_class(beta), axis=0) * objective.yardstick[1])[1:]
+
+
 def _by_weight(objective: Objective, beta: Floats) -> Ints:
     """Every term, the most influential first."""
-    sizes = np.ptp(objective.by_class(beta), axis=0) * objective.yardstick[1]
-    return np.argsort(-sizes[1:], kind="stable")
+    return np.argsort(-_sizes(objective, beta), kind="stable")
 
 
 def _fits_program(objective: Objective, terms: Ints) -> bool:
@@ -116,6 +121,12 @@ def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
     terms = _by_weight(objective, fitted)
     if (alone := terms[_alone(objective)[0][terms]]).size:
         return (int(alone[0]),)
+    sizes = _sizes(objective, fitted)[terms]
+    major = terms[sizes > sizes[0] / 50]
+    if not objective.matrix.small and len(major) < len(terms) and _fits_program(objective, major):
+        margins = _margins(objective, major)
+        if margins.smallest_weights(margins.is_rival, list(range(len(major)))) is not None:
+            return _fewest(margins, margins.is_rival, major)
     # Too many for a program: the most influential may well be enough.
     leaders = terms[: LARGEST_PROGRAM // (objective.classes - 1) - 1]
     if len(leaders) < len(terms):
@@ -148,7 +159,7 @@ def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Se
     drift = fitted - minimise(objective, tolerance=1e-6)
     if np.abs(objective.scores(drift)).max() < 1:
         return None
-    moved = np.ptp(objective.by_class(drift), axis=0)[1:] * objective.yardstick[1][1:]
+    moved = _sizes(objective, drift)
     return Separation(False, tuple(suspects[moved[suspects] > 1e-3 * moved.max()].tolist()))
 
 

@@ -113,7 +113,7 @@ class Squared(TwoClassLoss):
     def at_row(self, score: float, y: float) -> tuple[float, float]:
         p = 0.5 + 0.5 * tanh(0.5 * score)
         residual = p - y
-        return residual, residual * p * (1 - p)
+        return residual, residual * p * (1.0 - p)
 
 
 class Perceptron(TwoClassLoss):

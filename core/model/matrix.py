@@ -1,6 +1,7 @@
 """The design matrix X: a column of ones for the intercept, then the features."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from ..arrays import Floats, Ints, Rows
 from ..lazy import lazy
 
 SMALL_CELLS = 1 << 17
-GLANCE_ROWS = 2048
+GLANCE_ROWS = 1024
+PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
 
 
 class Matrix:
@@ -43,9 +45,9 @@ class Matrix:
         totals = [values.sum(axis=-1, keepdims=True), values @ self.features]
         return np.concatenate(totals, axis=-1) / self.rows
 
-    def spans(self, width: int = 0) -> Iterator[slice]:
-        """The rows in blocks that fit the processor's cache, at `width` numbers a row."""
-        size = max(512, SMALL_CELLS // (width or self.width))
+    def spans(self, size: int = 0) -> Iterator[slice]:
+        """The rows in blocks of `size`; by default, blocks that fit the processor's cache."""
+        size = size or max(128, SMALL_CELLS // 2 // self.width)
         return (slice(first, first + size) for first in range(0, self.rows, size))
 
     def columns(self, rows: slice) -> Floats:
@@ -65,7 +67,7 @@ class Matrix:
         width = self.width if among is None else len(among)
         chosen = slice(None) if among is None or width == self.width else among[1:] - 1
         total = np.zeros((width, width))
-        for rows in self.spans(min(width, 64)):
+        for rows in self.spans(PRODUCT_ROWS):
             block = self.features[rows, chosen]
             roots = np.ones(len(block)) if row_weights is None else np.sqrt(row_weights[rows])
             if row_weights is not None:
@@ -80,17 +82,18 @@ class Matrix:
     def moments(self) -> tuple[Floats, Floats]:
         """Each feature's mean and standard deviation (1 for a constant)."""
         mean, spread = _moments(self.features)
-        return mean, np.where(spread > 0, spread, 1.0)
+        return mean, spread + (spread == 0)
 
     @lazy
     def rough_moments(self) -> tuple[Floats, Floats]:
         """`moments` from a spread of the rows: good enough for a yardstick, and far quicker."""
-        if self.small or self.rows < 2 * GLANCE_ROWS:
+        stride = self.rows // max(GLANCE_ROWS, 6 * self.width)
+        if self.small or stride < 2:
             return self.moments
-        mean, spread = _moments(self.features[:: self.rows // GLANCE_ROWS | 1])
+        mean, spread = _moments(self.features[:: stride | 1])
         for column in np.flatnonzero(spread == 0):
             mean[column], spread[column] = np.ravel(_moments(self.features[:, column, None]))
-        return mean, np.where(spread > 0, spread, 1.0)
+        return mean, spread + (spread == 0)
 
     @lazy
     def _whole(self) -> Floats:
@@ -114,10 +117,11 @@ def _with_ones(features: Floats) -> Floats:
 def _moments(features: Floats) -> tuple[Floats, Floats]:
     """Measured from the first row, so that a large offset costs no digits."""
     count, size = len(features), max(64, SMALL_CELLS // max(features.shape[1], 1))
-    total = squares = 0.0
+    shift: Any = 0.0
+    square: Any = 0.0
     for first in range(0, count, size):
         block = features[first : first + size] - features[0]
-        total += np.ones(len(block)).dot(block)
-        squares += np.einsum("ij,ij->j", block, block)
-    shift = total / count
-    return features[0] + shift, np.sqrt(np.maximum(squares / count - shift * shift, 0))
+        shares = np.full(len(block), 1 / count)
+        shift = shift + shares.dot(block)
+        square = square + shares.dot(np.square(block, out=block))
+    return features[0] + shift, np.sqrt(np.abs(square - shift * shift))

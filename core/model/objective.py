@@ -17,7 +17,8 @@ from .matrix import SMALL_CELLS, Matrix
 from .softmax_hessian import softmax_hessian
 
 LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
-FAR_OFFSET = 1e4  # standard deviations between a feature's mean and zero
+MOST_LISTED = 2000  # rows
+FAR_OFFSET = 1e3  # standard deviations between a feature's mean and zero
 
 
 class Objective:
@@ -43,7 +44,8 @@ class Objective:
         width = self.matrix.width
         self.pinned = 1 if classes > 2 and (l1 or l2) else width
         self.size = classes * width - self.pinned
-        self.penalised: Floats = (np.arange(self.pinned, classes * width) % width > 0).astype(float)
+        self.penalised: Floats = np.ones(self.size)
+        self.penalised[-self.pinned % width :: width] = 0
         self._ridge = l2 * self.penalised
 
     def on(self, features: Floats, labels: Ints) -> "Objective":
@@ -60,20 +62,20 @@ class Objective:
     def sample(self) -> "Objective | None":
         """The same problem on evenly spaced rows, if so few can stand in for all."""
         stride = min(self.matrix.rows // max(60 * self.size, 1000), 16)
-        if stride < 4:
+        if stride >= 3:
+            rarest = np.bincount(self.labels[:: stride | 1], minlength=self.classes).min() * stride
+            stride = min(stride, rarest // (3 * self.matrix.width))
+        if stride < 3:
             return None
-        stride -= 1 - stride % 2  # odd, because tables often alternate between classes
-        labels = self.labels[::stride].copy()
-        if np.bincount(labels, minlength=self.classes).min() < self.matrix.width:
-            return None
-        return self.on(self.matrix.features[::stride].copy(order="K"), labels)
+        rows = slice(None, None, (stride - 1) | 1)  # odd: tables often alternate between classes
+        return self.on(self.matrix.features[rows].copy(order="K"), self.labels[rows].copy())
 
     @lazy
     def origin(self) -> Floats | None:
         """The mean of each feature that lies so far from zero that sums over it lose digits."""
         mean, spread = self.matrix.rough_moments
         far = np.abs(mean) > FAR_OFFSET * spread
-        return mean * far if far.any() else None
+        return mean * far if np.count_nonzero(far) else None
 
     @property
     def centred(self) -> "Objective":
@@ -190,9 +192,8 @@ class Objective:
         else:
             hessian = self.matrix.gram(self.loss.curvature(self.scores(beta)), among)
         if self.l2:
-            hessian.flat[:: len(hessian) + 1] += (
-                self._ridge if among is None else self._ridge[among]
-            )
+            ridge = self._ridge if among is None else self._ridge[among]
+            hessian.ravel()[:: len(hessian) + 1] += ridge
         return hessian
 
     def shrink(self, beta: Floats, rate: float | Floats) -> Floats:
@@ -204,13 +205,23 @@ class Objective:
 
     def examples(self, rows: Rows) -> Iterable[tuple[Floats, float]]:
         """Rows one at a time, as (x, y). For two classes."""
-        return zip(self.matrix.take(rows), self.targets[rows].tolist(), strict=True)
+        if self.matrix.rows > MOST_LISTED or not self.matrix.small:
+            return zip(self.matrix.take(rows), self.targets[rows].tolist(), strict=True)
+        listed = self._listed
+        return listed[rows] if isinstance(rows, slice) else map(listed.__getitem__, rows.tolist())
+
+    @lazy
+    def _listed(self) -> list[tuple[Floats, float]]:
+        """Cutting a row out of an array takes a fifth of its update, so do that only once."""
+        return list(zip(self.matrix.take(slice(None)), self.targets.tolist(), strict=True))
 
     def subgradient(self, beta: Floats, gradient: Floats) -> Floats:
         """The gradient with L1's pull. At a zero, the pull cancels as much of it as it can."""
         if not self.l1:
             return gradient
-        return with_pull(beta, gradient, self.l1 * self.penalised)
+        pull = self.l1 * self.penalised
+        at_zero = np.copysign(np.minimum(np.abs(gradient), pull), gradient)
+        return gradient + np.where(beta, np.copysign(pull, beta), -at_zero)
 
     def steepness(self, beta: Floats, gradient: Floats | None = None) -> float:
         """The gradient's largest entry in standardised units: zero at the optimum."""
@@ -241,9 +252,3 @@ def log_losses(objective: Objective, beta: Floats) -> Floats:
     """Each row's cross-entropy, whichever loss was minimised."""
     loss = objective.loss if objective.loss.convex else LOSSES["cross_entropy"]
     return loss.of_rows(objective.scores(beta), objective.targets)
-
-
-def with_pull(beta: Floats, gradient: Floats, pull: Floats) -> Floats:
-    """The shortest subgradient, once Σ pull·|β| is added to a smooth function."""
-    at_zero = np.minimum(np.maximum(-gradient, -pull), pull)
-    return gradient + np.where(beta, np.copysign(pull, beta), at_zero)

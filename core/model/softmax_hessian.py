@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .matrix import Matrix
+from .matrix import PRODUCT_ROWS, Matrix
 
 
 def softmax_hessian(matrix: Matrix, p: Floats, places: Ints) -> Floats:
@@ -15,7 +15,7 @@ def softmax_hessian(matrix: Matrix, p: Floats, places: Ints) -> Floats:
     # Adding up the other classes keeps the digits that 1 − p would lose.
     others = 1 - np.eye(classes)
     hessian = np.zeros((size, size))
-    for rows in matrix.spans(min(size, 128)):
+    for rows in matrix.spans(PRODUCT_ROWS // 2):
         block, here = matrix.columns(rows), p[:, rows]
         rest = others @ here
         weighted = np.empty((size, block.shape[1]))

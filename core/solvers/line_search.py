@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..model.objective import Objective
 
 ENOUGH = 1e-4
-ROUNDING = 1e-14
+BLURRED = 1e-11
 MOST_HALVINGS = 60
 FURTHEST_RETRY = 32.0  # in log-odds
 
@@ -18,6 +18,7 @@ class Move(NamedTuple):
     beta: Floats
     value: float
     gradient: Floats
+    promised: float = 0.0  # the fall, had the slope stayed as it was
 
 
 def backtrack(
@@ -34,13 +35,16 @@ def backtrack(
         moved = beta - length * direction
         if stop_at_zero:
             moved[moved * beta * objective.penalised < 0] = 0
-        promised = gradient.dot(beta - moved)
+        promised = float(gradient.dot(beta - moved))
         if objective.l1:
             promised += objective.l1 * (np.abs(beta) - np.abs(moved)).dot(objective.penalised)
         reached, slope = objective.evaluate(moved)
-        # Near the optimum the fall is smaller than rounding error, and must not be refused.
-        if reached <= value - ENOUGH * max(promised, 0) + ROUNDING * value:
-            return Move(length, moved, reached, slope)
+        fall = value - reached
+        if abs(fall) < BLURRED:
+            # Rounding error hides so small a fall, but the slopes at its two ends still show it.
+            fall = promised + 0.5 * (slope - gradient).dot(beta - moved)
+        if fall >= ENOUGH * max(promised, 0) - 1e-24:
+            return Move(length, moved, reached, slope, promised)
         length /= 2
         reach = _reach(objective, direction)
         while np.inf > length * reach > FURTHEST_RETRY:

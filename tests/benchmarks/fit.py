@@ -38,12 +38,12 @@ PROBLEMS = {
     "softmax, 100,000 × 20, 5 classes": (lambda: drawn(100_000, 20, 5), 0, 1, 2),
     "L1, cancer": (lambda: built_in("breast_cancer"), 0.01, 0, 2),
     "L1, 20,000 × 200": (lambda: drawn(20_000, 200, correlation=0.5, informative=20), 3e-3, 0, 2),
-    "no penalty, 100,000 × 50": (lambda: drawn(100_000, 50), 0, 0, 3),
-    "correlated, 100,000 × 50": (lambda: drawn(100_000, 50, correlation=0.95), 0, 1, 3),
-    "correlated, 20,000 × 500": (lambda: drawn(20_000, 500, correlation=0.9), 0, 1, 2),
-    "badly scaled, 100,000 × 50": (lambda: badly_scaled(*drawn(100_000, 50)), 0, 1, 3),
-    "rare class, 100,000 × 50": (lambda: drawn(100_000, 50, rarity=7), 0, 1, 3),
-    "sorted by class, 100,000 × 50": (lambda: sorted_by_class(*drawn(100_000, 50)), 0, 1, 3),
+    "no penalty, 100,000 × 50": (lambda: drawn(100_000, 50), 0, 0, None),
+    "correlated, 100,000 × 50": (lambda: drawn(100_000, 50, correlation=0.95), 0, 1, None),
+    "correlated, 20,000 × 500": (lambda: drawn(20_000, 500, correlation=0.9), 0, 1, None),
+    "badly scaled, 100,000 × 50": (lambda: badly_scaled(*drawn(100_000, 50)), 0, 1, None),
+    "rare class, 100,000 × 50": (lambda: drawn(100_000, 50, rarity=7), 0, 1, None),
+    "sorted by class, 100,000 × 50": (lambda: sorted_by_class(*drawn(100_000, 50)), 0, 1, None),
 }
 
 
@@ -105,7 +105,9 @@ def loosest(fit, x, y, l1, l2, best, limit=np.inf):
         began = time.perf_counter()
         weights = fit(x, y, l1, l2, tolerance)
         took = time.perf_counter() - began
-        if objective(weights, x, y, l1, l2) <= best + GAP:
+        gap = objective(weights, x, y, l1, l2) - best
+        assert not gap < -1e-12, "a peer found a better optimum than ours"
+        if gap <= GAP:
             return tolerance, took
         if took > limit:
             break

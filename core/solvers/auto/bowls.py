@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...model.cholesky import Inverse, inverse_of, inverse_root
 from ...model.objective import LARGEST_HESSIAN, Objective
 
@@ -15,7 +15,7 @@ from ...model.objective import LARGEST_HESSIAN, Objective
 # blocks: as if each class were fitted alone. shared: one such block serves every class.
 Kind = Literal["diagonal", "sample", "shared", "blocks", "exact"]
 
-CHEAP = 2.0  # passes over the rows; a Hessian that costs no more is formed at every step
+CHEAP = 1.5  # passes over the rows; a Hessian that costs no more is formed at every step
 GOAL = 1e-9
 
 
@@ -25,35 +25,46 @@ class Bowl(NamedTuple):
     kind: Kind
     beta: Floats
     steepness: float  # at `beta`
+    damping: float = 0.0
     spent: int = 0  # steps since the best kind was last made
 
 
-def next_bowl(
-    objective: Objective, bowl: Bowl | None, age: int, beta: Floats, steepness: float
-) -> Bowl:
-    """Keep the bowl of `age` steps ago, unless a new one would save more passes than it costs."""
+def next_bowl(objective: Objective, bowl: Bowl | None, age: int, here: Bowl) -> Bowl:
+    """Keep the bowl of `age` steps ago, unless one made `here` saves more passes than it costs."""
     ladder = _ladder(objective.matrix.rows, objective.matrix.width, objective.size)
-    if bowl is None and objective.sample:
-        return Bowl("sample", beta, steepness)
-    if ladder[-1][1] <= CHEAP:
-        return Bowl(ladder[-1][0], beta, steepness)
+    best, best_cost = ladder[-1]
+    if best_cost <= CHEAP:
+        return here
     if bowl is None:
-        return Bowl("diagonal" if ladder[0][1] > 2 * CHEAP else ladder[0][0], beta, steepness)
-    gain = log(bowl.steepness / steepness) / age if steepness and bowl.steepness else 0.0
-    passes_left = log(steepness / GOAL) / gain if gain > 0 else inf
+        if best_cost > 2 * CHEAP and objective.sample:
+            return here._replace(kind="sample")
+        return here._replace(kind="diagonal" if ladder[0][1] > 2 * CHEAP else ladder[0][0])
+    gain = log(bowl.steepness / here.steepness) / age if here.steepness and bowl.steepness else 0
+    passes_left = log(here.steepness / GOAL) / gain if gain > 0 else inf
     for kind, cost in reversed(ladder):
         # Far from the optimum any bowl soon goes stale, so wait for half its cost first.
         due = min(bowl.spent + age, 4 * age) >= cost / 2 and passes_left > cost + 4
-        if due and kind == ladder[-1][0]:
-            return Bowl(kind, beta, steepness)
-        if due and bowl.kind != ladder[-1][0] and steepness < bowl.steepness / 10:
-            return Bowl(kind, beta, steepness, bowl.spent + age)
+        if due and kind == best:
+            return here._replace(kind=kind)
+        if due and bowl.kind != best and here.steepness < bowl.steepness / 10:
+            return here._replace(kind=kind, spent=bowl.spent + age)
     return bowl
+
+
+def damped_hessian(objective: Objective, bowl: Bowl, among: Ints | None = None) -> Floats:
+    """Damping is extra curvature, in standardised units. It reins in steps along flat floors."""
+    rows = objective.sample if bowl.kind == "sample" and objective.sample else objective
+    hessian = rows.hessian(bowl.beta, among)
+    if bowl.damping:
+        variances = np.tile(objective.yardstick[1] ** 2, objective.classes)[objective.pinned :]
+        extra = bowl.damping * variances * objective.penalised
+        hessian.ravel()[:: len(hessian) + 1] += extra if among is None else extra[among]
+    return hessian
 
 
 def is_cheap(objective: Objective) -> bool:
     return (
-        _ladder(objective.matrix.rows, objective.matrix.width, objective.size)[-1][1] <= 2 * CHEAP
+        _ladder(objective.matrix.rows, objective.matrix.width, objective.size)[-1][1] <= 3 * CHEAP
     )
 
 
@@ -62,7 +73,7 @@ def _ladder(rows: int, width: int, size: int) -> tuple[tuple[Kind, float], ...]:
     """The estimates that fit in memory, the best last, each with about how many passes it costs."""
     classes = -(-size // width)
     # In nanoseconds, roughly.
-    one_pass = 60_000 + rows * (0.3 * width + 0.06 * size + 4 * classes)
+    one_pass = 35_000 + rows * (0.3 * width + 0.06 * size + 4 * classes)
 
     def cost(side: int) -> float:
         return (rows * side * (1 + side / 50) + side**3 / 50) / one_pass
@@ -91,6 +102,10 @@ def inverse(objective: Objective, bowl: Bowl) -> Inverse:
     return _remembered(objective, bowl)
 
 
+def forget(objective: Objective) -> None:
+    _latest.pop(objective, None)
+
+
 def _remembered(objective: Objective, bowl: Bowl) -> Inverse:
     latest = _latest.get(objective)
     if latest is None or latest[0] is not bowl:
@@ -100,18 +115,26 @@ def _remembered(objective: Objective, bowl: Bowl) -> Inverse:
 
 def _invert(objective: Objective, bowl: Bowl) -> Inverse:
     if bowl.kind in ("sample", "exact"):
-        return inverse_of(rows_for(objective, bowl.kind).hessian(bowl.beta))
+        return inverse_of(damped_hessian(objective, bowl))
     p = objective.loss.probabilities(objective.scores(bowl.beta))
-    ridge = np.diag(objective.l2 * (np.arange(objective.matrix.width) > 0))
+    ridge = np.diag(objective.l2 + bowl.damping * objective.yardstick[1] ** 2)
+    ridge[0, 0] = 0
     if bowl.kind == "shared":
         root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + ridge)
         return lambda gradients: gradients @ root @ root.T
-    roots = np.array([inverse_root(objective.matrix.gram(w) + ridge) for w in p * (1 - p)])
+    grams = (_gram_of_heavy_rows(objective, weights) for weights in p * (1 - p))
+    roots = np.array([inverse_root(gram + ridge) for gram in grams])
     return lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
 
 
-def rows_for(objective: Objective, kind: Kind) -> Objective:
-    return objective.sample if kind == "sample" and objective.sample else objective
+def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
+    """Most rows are far from any one class's frontier, and add less curvature than L2 does."""
+    heavy = np.flatnonzero(weights > min(objective.l2, weights.mean() / 5))
+    if len(heavy) > len(weights) / 2:
+        return objective.matrix.gram(weights)
+    block = objective.matrix.take(heavy)
+    block *= np.sqrt(weights[heavy] / len(weights))[:, None]
+    return block.T.dot(block)
 
 
 def _diagonal(objective: Objective) -> Inverse:
@@ -140,7 +163,9 @@ def _for_each_class(objective: Objective, solve: Inverse) -> Inverse:
             return objective.pin(solve(full))
         shared = average.dot(full)
         direction = solve(full - shared)
-        return objective.pin(direction + (shared / objective.l2 - average.dot(direction)))
+        return objective.pin(direction + (shared / curvature - average.dot(direction)))
 
     average = np.full(objective.classes, 1 / objective.classes)
+    # The floor keeps rounding error in a huge column from becoming a huge shift.
+    curvature = objective.l2 + 1e-9 * np.hypot(*objective.yardstick) ** 2
     return solve_all

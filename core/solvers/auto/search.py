@@ -14,7 +14,7 @@ from ..base import Step
 from ..lbfgs import Pairs, remember, two_loops
 from ..line_search import Move, backtrack
 from . import sparse
-from .bowls import Bowl, inverse, next_bowl, rows_for
+from .bowls import Bowl, forget, inverse, next_bowl
 from .opening import opening
 
 EXACT = 1e-10
@@ -34,6 +34,7 @@ class Search(NamedTuple):
     bowl: Bowl | None = None
     age: int = 0  # steps taken with this bowl
     history: Pairs = ()  # corrects the bowl, as in L-BFGS
+    damping: float = 0.0
     idle: int = 0
 
     @property
@@ -53,10 +54,13 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     if state.at is None:
         start = objective.recentre(state.beta)
         at, leapt = opening(centred, start, _rough_optimum)
-        state = state._replace(at=at, steepness=centred.steepness(at.beta, at.gradient))
+        beta, steepness = (
+            objective.recentre(at.beta, back=True),
+            centred.steepness(at.beta, at.gradient),
+        )
+        state = Search(beta, state.beta - beta, 1.0, at, steepness)
         if leapt:
-            beta = objective.recentre(at.beta, back=True)
-            return state._replace(beta=beta, direction=state.beta - beta, length=1.0)
+            return state
     state = _step(state, centred)
     if centred is objective:
         return state
@@ -72,20 +76,20 @@ def _rough_optimum(sample: Objective) -> Floats:
 
 def _step(state: Search, objective: Objective) -> Search:
     assert state.at is not None
-    _, beta, value, gradient = state.at
+    beta, value, gradient = state.at.beta, state.at.value, state.at.gradient
     bowl, history, stop_at_zero = state.bowl, state.history, False
+    here = Bowl("exact", beta, state.steepness, _damping(state, objective))
     if not objective.l1:
-        bowl = next_bowl(objective, bowl, state.age, beta, state.steepness)
-        history = history if bowl is state.bowl else ()
-        direction = two_loops(gradient, history, inverse(objective, bowl))
+        bowl = next_bowl(objective, bowl, state.age, here)
+        history, guess = history if bowl is state.bowl else (), inverse(objective, bowl)
+        direction = two_loops(gradient, history, guess) if history else guess(gradient)
     elif (places := sparse.in_play(objective, beta, gradient)) is not None:
         # A sample's Hessian serves for as long as each step gains well.
         gaining = bowl is None or (bowl.kind == "sample" and state.steepness < bowl.steepness / 4)
-        bowl = Bowl("sample" if gaining else "exact", beta, state.steepness)
-        rows = rows_for(objective, bowl.kind)
-        direction = sparse.proximal_newton(rows, beta, gradient, places, state.steepness)
+        bowl = here._replace(kind="sample") if gaining and objective.sample else here
+        direction = sparse.proximal_newton(objective, bowl, gradient, places)
     else:
-        bowl, stop_at_zero = Bowl("diagonal", beta, state.steepness), True
+        bowl, stop_at_zero = here._replace(kind="diagonal"), True
         guess = inverse(objective, bowl)
         direction = sparse.orthant_direction(objective, beta, gradient, history, guess)
 
@@ -93,7 +97,6 @@ def _step(state: Search, objective: Objective) -> Search:
     change = moved.beta - beta
     if stop_at_zero and moved.length:
         direction = -change / moved.length
-    fall = -objective.subgradient(beta, gradient).dot(change)
     return Search(
         moved.beta,
         direction,
@@ -103,8 +106,22 @@ def _step(state: Search, objective: Objective) -> Search:
         bowl,
         state.age + 1 if bowl is state.bowl else 1,
         remember(history, change, moved.gradient - gradient),
-        0 if fall > NEGLIGIBLE else state.idle + 1,
+        here.damping,
+        0 if moved.promised > NEGLIGIBLE else state.idle + 1,
     )
+
+
+def _damping(state: Search, objective: Objective) -> float:
+    """Levenberg and Marquardt's rule: more after a step that was cut back hard, else less."""
+    if state.bowl is None:
+        # L1 adds no curvature, and softmax or more terms than rows leave flat directions.
+        flat = objective.l1 and (
+            objective.classes > 2 or 2 * objective.size > objective.matrix.rows
+        )
+        return min(state.steepness, 0.01) / 30 if flat else 0.0
+    if state.length < 0.25:
+        return min(max(10 * state.damping, state.steepness / 30), 1.0)
+    return state.damping / 5 if state.length == 1 else state.damping
 
 
 def has_settled(state: Search, objective: Objective, tolerance: float) -> bool:
@@ -134,14 +151,13 @@ def finish(
     state: Search, objective: Objective, tolerance: float = EXACT, steps: int = MOST_STEPS
 ) -> tuple[Search, int]:
     """Go on until the search settles or rests. Returns how many steps that took, too."""
-    pause = _watcher.get()
+    pause, taken = _watcher.get(), 0
     with np.errstate(all="ignore"):
-        for taken in range(steps):
-            if state.at_rest or has_settled(state, objective, tolerance):
-                return state, taken
+        while taken < steps and not (state.at_rest or has_settled(state, objective, tolerance)):
             pause()
-            state = update(state, objective)
-    return state, steps
+            state, taken = update(state, objective), taken + 1
+    forget(objective.centred)
+    return state, taken
 
 
 def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:

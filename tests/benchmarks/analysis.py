@@ -1,0 +1,132 @@
+"""Cross-validation and the L1 path against scikit-learn's fastest way; the rest by the clock."""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn import model_selection
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from core import Settings, load_dataset
+from core.analysis.cross_validation import cross_validate
+from core.analysis.inference import infer_model
+from core.analysis.paths import coefficient_path
+from core.analysis.separation import find_separation
+from core.data.design import prepare
+from core.model.objective import Objective
+from core.solvers.auto import minimise
+
+from .fit import TOLERANCES, objective, settled_seconds, weights_of
+from .harness import Result, seconds
+from .problems import drawn
+
+SAME_LOSS = 1e-6  # in each fold's log loss, and in the objective along a path
+SCORING = ["accuracy", "neg_log_loss", "roc_auc_ovr"]
+
+
+def built_in(name):
+    dataset = load_dataset(name)
+    return dataset.table, dataset.settings
+
+
+def generated(rows, terms, **keywords):
+    x, y = drawn(rows, terms, correlation=0.5, **keywords)
+    return pd.DataFrame(x).add_prefix("x").assign(y=y), Settings(target="y", l2=1 / rows)
+
+
+def fastest(ways, is_accurate):
+    """The best time among the ways, each at the loosest tolerance that is accurate."""
+    times = {}
+    for name, way in ways.items():
+        for tolerance in TOLERANCES:
+            answers = []
+            took = seconds(lambda: answers.append(way(tolerance)), 1)  # noqa: B023
+            if took > 1.5 * min(times.values(), default=np.inf):
+                break
+            if is_accurate(answers[0]):
+                times[name] = min(took, seconds(partial(way, tolerance), 1 if took > 1 else 3))
+                break
+    name = min(times, key=times.get)
+    return name, times[name]
+
+
+def compared(name, ours, peer, theirs):
+    detail = f"{ours * 1e3:.0f} ms against {theirs * 1e3:.0f} ms for {peer}"
+    return Result(name, theirs / ours, "×", at_least=2, detail=detail)
+
+
+def folds(name, table, settings):
+    design = prepare(table, settings)
+    x = table.iloc[design.train.rows].drop(columns=settings.target).to_numpy()
+    y = design.train.labels
+    splits = list(model_selection.StratifiedKFold(10, shuffle=True, random_state=0).split(x, y))
+
+    def theirs(solver, tolerance):
+        c = 1 / (settings.l2 * len(splits[0][0]))
+        model = LogisticRegression(C=c, solver=solver, tol=tolerance, max_iter=1000)
+        pipeline = make_pipeline(StandardScaler(), model)
+        scores = model_selection.cross_validate(pipeline, x, y, cv=splits, scoring=SCORING)
+        return -scores["test_neg_log_loss"][0]
+
+    # Only the first fold is sure to have the rows that C was worked out for.
+    loss = cross_validate(design, settings).scores.log_loss[1]
+    ways = {solver: partial(theirs, solver) for solver in ("newton-cg", "lbfgs", "newton-cholesky")}
+    peer = fastest(ways, lambda answer: abs(answer - loss) < SAME_LOSS)
+    ours = settled_seconds(partial(cross_validate, design, settings))
+    return compared(f"ten folds, {name}", ours, *peer)
+
+
+def path(name, table, settings):
+    design = prepare(table, settings)
+    x, y = np.ascontiguousarray(design.train.features), design.train.labels
+    found = coefficient_path(design, settings, "l1")
+
+    def theirs(solver, tolerance):
+        keywords = {"intercept_scaling": 1e3, "warm_start": True, "random_state": 0}
+        model = LogisticRegression(
+            l1_ratio=1, solver=solver, tol=tolerance, max_iter=1000, **keywords
+        )
+        return [
+            weights_of(model.set_params(C=1 / (len(y) * l1)).fit(x, y)) for l1 in found.strengths
+        ]
+
+    def values(stack):
+        return np.array(
+            [objective(w, x, y, l1, 0) for w, l1 in zip(stack, found.strengths, strict=True)]
+        )
+
+    best = values(found.scaled_weights)
+    ways = {solver: partial(theirs, solver) for solver in ("liblinear", "saga")}
+    peer = fastest(ways, lambda answer: (values(answer) - best).max() < SAME_LOSS)
+    ours = settled_seconds(partial(coefficient_path, design, settings, "l1"))
+    return compared(f"L1 path of 50, {name}", ours, *peer)
+
+
+def separation(rows, terms):
+    x, y = drawn(rows, terms)
+    rare = x.copy()
+    rare[:, 0] = (y == 1) & (np.arange(rows) < 20)
+    cases = {"none": (x, y), "partial": (rare, y), "complete": (x, (x[:, 1] > x[:, 2]).astype(int))}
+    for kind, data in cases.items():
+        problem = Objective(*data)
+        took = seconds(partial(find_separation, problem, minimise(problem)), 1)
+        yield Result(f"separation ({kind}), {rows:,} × {terms}", took * 1e3, "ms")
+
+
+def measure() -> Iterator[Result]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for name in ("breast_cancer", "digits"):
+            yield folds(name, *built_in(name))
+        yield folds("100,000 × 20", *generated(100_000, 20))
+        yield path("breast_cancer", *built_in("breast_cancer"))
+        yield path("10,000 × 50", *generated(10_000, 50, informative=10))
+    yield from separation(1_000_000, 20)
+    table, settings = generated(1_000_000, 20)
+    design, settings = prepare(table, settings), settings.but(l2=0)
+    took = seconds(lambda: infer_model(design, settings).table, 1)
+    yield Result("inference, 1,000,000 × 20", took * 1e3, "ms")
