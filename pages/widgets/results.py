@@ -82,27 +82,30 @@ class Results:
 
     def run(self, settings: Settings, among: int = 1, what: str = "Training") -> Run:
         """`among` runs share the time limit equally. `what` names this one while it trains."""
-        seconds = limits().run_seconds / among
         problem, shelf = self._problem(settings)
+        course = _course(settings)
 
-        def tell(done: Progress) -> None:
-            share = max(done.epoch / done.epochs, done.seconds / seconds)
-            progress.tell(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
+        def train(parts: int = 1) -> Run:
+            seconds = limits().run_seconds / parts
 
-        def train() -> Run:
+            def tell(done: Progress) -> None:
+                share = max(done.epoch / done.epochs, done.seconds / seconds)
+                progress.tell(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
+
             run = solve(problem, settings, tell, seconds)
-            if among > 1 and run.history.ending == "time":
+            if parts > 1 and run.history.ending == "time":
                 raise _CutShort(run)
             return run
 
-        def kept() -> Run:
+        def cut_short() -> Run | None:
             try:
-                return shelf.get(_course(settings), train)
+                shelf.get(course, lambda: train(among))
             except _CutShort as cut:
                 return cut.args[0]
+            return None
 
-        run = kept() if among == 1 else shelf.get((_course(settings), among), kept)
-        return replace(run, settings=settings)
+        short = shelf.get((course, among), cut_short) if among > 1 else None
+        return replace(short or shelf.get(course, train), settings=settings)
 
     def design_shelf(self, settings: Settings) -> Shelf:
         """For what depends on the rows and terms only."""
