@@ -7,7 +7,7 @@ from pages.widgets.compare import sections
 from pages.widgets.compare.field import RUN_WORDS
 from pages.widgets.workspace import Workspace
 
-WORDS = ("tab", "race", "against", *RUN_WORDS.values())
+WORDS = ("tab", "race", "against", "trial_epochs", *RUN_WORDS.values())
 SECTIONS = {
     "race": ("Race", sections.race),
     "sweep": ("Rate sweep", sections.rates),

@@ -17,6 +17,7 @@ from .racers import MOST_WORK, affordable, racer_settings, rated_solver
 Verdict = Literal["too slow", "right", "overshooting", "diverging"]
 
 MOST_RATES = 16
+EPOCHS = 100
 RATES = [float(f"{lead}e{power}") for power in range(-12, 7) for lead in (1, 3)][:-1]
 NEAR = 1e-3  # a run that leaves this share of its distance to the optimum has done its job
 
@@ -33,10 +34,17 @@ class Sweep:
         return np.array([run.settings.learning_rate for run in self.runs])
 
 
+def usual_epochs(base: Settings, objective: Objective) -> int:
+    """Enough to tell rates apart, and fewer on a large table."""
+    trial = {"solver": rated_solver(base)}
+    return affordable(base.but(epochs=EPOCHS), trial, objective, MOST_WORK // 8).get(
+        "epochs", EPOCHS
+    )
+
+
 def sweep(base: Settings, objective: Objective, train: Callable[[Settings], Run]) -> Sweep:
     """`train` is called at most MOST_RATES times."""
-    changes = affordable(base, {"solver": rated_solver(base)}, objective, MOST_WORK // 8)
-    settings = racer_settings(base, changes)
+    settings = racer_settings(base, {"solver": rated_solver(base)})
     runs: list[Run] = []
     for rate in _rates(objective, SOLVERS[settings.solver].stochastic):
         runs.append(train(settings.but(learning_rate=rate)))
@@ -69,6 +77,7 @@ def _rates(objective: Objective, stochastic: bool) -> list[float]:
 
 
 def _final_gap(run: Run) -> float:
-    """The worse of the last two epochs, so that an oscillating run cannot end on a lucky one."""
-    closing = gaps(run)[-2 if run.history.ending == "epochs" and run.epochs > 1 else -1 :]
-    return float(np.nan_to_num(closing, nan=np.inf, posinf=np.inf).max())
+    """A run that still bounces counts its worst recent peak, so that it cannot end on luck."""
+    closing = np.nan_to_num(gaps(run)[run.history.epochs >= 0.8 * run.epochs - 1], nan=np.inf)
+    peaks = closing[1:][closing[1:] > closing[:-1]]
+    return float(closing[-1] if run.status == "converged" else peaks.max(initial=closing[-1]))

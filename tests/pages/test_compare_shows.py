@@ -33,7 +33,7 @@ def test_every_dataset_has_a_race_and_a_sweep(name):
     field, show = race_of(work)
     assert (len(field.settings), field.refusals) == (5, {})
     assert "running" not in show.footer_html.frames[-1]
-    assert pack(build_sweep(work))
+    assert pack(build_sweep(work, work.settings))
 
 
 @pytest.mark.parametrize("line_up", LINE_UPS)
@@ -53,7 +53,7 @@ def test_every_line_up_can_start_under_awkward_settings(line_up, name, changes):
     field, _ = race_of(work, "seconds", race=line_up)
     assert not field.refusals
     assert 2 <= len(field.settings) <= MOST_RACERS
-    assert pack(build_sweep(work))
+    assert pack(build_sweep(work, work.settings))
 
 
 def test_newton_needs_a_handful_where_descent_needs_over_100000():

@@ -33,6 +33,7 @@ COLUMNS = {
 class Entry(NamedTuple):
     number: int  # as in the link's run1…run6
     label: str
+    width: float  # of its lines: a stochastic solver's jitter would hide the others
 
     @property
     def color(self) -> str:
@@ -83,7 +84,10 @@ def entries(racers: Mapping[int, Settings]) -> list[Entry]:
         named = [name for name in differing if name != "shuffle" or solver.stochastic]
         return ", ".join(words + [_DIFFERENCES[name](getattr(settings, name)) for name in named])
 
-    return [Entry(place, label(settings)) for place, settings in racers.items()]
+    return [
+        Entry(place, label(settings), 1.4 if SOLVERS[settings.solver].stochastic else 2.4)
+        for place, settings in racers.items()
+    ]
 
 
 def duration(seconds: float) -> str:

@@ -1,11 +1,13 @@
 """scikit-learn's fit beside ours."""
 
+from dataclasses import replace
 from html import escape
 
 import numpy as np
 
 from core import Run
 from core.analysis.peer import PeerFit
+from core.analysis.thresholds import is_short_of_optimum
 from core.arrays import Floats
 
 from ..marks import Line
@@ -14,10 +16,10 @@ from ..show import Chart, Key, Show, Text
 from ..theme import axis, figure, literal, padded, shorten
 from .entries import duration
 
-MOST_ROWS, MOST_POINTS = 200, 2000
+SHORT_TABLE, MOST_ROWS, MOST_POINTS = 7, 200, 2000
 
 
-def peer_show(run: Run, peer: PeerFit, headline_html: str = "", footer_html: str = "") -> Show:
+def peer_show(run: Run, peer: PeerFit, headline_html: str = "") -> Show:
     ours, theirs = (part.to_numpy().T.ravel() for part in (run.coefficients, peer.coefficients))
     terms, classes = peer.coefficients.index, peer.coefficients.columns
     names = [
@@ -25,21 +27,16 @@ def peer_show(run: Run, peer: PeerFit, headline_html: str = "", footer_html: str
         for label in classes
         for term in terms
     ]
-    differences = {
-        "Largest difference": number(peer.largest_difference, 2),
-        "At our optimum": number(peer.difference_at_optimum, 2),
-    }
+    differences = {"Largest difference": number(peer.largest_difference, 2)}
+    if is_short_of_optimum(run):
+        differences["At our optimum"] = number(peer.difference_at_optimum, 2)
     with np.errstate(all="ignore"):
-        panels: list[Chart | Text] = [
-            _scores(peer),
-            _coefficients(names, ours, theirs),
-            _agreement(names, ours, theirs),
-        ]
+        listed, drawn = _coefficients(names, ours, theirs), _agreement(names, ours, theirs)
+    tall: Chart | Text = listed if len(names) > SHORT_TABLE else drawn
     return Show(
-        panels,
+        [_scores(peer), replace(tall, span=(1, 2)), drawn if tall is listed else listed],
         stats_html=stats(differences),
         headline_html=headline_html,
-        footer_html=footer_html,
         columns=2,
     )
 
@@ -89,7 +86,6 @@ def _coefficients(names: list[str], ours: Floats, theirs: Floats) -> Text:
         name="coefficients",
         title=title,
         help="In the data's units. With more than two classes, each is against the reference.",
-        span=(1, 2),
         html=f'<div class="ledger">{html}</div>',
     )
 

@@ -70,7 +70,7 @@ def _timeline(race: Race) -> Timeline:
 def _trail(entry: Entry, x: Floats, y: Floats, reached: Ints) -> list[Mark]:
     tip = Moving(x[reached]), Moving(y[reached])
     return [
-        Line(x, y, entry.color, 2.2, entry.dash, upto=Moving(reached + 1)),
+        Line(x, y, entry.color, entry.width, entry.dash, upto=Moving(reached + 1)),
         Dots(*tip, entry.color, size=11, pinned=True),
         Label(*tip, str(entry.number), entry.color, shift=(0.45, 0.7)),
     ]
@@ -108,7 +108,7 @@ def _landscape_chart(race: Race, field: Sequence[Entry], paths: Sequence[Floats]
     marks: list[Mark] = []
     for entry, path, reached in zip(field, paths, race.reached, strict=True):
         x, y = land.places(path).T
-        halos.append(Line(x, y, "@paper", 5, opacity=0.7, upto=Moving(reached + 1)))
+        halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=Moving(reached + 1)))
         marks += [Dots(x[0], y[0], entry.color, size=7, hollow=True), *_trail(entry, x, y, reached)]
     chart = terrain_chart(first.problem, land, halos + marks)
     if all(run.problem is first.problem for run in race.runs):

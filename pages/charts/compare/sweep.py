@@ -34,7 +34,7 @@ def best_rate(found: Sweep) -> Cure:
 def sweep_show(found: Sweep, headline_html: str = "") -> Show:
     verdicts = [verdict for verdict in VERDICTS if verdict in found.verdicts]
     best = found.runs[found.best]
-    outcome = f"ends {number(found.final_gaps[found.best], 2)} above the optimum"
+    outcome = f"ends within {number(found.final_gaps[found.best], 2)} of the lowest loss"
     if best.status == "converged":
         outcome = f"converges in {best.epochs:,} epochs"
     elif best.problem.optimum is None:

@@ -91,7 +91,6 @@ def _animals(pets: Pets, heights: Floats, sizes: Floats) -> list[Mark]:
             class_color(label),
             class_shape(label),
             part(sizes, label),
-            pinned=True,
         )
         for label in (0, 1)
     ]
@@ -106,7 +105,7 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
         name="curve",
         title="The curve and the animals",
         help="Dogs sit at 1 and cats at 0. The larger an animal is drawn, the more it costs.",
-        figure=figure(axis("weight (kg)", WEIGHTS), axis("P(dog)", (-0.14, 1.14), dtick=0.5)),
+        figure=figure(axis("weight (kg)", WEIGHTS), axis("P(dog)", (-0.2, 1.24), dtick=0.5)),
         marks=[
             Line(Moving(np.column_stack([weight, weight])), Moving(gap), "@muted", 2, "dot"),
             Line(xs, Moving(pets.probability(betas, xs).round(3), rough=True), width=3),
@@ -118,7 +117,7 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
 
 def _costs_chart(pets: Pets, fit: HandFit) -> Chart:
     species, weights, worst = pets.species, pets.weights, fit.losses.max(axis=-1)
-    place = Moving(weights[fit.costliest]), Moving(np.minimum(worst, 0.97 * HIGHEST_LOSS))
+    place = Moving(weights[fit.costliest]), Moving(np.minimum(worst, HIGHEST_LOSS))
 
     def costliest(row: int, loss: float) -> str:
         return f"{species[row]}, {weights[row]:.1f} kg: {number(loss)}"
@@ -127,10 +126,10 @@ def _costs_chart(pets: Pets, fit: HandFit) -> Chart:
         name="costs",
         title="Each animal's loss",
         help="Minus the logarithm of the probability given to its true species: 0.69 for an even "
-        "chance, and without limit for a confident mistake. Beyond the axis, it waits at the top.",
-        figure=figure(axis("weight (kg)", WEIGHTS), axis("loss", (-0.3, HIGHEST_LOSS))),
+        "chance, and without limit for a confident mistake. A loss over 6 is drawn at 6.",
+        figure=figure(axis("weight (kg)", WEIGHTS), axis("loss", (-0.4, HIGHEST_LOSS + 0.7))),
         marks=[
-            *_animals(pets, fit.losses.round(2), np.full(len(weights), 9.0)),
+            *_animals(pets, fit.losses.clip(max=HIGHEST_LOSS).round(2), np.full(len(weights), 9.0)),
             Dots(*place, size=18, hollow=True),
             Label(*place, written(costliest, fit.costliest, worst), shift=(1, 0)),
         ],

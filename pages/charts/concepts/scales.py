@@ -69,7 +69,8 @@ def show() -> Show:
         ["log(p / (1 − p)) = z = β₀ + β₁·x", "p = σ(z) = 1 / (1 + e<sup>−z</sup>)"],
         "Only the log-odds are straight: a unit of x adds β₁ to them, and so multiplies the odds "
         "by e<sup>β₁</sup>. The logit takes a probability to its log-odds, and the sigmoid σ takes "
-        "it back. Swapping the classes only flips the sign: 1 − σ(z) = σ(−z).",
+        "it back. Swapping the classes only flips the sign: "
+        "<span style='white-space: nowrap'>1 − σ(z) = σ(−z).</span>",
     )
 
     def readings(p: float, odds: float, z: float) -> str:

@@ -11,8 +11,9 @@ from core.analysis.inference import condition_number
 from core.analysis.peer import fit_peer, peer_refusal
 from core.analysis.plane import Plane, fitted_plane
 from core.analysis.race import Race
-from core.analysis.sweep import MOST_RATES, Sweep, sweep
+from core.analysis.sweep import MOST_RATES, Sweep, sweep, usual_epochs
 from core.analysis.thresholds import is_short_of_optimum
+from core.settings import RANGES
 from core.solvers import SOLVERS
 from pages.charts.compare.entries import entries
 from pages.charts.compare.peer import peer_show
@@ -83,29 +84,43 @@ def build_race(work: Workspace, field: Field, against: str) -> Show:
 
 
 def rates(work: Workspace, bar: DeltaGenerator) -> None:
+    usual = usual_epochs(work.settings, work.results.problem(work.settings).objective)
+    with bar:
+        epochs = controls.number(
+            "Epochs at each rate",
+            "trial_epochs",
+            RANGES["epochs"],
+            usual,
+            step=50,
+            width=150,
+            label_visibility="collapsed",
+        )
+        if not work.presenting:
+            st.caption("epochs at each rate", width="content")
+    trial = work.settings.but(epochs=epochs, learning_rate=1)
     play(
         "sweep",
-        work.results.problem_shelf(work.settings),
-        lambda: build_sweep(work),
-        variant=work.settings.but(learning_rate=1),
-        on_action=lambda action: apply_cure(work, action, best_rate(_sweep(work))),
+        work.results.problem_shelf(trial),
+        lambda: build_sweep(work, trial),
+        variant=trial,
+        on_action=lambda action: apply_cure(work, action, best_rate(_sweep(work, trial))),
     )
 
 
-def build_sweep(work: Workspace) -> Show:
-    found = _sweep(work)
+def build_sweep(work: Workspace, base: Settings) -> Show:
+    found = _sweep(work, base)
     settings = found.runs[0].settings
     course = f"{SOLVERS[settings.solver].label}, up to {settings.epochs:,} epochs"
     return sweep_show(found, _subject(work, found.runs[0], course, objective_words(settings)))
 
 
-def _sweep(work: Workspace) -> Sweep:
+def _sweep(work: Workspace, base: Settings) -> Sweep:
     def train(trial: Settings) -> Run:
         what = f"Trying rate {trial.learning_rate:g}"
         progress.tell(what)
         return work.results.run(trial, MOST_RATES, what)
 
-    return sweep(work.settings, work.results.problem(work.settings).objective, train)
+    return sweep(base, work.results.problem(base).objective, train)
 
 
 def peer(work: Workspace, bar: DeltaGenerator) -> None:
