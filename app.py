@@ -1,12 +1,13 @@
 """Logit Lab: `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pages.widgets import process, room, turns
 from pages.widgets.custody import custody
 from pages.widgets.logo import ICON, WORDMARK
 from pages.widgets.navigation import HOME, PAGES
-from pages.widgets.player.assets import routes
+from pages.widgets.player.assets import routes, static_from_memory
 from pages.widgets.shell import surround
 from pages.widgets.workspace import workspace
 
@@ -22,4 +23,4 @@ def main() -> None:
 
 
 process.prepare()
-app = st.App(main, routes=routes(), lifespan=custody)
+app = st.App(main, routes=routes(), middleware=[Middleware(static_from_memory)], lifespan=custody)

@@ -2,32 +2,53 @@
 
 import asyncio
 import time
+from functools import partial
 
 import numpy as np
 import psutil
 
 from core.limits import limits
-from tests.benchmarks.harness import Result
+from tests.benchmarks.harness import Result, seconds
 from tests.benchmarks.student import Student, first_page
-from tests.browser.driving import serving
+from tests.browser.driving import chromium, new_page, serving, visit
 
 STUDENTS, VALUES, SPREAD_SECONDS = 200, 20, 10
 LINK = "/?dataset=pets&solver=gd&learning_rate=1&epochs=200"
 LONG_RUN = "/?dataset=breast_cancer&solver=sgd&tolerance=0&epochs=1000000&seed={}"
 LONG_RUNS_AT_ONCE = 20
+AS_IN_THE_IMAGE = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+BUDGET_SECONDS = 2
+GREEDY_LINKS = (
+    LONG_RUN.format(0) + "&step=999999",
+    "/?dataset=digits&degree=12&epochs=1000000",
+    "/?dataset=breast_cancer&degree=2&solver=newton&l2=0.001&tolerance=0&epochs=1000000",
+    "/?dataset=moons&size=20000&degree=12&solver=sgd&tolerance=0&epochs=1000000",
+)
 
 
 def measure():
-    with serving() as server:
+    with serving(env=AS_IN_THE_IMAGE) as server:
         hall = Hall(server)
         with asyncio.Runner() as runner:
-            for scene in (hall.arrive, hall.change, hall.long_runs, hall.largest_upload):
+            for scene in (hall.arrive, hall.change, hall.long_runs, hall.upload, hall.leave):
                 yield from runner.run(scene())
-            yield from runner.run(hall.leave())
         before = shown_after_restart(server.url)
-    with serving() as server:
+    with serving(env=AS_IN_THE_IMAGE | {"LOGITLAB_RUN_SECONDS": str(BUDGET_SECONDS)}) as server:
         same = shown_after_restart(server.url) == before
-    yield Result("the same run and step after a restart", same, "(1 is yes)", at_least=1)
+        yield Result("the same run and step after a restart", same, "(1 is yes)", at_least=1)
+        waits = [seconds(partial(first_page, server.url, link), 1) for link in GREEDY_LINKS]
+    name = f"the greediest link, with {BUDGET_SECONDS} s allowed for a run"
+    yield Result(name, max(waits), "s", detail=", ".join(f"{wait:.1f} s" for wait in waits))
+
+
+def files_of_a_visit(url):
+    """The lecturer opens the link first, in a real browser."""
+    asked = []
+    with chromium() as browser:
+        page = new_page(browser)
+        page.on("request", lambda request: asked.append(request.url))
+        visit(page, url + LINK)
+    return [address.removeprefix(url) for address in asked if address.startswith(url)]
 
 
 def shown_after_restart(url):
@@ -50,7 +71,7 @@ class Hall:
     def __init__(self, server):
         self.url, self.server = server.url, psutil.Process(server.pid)
         self.students, self.others = [], []
-        self.rounds = 0
+        self.files, self.rounds = files_of_a_visit(self.url), 0
 
     def cpu_seconds(self):
         return sum(self.server.cpu_times()[:2])
@@ -96,14 +117,19 @@ class Hall:
         return Result(f"95% wait, {name}", np.quantile(waits, 0.95), "s", None, at_most, detail)
 
     async def arrive(self):
-        async def arrive(place, student):
-            await student.connect()
-            return await student.open(LINK)
+        sizes = []
 
-        await (await self.visitor()).open(LINK)  # the lecturer
+        async def arrive(place, student):
+            began = time.perf_counter()
+            sizes.append(await student.fetch(self.files))
+            await student.connect()
+            await student.open(LINK)
+            return time.perf_counter() - began
+
         self.students = [Student(self.url) for _ in range(STUDENTS)]
         waits, detail = await self.everyone(arrive, SPREAD_SECONDS)
-        name = f"95% wait, {STUDENTS} open a link within {SPREAD_SECONDS} s"
+        name = f"95% wait, {STUDENTS} first visits within {SPREAD_SECONDS} s"
+        detail += f"; {len(self.files)} files, {sizes[0] / 10**6:.1f} MB each"
         return [Result(name, np.quantile(waits, 0.95), "s", detail=detail)]
 
     async def change(self):
@@ -145,7 +171,7 @@ class Hall:
         await asyncio.sleep(1)
         return Result(f"CPU in use {when}", 100 * (self.cpu_seconds() - before), "%", at_most=10)
 
-    async def largest_upload(self):
+    async def upload(self):
         row_bytes = len(csv_file(2)) - len(csv_file(1))
         rows = min(limits().rows, limits().file_mb * 10**6 // row_bytes - 1)
         content, student = csv_file(rows), await self.visitor()
@@ -154,12 +180,12 @@ class Hall:
         async def upload_and_train():
             return await student.upload("large.csv", content) + await student.open("/")
 
-        others, seconds = await asyncio.gather(
+        others, wait = await asyncio.gather(
             self.nearly_all("beside the largest upload", 1), upload_and_train()
         )
         assert "dataset=upload" in student.query or student.errors
         size = f"{len(content) / 10**6:.0f} MB, {rows:,} rows; server at {self.megabytes():,.0f} MB"
-        return [others, Result("that upload, to its first chart", seconds, "s", detail=size)]
+        return [others, Result("that upload, to its first chart", wait, "s", detail=size)]
 
     async def leave(self):
         everyone = self.students + self.others

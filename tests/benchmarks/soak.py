@@ -10,7 +10,7 @@ import time
 import numpy as np
 import psutil
 
-from tests.benchmarks.classroom import csv_file
+from tests.benchmarks.classroom import AS_IN_THE_IMAGE, csv_file
 from tests.benchmarks.harness import Result
 from tests.benchmarks.student import Student
 from tests.browser.driving import serving
@@ -25,8 +25,8 @@ PAGES = ("/", "/evaluate", "/interpret", "/data")
 
 def measure():
     # Small enough to fill early, so that what grows after that is a leak.
-    limits = {"LOGITLAB_SHARED_CACHE_MB": str(max(round(SECONDS / 24), 1))}
-    with serving(f"--server.disconnectedSessionTTL={KEPT_SECONDS}", env=limits) as server:
+    env = AS_IN_THE_IMAGE | {"LOGITLAB_SHARED_CACHE_MB": str(max(round(SECONDS / 24), 1))}
+    with serving(f"--server.disconnectedSessionTTL={KEPT_SECONDS}", env=env) as server:
         process = psutil.Process(server.pid)
         megabytes, files, errors = asyncio.run(soak(server.url, process))
     quarters = [np.median(quarter) for quarter in np.array_split(megabytes, 4)]

@@ -1,6 +1,7 @@
 """A session without a browser: it speaks Streamlit's protobuf over a real websocket."""
 
 import asyncio
+import re
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,19 @@ class Student:
     @property
     def players(self):
         return self._all("bidi_component")
+
+    async def fetch(self, paths):
+        """What a browser with an empty cache asks for. Returns the bytes that came."""
+        address, total = urlsplit(self.url), 0
+        reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
+        for path in paths:
+            request = f"GET {path} HTTP/1.1\r\nHost: {address.netloc}\r\nAccept-Encoding: gzip"
+            writer.write(f"{request}\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            assert head.startswith(b"HTTP/1.1 200"), path
+            total += len(await reader.readexactly(int(re.search(rb"length: (\d+)", head)[1])))
+        writer.close()
+        return total
 
     async def connect(self, resume=False, **options):
         self._socket = await connect(

@@ -1,10 +1,15 @@
-"""What keeps sessions out of each other's way: turns, and the bounds on memory."""
+"""What keeps sessions out of each other's way: turns, bounds on memory, cheap visits."""
 
+import gzip
+import re
 import threading
 import time
+import urllib.request
+from pathlib import Path
 
 import numpy as np
 import pytest
+from streamlit.file_util import get_static_dir
 
 from pages.widgets import turns
 from pages.widgets.cache import Cache, Pool, Shelf
@@ -109,3 +114,15 @@ def test_uploads_are_private_and_bounded_together():
 
     with serving(env={"LOGITLAB_SESSION_CACHE_MB": "1"}) as server:
         play_out(scene(server.url))
+
+
+def test_streamlits_script_comes_compressed_to_those_who_can_take_it():
+    folder = Path(get_static_dir())
+    name = re.search(r"static/js/[^\"]+\.js", (folder / "index.html").read_text())[0]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with serving("--server.baseUrlPath=lab", base="/lab") as server:
+        for encoding, decode in (("gzip", gzip.decompress), ("identity", bytes)):
+            direct.addheaders = [("Accept-Encoding", encoding)]
+            with direct.open(f"{server.url}/{name}") as reply:
+                assert reply.headers.get_content_type() == "text/javascript"
+                assert decode(reply.read()) == (folder / name).read_bytes()

@@ -1,9 +1,10 @@
-"""The player's script and Plotly's, served by the app itself, compressed and cached for good."""
+"""The scripts of the player, Plotly and Streamlit, served compressed and cached for good."""
 
 import gzip
 import json
 import re
-from collections.abc import Callable
+from asyncio import to_thread
+from collections.abc import Awaitable, Callable
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import version
@@ -13,11 +14,14 @@ from pathlib import Path
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import Route, request_response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.file_util import get_static_dir
 
 from pages.charts.packing import fingerprint
 
 BROWSER = Path(__file__).with_name("browser")
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 
@@ -46,8 +50,7 @@ def plotly_script() -> str:
 
 def addresses() -> dict[str, str]:
     """Where each script is served. The address changes whenever the script does."""
-    # Routes of st.App do not get the base path put before them.
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    base = _base()
     return {
         "player": f"{base}/scripts/player-{fingerprint(player_script().encode())}.js",
         "plotly": f"{base}/scripts/plotly-{version('plotly')}.js",
@@ -55,19 +58,53 @@ def addresses() -> dict[str, str]:
 
 
 def routes() -> list[Route]:
-    scripts: dict[str, Callable[[], str]] = {"player": player_script, "plotly": plotly_script}
+    scripts = {
+        "player": lambda: player_script().encode(),
+        "plotly": lambda: plotly_script().encode(),
+    }
+    return [
+        Route(address, _for_good(scripts[name], "text/javascript"))
+        for name, address in addresses().items()
+    ]
 
-    def route(name: str, address: str) -> Route:
-        compressed = cache(lambda: gzip.compress(scripts[name]().encode(), 4))
 
-        def serve(request: Request) -> Response:
-            headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-            headers |= {"Vary": "Accept-Encoding"}
-            if "gzip" not in request.headers.get("accept-encoding", ""):
-                return Response(scripts[name](), 200, headers, "text/javascript")
-            headers |= {"Content-Encoding": "gzip"}
-            return Response(compressed(), 200, headers, "text/javascript")
+def static_from_memory(app: ASGIApp) -> ASGIApp:
+    """Middleware that serves Streamlit's own scripts and fonts in the same way.
 
-        return Route(address, serve)
+    Streamlit reads them from disk for each visitor and sends them uncompressed, which costs as much
+    as ten reruns. A route cannot do this: their path is reserved.
+    """
+    folder = Path(get_static_dir())
+    known = {
+        f"{_base()}/{file.relative_to(folder).as_posix()}": request_response(
+            _for_good(file.read_bytes, MEDIA_TYPES[file.suffix])
+        )
+        for file in folder.glob("static/*/*")
+        if file.suffix in MEDIA_TYPES
+    }
 
-    return [route(name, address) for name, address in addresses().items()]
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = known.get(scope["path"], app) if scope.get("method") == "GET" else app
+        await answer(scope, receive, send)
+
+    return serve
+
+
+def _for_good(read: Callable[[], bytes], media_type: str) -> Callable[..., Awaitable[Response]]:
+    compressed = b""
+
+    async def serve(request: Request) -> Response:
+        nonlocal compressed
+        headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+        headers |= {"Vary": "Accept-Encoding"}
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(await to_thread(read), 200, headers, media_type)
+        compressed = compressed or await to_thread(lambda: gzip.compress(read(), 4))
+        return Response(compressed, 200, headers | {"Content-Encoding": "gzip"}, media_type)
+
+    return serve
+
+
+def _base() -> str:
+    """Routes of st.App do not get the base path put before them."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
