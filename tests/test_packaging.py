@@ -5,11 +5,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
+from dataclasses import fields
 
 import pytest
 from packaging.requirements import Requirement
 
+from core.limits import Limits
 from tests.benchmarks.student import first_page
 from tests.browser.driving import ROOT, serving
 
@@ -37,6 +38,12 @@ def test_each_tool_is_pinned_once():
     groups = PROJECT["dependency-groups"].values()
     names = [pinned_version(line)[0] for group in groups for line in group if isinstance(line, str)]
     assert len(names) == len(set(names))
+
+
+def test_the_manual_gives_every_limit_with_its_default():
+    manual = (ROOT / "docs" / "deploying.md").read_text(encoding="utf-8")
+    for limit in fields(Limits):
+        assert f"| `LOGITLAB_{limit.name.upper()}` | {limit.default} |" in manual
 
 
 def run(*command, **options):
@@ -74,7 +81,7 @@ def test_only_the_package_is_installed_and_all_of_it(installed):
         return {path.relative_to(root) for path in found if "__pycache__" not in path.parts}
 
     assert files(installed / "logitlab") == files(ROOT)
-    assert {Path(path).name.split("-")[0] for path in installed.iterdir()} == {"bin", "logitlab"}
+    assert {path.name.split("-")[0] for path in installed.iterdir()} == {"bin", "logitlab"}
 
 
 def test_the_library_trains_without_streamlit(installed, tmp_path):
