@@ -9,6 +9,7 @@ from core.link import read_number
 from core.ranges import Range
 from core.settings import RANGES
 
+from .callbacks import releasable
 from .text import plain
 from .workspace import workspace
 
@@ -22,7 +23,7 @@ def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any
         with workspace().reporting():
             apply(st.session_state[key])
 
-    return {"key": key, "on_change": on_change}
+    return {"key": key, "on_change": releasable(key, on_change)}
 
 
 def setting(name: str) -> dict[str, Any]:

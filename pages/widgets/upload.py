@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
 
 from core import Dataset, InputError
 from core.data.choices import carried_over
@@ -15,6 +16,7 @@ from core.data.reading.words import read_options, write_options
 from core.limits import limits
 
 from . import progress
+from .callbacks import release_all
 from .data import drawing
 from .data.reading import reading_controls, reading_summary
 from .navigation import go_to_page
@@ -81,10 +83,7 @@ def bring_table(work: Workspace) -> None:
 
     def take_file() -> None:
         if file := st.session_state[file_key]:
-            receive(file.name, file.getvalue())
-            # Streamlit would hold every file of the session until its end.
-            if context := get_script_run_ctx():
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+            receive(file.name, claim(file))
 
     def take_cells() -> None:
         receive(PASTED, st.session_state[paste_key].encode())
@@ -105,6 +104,13 @@ def bring_table(work: Workspace) -> None:
         _read(work, desk, desk.waiting)
     if desk.waiting and desk.trouble:
         _explain(work, desk, desk.waiting, desk.trouble)
+
+
+def claim(file: UploadedFile) -> bytes:
+    """A file's bytes, which Streamlit would otherwise hold too until the session's end."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return file.getvalue()
 
 
 def how_it_was_read(work: Workspace) -> None:
@@ -160,6 +166,7 @@ def _read(work: Workspace, desk: Desk, file: File) -> None:
     except InputError as error:
         desk.trouble = Trouble(str(error))
     else:
+        release_all()
         st.rerun()
 
 

@@ -13,6 +13,7 @@ from pages.charts.packing import fingerprint, pack
 from pages.charts.show import Chart, Overlay, Show
 
 from ..cache import Shelf
+from ..callbacks import releasable
 from ..workspace import workspace
 from .assets import addresses, browser_file
 
@@ -110,7 +111,7 @@ def play(
         envelope |= {"done": work.last_action, "sizes": [len(part) for part in parts]}
         header = json.dumps(envelope).encode()
         message = len(header).to_bytes(4, "little") + header + b"".join(parts)
-        _component()(key=key, data=message, on_event_change=hear)
+        _component()(key=key, data=message, on_event_change=releasable(key, hear))
         if event:
             work.write_link()
 
