@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from ..arrays import Floats
 from ..data.columns import sample_rows
 from ..data.design import Design
 from ..data.terms import Term
 from ..run import Run
-from .inference import Inference
+from .inference import CONFIDENCE, Inference
 
 
 class Effect(NamedTuple):
     label: int  # the class whose odds these are
     term: Term
     step: float  # in the term's units; 1 for a level
-    log_odds: tuple[float, float, float]  # the coefficient and its interval, times the step
-    sway: float  # the size of the coefficient times its term's standard deviation
-    # A feature that is also in powers or products has no one effect. This is the change in
-    # log-odds over a step from `start`, with the other features at their means.
+    log_odds: tuple[float, float, float]  # their change over the step, and its 95% interval
+    sway: float  # the size of that change over one standard deviation
+    # A feature that is also in powers or products has no one effect. Its step goes from `start`,
+    # with the other features at their means.
     start: float | None = None
-    local: float = math.nan
 
 
 def natural_step(spread: float, is_whole: bool = False) -> float:
@@ -49,17 +49,29 @@ def effects(inference: Inference) -> list[Effect]:
     table = inference.table[["estimate", "low", "high"]].to_numpy().reshape(len(labels), -1, 3)
     found = []
     for place, (term, step, spread) in enumerate(zip(encoder.terms, steps, spreads, strict=True)):
-        start, change = None, np.zeros(len(encoder.terms))
+        start, changes = None, table[:, 1 + place] * step
         if term.name in bent and not term.factors[1:]:
             start = rounded(encoder.feature(term.name).typical, spread)
             ends = encoder.encode({term.name: np.array([start, start + step])})
-            change = (ends[1] - ends[0]) * encoder.scale
-        for label, rows in zip(labels, table[:, 1:], strict=True):
-            estimate, low, high = rows[place].tolist()
-            local = float(rows[change != 0, 0] @ change[change != 0])
-            log_odds = (estimate * step, low * step, high * step)
-            found.append(Effect(label, term, step, log_odds, abs(estimate) * spread, start, local))
+            changes = _combined(inference, np.append(0, (ends[1] - ends[0]) * encoder.scale))
+        for label, (change, low, high) in zip(labels, changes.tolist(), strict=True):
+            sway = abs(change) * spread / step
+            found.append(Effect(label, term, step, (change, low, high), sway, start))
     return sorted(found, key=lambda effect: effect.label)
+
+
+def _combined(inference: Inference, weights: Floats) -> Floats:
+    """A weighted sum of each class's coefficients, with its interval: shape (classes − 1, 3)."""
+    used, width = np.flatnonzero(weights), len(weights)
+    estimates, weights = inference.table["estimate"].to_numpy(), weights[used]
+    rows = []
+    for first in range(0, len(estimates), width):
+        places, reach = first + used, np.nan
+        if inference.covariance is not None:
+            variance = weights @ inference.covariance.to_numpy()[np.ix_(places, places)] @ weights
+            reach = ndtri((1 + CONFIDENCE) / 2) * np.sqrt(max(variance, 0))
+        rows.append(estimates[places] @ weights + np.array([0, -reach, reach]))
+    return np.array(rows)
 
 
 def _step(design: Design, term: Term, spread: float) -> float:

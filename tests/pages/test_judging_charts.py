@@ -33,6 +33,7 @@ ODD_RUNS = {
     "perceptron": ("pets", {"loss": "perceptron", "solver": "sgd", "epochs": 5}),
     "squared error": ("pets", {"loss": "squared"}),
     "diverged": ("pets", {"standardize": False}),
+    "Newton blown up": ("pets", {"solver": "newton", "standardize": False, "start": (0, 1, 1)}),
     "separated": ("iris", {"l2": 0}),
     "every slope zero": ("pets", {"l1": 10}),
     "levels and classes": ("penguins", {"features": ["island", "sex", "body_mass_g"], "l2": 0}),

@@ -82,7 +82,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
 
 def _row_height(terms: int, classes: int) -> float | None:
     """Room for the sentences, up to what the longest forest plot takes. A few fit the window."""
-    height = min(3.1 * terms + 5 * classes + 4, 1.3 * MOST_ROWS + 7)
+    height = min(2.4 * terms + 7 * classes + 3, 1.3 * MOST_ROWS + 7)
     return height if height > 20 else None
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from core.analysis.effects import Effect
 
 from ..marks import Rule
-from ..markup import number
 from ..show import Chart, Key
 from ..theme import axis, class_color, class_shape, figure, literal, padded, shorten
 from .sentences import ratio, step_words
@@ -20,7 +19,8 @@ FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
 def forest_chart(
     effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
 ) -> Chart:
-    finite = [effect for effect in effects if np.isfinite(effect.log_odds[0])]
+    plain = [effect for effect in effects if not effect.term.factors[1:]]
+    finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
     chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MOST_ROWS].tolist())
     shown = [finite[place] for place in chosen]
     labels = list(dict.fromkeys(effect.label for effect in shown))
@@ -31,10 +31,10 @@ def forest_chart(
     notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
     if len(shown) < len(finite):
         notes.append(f"the {len(shown)} strongest of {len(finite):,}")
-    if len(finite) < len(effects):
-        notes.append(f"{len(effects) - len(finite):,} with no finite estimate left out")
-    if any(effect.term.factors[1:] for effect in effects):
-        notes.append("powers and products cannot change alone")
+    if len(finite) < len(plain):
+        notes.append(f"{len(plain) - len(finite):,} with no finite estimate left out")
+    if len(plain) < len(effects):
+        notes.append("powers and products included in each step")
     keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]
     return Chart(
         name="forest",
@@ -55,7 +55,8 @@ def forest_chart(
 
 
 def _name(effect: Effect, units: Mapping[str, str]) -> str:
-    step = "" if effect.term.level is not None else f", +{step_words(effect, units)}"
+    sign = "+" if effect.start is None else ""
+    step = "" if effect.term.level is not None else f", {sign}{step_words(effect, units)}"
     return literal(shorten(effect.term.name, 24) + step)
 
 
@@ -81,9 +82,6 @@ def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str,
         "y": places,
         "error_x": bars | {"thickness": 2.5, "width": 0, "visible": bool(np.isfinite(low).any())},
         "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
-        "text": [
-            f"× {ratio(value)} (coefficient {number(value / shown[place].step)})"
-            for place, value in zip(places.tolist(), values[places, 0].tolist(), strict=True)
-        ],
+        "text": [f"× {ratio(value)}" for value in values[places, 0].tolist()],
         "hoverinfo": "text",
     }

@@ -28,8 +28,10 @@ def ratio(log_odds: float, digits: int = 3) -> str:
 
 
 def step_words(effect: Effect, units: Mapping[str, str]) -> str:
-    """“10 kg”, “1 year” or “0.1”."""
+    """“10 kg”, “1 year”, “0.1” or “6 to 7 kg”."""
     unit = units.get(effect.term.name, "")
+    if effect.start is not None:
+        return f"{amount(effect.start)} to {amount(effect.start + effect.step)} {unit}".strip()
     if effect.step == 1 and len(unit.partition(" ")[0]) > 3:
         first, space, rest = unit.partition(" ")
         unit = first.removesuffix("s") + space + rest
@@ -63,22 +65,18 @@ def _sentence(inference: Inference, effect: Effect, odds: str, units: Mapping[st
     name = f"<strong>{escape(term.name)}</strong>"
     if math.isnan(estimate):
         return f"{name} has no finite estimate, because of the separation."
+    interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
+    outcome = f"multiplies {odds} by <b>{ratio(estimate)}</b>{interval}."
     if effect.start is not None:
-        start, end = amount(effect.start), amount(effect.start + effect.step)
-        opening = f"{name} is also in other terms, so it has no one odds ratio"
-        if math.isnan(effect.local):
-            return f"{opening}."
         others = ", with the rest at their means," * (len(inference.design.encoder.features) > 1)
         return (
-            f"{opening}: going from {start} to {end} {escape(units.get(term.name, ''))}".rstrip()
-            + f"{others} multiplies {odds} by <b>{ratio(effect.local)}</b>."
+            f"{name} is also in other terms, so it has no one odds ratio: going from "
+            f"{escape(step_words(effect, units))}{others} {outcome}"
         )
     if estimate == 0:
         return f"{name} has a coefficient of zero, so it does not change {odds}."
     if term.factors[1:]:
         return f"{name} {_higher_term(term.factors, estimate)}; it cannot change on its own."
-    interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
-    outcome = f"multiplies {odds} by <b>{ratio(estimate)}</b>{interval}."
     if term.level is not None:
         levels = inference.design.encoder.feature(term.factors[0]).levels or ()
         return f"{name}, rather than {escape(label_text(levels[0]))}, {outcome}"

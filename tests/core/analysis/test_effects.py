@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
@@ -39,7 +40,17 @@ def test_a_bent_features_effect_is_the_change_in_the_models_log_odds():
     effect = effects(infer(run))[0]
     middle = run.design.table["x2"].mean()
     ends = pd.DataFrame({"x1": [effect.start, effect.start + effect.step], "x2": middle})
-    assert effect.local == pytest.approx(np.diff(logit(run.predict_proba(ends).iloc[:, 1]))[0])
+    assert effect.log_odds[0] == pytest.approx(
+        np.diff(logit(run.predict_proba(ends).iloc[:, 1]))[0]
+    )
+
+
+def test_a_bent_features_interval_equals_statsmodels():
+    run = run_of("chd", degree=2)
+    effect, table = effects(infer(run))[0], run.design.table
+    fit = sm.Logit(table["chd"], np.vander(table["age"], 3, increasing=True)).fit(disp=0)
+    test = fit.t_test([0, 1, 2 * effect.start + 1])
+    np.testing.assert_allclose(effect.log_odds, [*test.effect, *test.conf_int()[0]], rtol=1e-6)
 
 
 def test_the_runs_coefficients_stand_beside_the_right_class_and_term():
