@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 
 from core.limits import limits
 
@@ -30,11 +32,23 @@ async def custody(app: object) -> AsyncIterator[None]:
 async def _sweep() -> None:
     """Left alone, Streamlit drops an expired session only when another one disconnects."""
     pause = min(max(config.get_option("server.disconnectedSessionTTL"), 1), LONGEST_SWEEP_SECONDS)
-    before: set[str] = set()
+    known: dict[str, AppSession] = {}
     while True:
         await asyncio.sleep(pause)
-        # Listing them is what drops the expired ones.
-        now = {info.session.id for info in runtime.get_instance()._session_mgr.list_sessions()}
-        if before - now:
+        if _empty_ended(known):
             gc.collect()
-        before = now
+
+
+def _empty_ended(known: dict[str, AppSession]) -> bool:
+    """Whether any had ended. Streamlit's own loop holds on to the last session that it served."""
+    # Listing them is what drops the expired ones.
+    infos = runtime.get_instance()._session_mgr.list_sessions()
+    live = {info.session.id: info.session for info in infos}
+    ended = [session for session in known.values() if session.id not in live]
+    for session in ended:
+        session.shutdown()
+        session._session_state = SessionState()
+        session._fragment_storage.clear()
+    known.clear()
+    known.update(live)
+    return bool(ended)
