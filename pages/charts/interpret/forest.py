@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analysis.effects import Effect
 
-from ..marks import Rule
+from ..marks import Line, Rule
 from ..show import Chart, Key
 from ..theme import axis, class_color, class_shape, figure, literal, padded, shorten
 from .sentences import ratio, step_words
@@ -36,6 +36,10 @@ def forest_chart(
     if len(plain) < len(effects):
         notes.append("powers and products included in each step")
     keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]
+    intervals = [
+        Line(np.exp(ends.clip(-2 * FURTHEST, 2 * FURTHEST)), [row, row], class_color(effect.label))
+        for row, (effect, ends) in enumerate(zip(shown, values[:, 1:], strict=True))
+    ]
     return Chart(
         name="forest",
         title="Odds ratios",
@@ -48,7 +52,7 @@ def forest_chart(
             ),
             *(_trace(shown, values, label) for label in labels),
         ),
-        marks=[Rule(x=1, color="@muted", width=1.2, dash="dash")],
+        marks=[Rule(x=1, color="@muted", width=1.2, dash="dash"), *intervals],
         keys=keys[:10],
         note="; ".join(notes),
     )
@@ -72,15 +76,13 @@ def _ticks(low: float, high: float) -> dict[str, Any]:
 
 def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str, Any]:
     places = np.flatnonzero([effect.label == label for effect in shown])
-    estimate, low, high = np.exp(values[places].clip(-FURTHEST, FURTHEST)).T
+    estimate = np.exp(values[places, 0].clip(-FURTHEST, FURTHEST))
     color = class_color(label)
-    bars = {"array": high - estimate, "arrayminus": estimate - low, "color": color}
     return {
         "type": "scatter",
         "mode": "markers",
         "x": estimate,
         "y": places,
-        "error_x": bars | {"thickness": 2.5, "width": 0, "visible": bool(np.isfinite(low).any())},
         "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
         "text": [f"× {ratio(value)}" for value in values[places, 0].tolist()],
         "hoverinfo": "text",

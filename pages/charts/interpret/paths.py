@@ -57,6 +57,9 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
     sizes = [len(study.path.strengths) for study in studies]
     places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
     pairs = list(zip(studies, places, strict=True))
+    # A term has the same colour on both paths.
+    chosen = studies[0].path.scaled_weights[studies[0].choice.best, 0, 1:]
+    leaders = np.argsort(-np.abs(chosen), kind="stable")[:NAMED_TERMS]
     offers = [button(adoption(s, run.settings).label, s.path.penalty) for s in studies]
     notes = dict.fromkeys(note for study in studies for note in study.choice.notes)
     scaling = "standardised" if run.settings.standardize is True else "not all standardised"
@@ -65,7 +68,7 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
     )
     return Show(
         [
-            *(_path_chart(study, at, run.design.class_names) for study, at in pairs),
+            *(_path_chart(study, at, run.design.class_names, leaders) for study, at in pairs),
             *(_choice_chart(study, at) for study, at in pairs),
         ],
         dials=[_dial(study) for study in studies],
@@ -104,12 +107,11 @@ def _cursor(study: Study, at: Ints) -> list[Mark]:
     ]
 
 
-def _path_chart(study: Study, at: Ints, class_names: Sequence[str]) -> Chart:
+def _path_chart(study: Study, at: Ints, class_names: Sequence[str], leaders: Ints) -> Chart:
     path = study.path
     slopes = path.scaled_weights[..., 1:]
     names = path.design.encoder.term_names[1:]
     if slopes.shape[1] == 1:
-        leaders = np.argsort(-np.abs(slopes[study.choice.best, 0]), kind="stable")[:NAMED_TERMS]
         colors = dict(zip(leaders.tolist(), RUN_COLORS, strict=False))
         others = [term for term in range(len(names)) if term not in colors]
         traces = _lines(
