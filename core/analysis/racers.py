@@ -23,7 +23,9 @@ RACER_WORDS = (
     *("solver", "learning_rate", "epochs", "batch_size", "shuffle", "start", "standardize"),
     *("loss", "l1", "l2", "tolerance"),
 )
-MOST_WORK = 2_000_000_000  # multiplications for a racer that the user did not write: seconds
+MOST_WORK = 2_000_000_000  # multiplications for a ready-made racer: a second or two
+SIGMOID_WORK = 20  # multiplications that take as long as one sigmoid
+SHUFFLED_WORK = 4  # how much slower rows are to read out of order
 
 
 def read_racer(text: str) -> Changes:
@@ -66,7 +68,8 @@ def affordable(
 ) -> Changes:
     """The changes, with fewer epochs if the table is so large that nobody would wait."""
     updates = Stepper(objective, racer_settings(base, changes)).updates_in(0)
-    most = max(work // (updates * OVERHEAD + objective.matrix.rows * objective.size), 2)
+    each_row = (objective.size + SIGMOID_WORK) * (SHUFFLED_WORK if updates > 1 else 1)
+    most = max(work // (updates * OVERHEAD + objective.matrix.rows * each_row), 2)
     return changes | ({"epochs": int(float(f"{most:.1g}"))} if 2 * most < base.epochs else {})
 
 

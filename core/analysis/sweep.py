@@ -37,7 +37,7 @@ class Sweep:
 def usual_epochs(base: Settings, objective: Objective) -> int:
     """Enough to tell rates apart, and fewer on a large table."""
     trial = {"solver": rated_solver(base)}
-    return affordable(base.but(epochs=EPOCHS), trial, objective, MOST_WORK // 8).get(
+    return affordable(base.but(epochs=EPOCHS), trial, objective, MOST_WORK // 4).get(
         "epochs", EPOCHS
     )
 
