@@ -166,11 +166,9 @@ def _fit_auto(objective: Objective, settings: Settings) -> _Fit:
     # A gap in X spoils the first gradient, which saves a pass to look for one.
     if not search.steepness < np.inf:
         assert_all_finite(objective.matrix.features, input_name="X")
-    search, steps = auto.finish(search, objective, settings.tolerance, settings.epochs - 1)
+    beta, steps, search = auto.finish(search, objective, settings.tolerance, settings.epochs - 1)
     arrived = search.steepness < max(settings.tolerance, auto.EXACT)
-    return _Fit(
-        search.beta, steps + 1, arrived, not settings.penalised and _runs_on(search, objective)
-    )
+    return _Fit(beta, steps + 1, arrived, not settings.penalised and _runs_on(search, objective))
 
 
 def _runs_on(search: auto.Search, objective: Objective) -> bool:

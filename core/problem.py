@@ -58,7 +58,7 @@ class Problem:
     def resume_from(self, search: auto.Search) -> None:
         """Spare `optimum` the steps that a run of `auto` from zero has taken already."""
         if self.objective.loss.convex and "_likeliest" not in vars(self):
-            vars(self)["_likeliest"] = self.objective, auto.finish(search, self.objective)[0].beta
+            vars(self)["_likeliest"] = self.objective, auto.finish(search, self.objective).beta
 
     @lazy
     def _likeliest(self) -> tuple[Objective, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..model.cholesky import inverse_of, inverse_root
 from ..model.objective import LARGEST_HESSIAN, Objective
-from ..solvers.auto import EXACT, minimise
+from ..solvers.auto import EXACT, minimise, rough_optimum
 from .separating_program import Margins
 
 SURE_STEP = 0.5  # in log-odds. Anything under 1 is proof; the rest is room for rounding error
@@ -57,7 +57,8 @@ def _makes_no_mistake(objective: Objective, beta: Floats) -> bool:
 
 def _overlaps(objective: Objective, beta: Floats) -> bool:
     """Proof that the classes overlap. If they do in a sample, they do in the whole."""
-    if objective.sample and _step_is_small(objective.sample, beta, whole=False):
+    sample = objective.sample
+    if sample and _step_is_small(sample, rough_optimum(sample, beta), whole=False):
         return True
     return _step_is_small(objective, beta)
 

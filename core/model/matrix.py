@@ -47,7 +47,7 @@ class Matrix:
 
     def spans(self, size: int = 0) -> Iterator[slice]:
         """The rows in blocks of `size`; by default, blocks that fit the processor's cache."""
-        size = size or max(128, SMALL_CELLS // 2 // self.width)
+        size = size or max(256, SMALL_CELLS // 2 // self.width)
         return (slice(first, first + size) for first in range(0, self.rows, size))
 
     def columns(self, rows: slice) -> Floats:
@@ -91,6 +91,7 @@ class Matrix:
         if self.small or stride < 2:
             return self.moments
         mean, spread = _moments(self.features[:: stride | 1])
+        mean[np.abs(mean) < 3 * spread * np.sqrt(stride / self.rows)] = 0  # the sample's own noise
         for column in np.flatnonzero(spread == 0):
             mean[column], spread[column] = np.ravel(_moments(self.features[:, column, None]))
         return mean, spread + (spread == 0)

@@ -21,16 +21,16 @@ def update(state: Sweep, objective: Objective, step: Step) -> Sweep:
     if not isinstance(objective.loss, TwoClassLoss):
         return Sweep(minibatch.update(state, objective, step).beta)
 
-    beta, size, rate = state.beta.copy(), objective.size, step.rate
+    beta, size, rate, downhill = state.beta.copy(), objective.size, step.rate, -step.rate
     at_row, penalised = objective.loss.at_row, bool(objective.l1 or objective.l2)
     squared_errors = 0.0 if step.opens_epoch else state.squared_errors
     for x, y in objective.examples(step.rows):
         residual, slope = at_row(dot(x, beta), y)
         if penalised:
             beta[1:] *= 1 - rate * objective.l2
-            beta = objective.shrink(add_multiple(x, beta, size, -rate * slope), rate)
+            beta = objective.shrink(add_multiple(x, beta, size, downhill * slope), rate)
         else:
-            add_multiple(x, beta, size, -rate * slope)  # β ← β − η·slope·x, in place
+            add_multiple(x, beta, size, downhill * slope)  # β ← β − η·slope·x, in place
         squared_errors += residual * residual
     return Sweep(beta, squared_errors)
 

@@ -5,9 +5,19 @@ deals with L1.
 """
 
 from ..base import CROSS_ENTROPY_ONLY, Solver
-from .search import EXACT, Search, finish, first, minimise, update, watched
+from .search import EXACT, Search, finish, first, minimise, rough_optimum, update, watched
 
-__all__ = ["EXACT", "SOLVER", "Search", "finish", "first", "minimise", "update", "watched"]
+__all__ = [
+    "EXACT",
+    "SOLVER",
+    "Search",
+    "finish",
+    "first",
+    "minimise",
+    "rough_optimum",
+    "update",
+    "watched",
+]
 
 SOLVER = Solver(
     label="Automatic",

@@ -33,11 +33,13 @@ def next_bowl(objective: Objective, bowl: Bowl | None, age: int, here: Bowl) -> 
     """Keep the bowl of `age` steps ago, unless one made `here` saves more passes than it costs."""
     ladder = _ladder(objective.matrix.rows, objective.matrix.width, objective.size)
     best, best_cost = ladder[-1]
-    if best_cost <= CHEAP:
+    if bowl is None and objective.sample:
+        ample = objective.sample.matrix.rows >= 100 * objective.size
+        if ample or best_cost > 2 * CHEAP:
+            return here._replace(kind="sample")
+    if best_cost <= CHEAP and (bowl is None or bowl.kind == best):
         return here
     if bowl is None:
-        if best_cost > 2 * CHEAP and objective.sample:
-            return here._replace(kind="sample")
         return here._replace(kind="diagonal" if ladder[0][1] > 2 * CHEAP else ladder[0][0])
     gain = log(bowl.steepness / here.steepness) / age if here.steepness and bowl.steepness else 0
     passes_left = log(here.steepness / GOAL) / gain if gain > 0 else inf

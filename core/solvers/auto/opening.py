@@ -15,18 +15,27 @@ MOST_EXPLAINED = 0.8
 
 
 def opening(
-    objective: Objective, start: Floats, rough_optimum: Callable[[Objective], Floats]
+    objective: Objective, start: Floats, rough_optimum: Callable[[Objective, Floats], Floats]
 ) -> tuple[Move, bool]:
     """Where to go on from, and whether that is a leap. Anything worse than zero is given up."""
+    zero, sample = np.zeros(objective.size), objective.sample
     at_zero, given = log(objective.classes), bool(np.count_nonzero(start))
     if given and (at := _at(objective, start)).value < at_zero:
         return at, False
-    if objective.sample and (at := _at(objective, rough_optimum(objective.sample))).value < at_zero:
+    if sample and (at := _at(objective, rough_optimum(sample, zero))).value < at_zero:
         return at, True
     simple = objective.classes == 2 and not objective.l1 and is_cheap(objective)
     if simple and (at := _at(objective, _discriminant(objective))).value < at_zero:
         return at, True
-    return _at(objective, np.zeros(objective.size)), given
+    return _at(objective, zero), given
+
+
+def stretch(promised: float) -> float:
+    """For two classes the curvature is greatest at β = 0, so a first step from there falls short.
+
+    Its g·d is the R² of a straight line. Over 1, the bowl has ignored correlations.
+    """
+    return 1 / (1 - min(promised, 0.6)) if promised < 1 else 0.75 / promised
 
 
 def _at(objective: Objective, beta: Floats) -> Move:

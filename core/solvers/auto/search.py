@@ -15,7 +15,7 @@ from ..lbfgs import Pairs, remember, two_loops
 from ..line_search import Move, backtrack
 from . import sparse
 from .bowls import Bowl, forget, inverse, next_bowl
-from .opening import opening
+from .opening import opening, stretch
 
 EXACT = 1e-10
 ROUGH = 1e-3  # a sample's optimum is no nearer than this to the real one
@@ -53,11 +53,9 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     centred = objective.centred
     if state.at is None:
         start = objective.recentre(state.beta)
-        at, leapt = opening(centred, start, _rough_optimum)
-        beta, steepness = (
-            objective.recentre(at.beta, back=True),
-            centred.steepness(at.beta, at.gradient),
-        )
+        at, leapt = opening(centred, start, rough_optimum)
+        beta = objective.recentre(at.beta, back=True)
+        steepness = centred.steepness(at.beta, at.gradient)
         state = Search(beta, state.beta - beta, 1.0, at, steepness)
         if leapt:
             return state
@@ -70,8 +68,9 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     )
 
 
-def _rough_optimum(sample: Objective) -> Floats:
-    return finish(first(np.zeros(sample.size), sample), sample, ROUGH, steps=12)[0].beta
+def rough_optimum(sample: Objective, start: Floats) -> Floats:
+    """A few steps at most, since a sample may be separated where the whole is not."""
+    return finish(first(start, sample), sample, ROUGH, steps=12).beta
 
 
 def _step(state: Search, objective: Objective) -> Search:
@@ -82,7 +81,7 @@ def _step(state: Search, objective: Objective) -> Search:
     if not objective.l1:
         bowl = next_bowl(objective, bowl, state.age, here)
         history, guess = history if bowl is state.bowl else (), inverse(objective, bowl)
-        direction = two_loops(gradient, history, guess) if history else guess(gradient)
+        direction = two_loops(gradient, history, guess)
     elif (places := sparse.in_play(objective, beta, gradient)) is not None:
         # A sample's Hessian serves for as long as each step gains well.
         gaining = bowl is None or (bowl.kind == "sample" and state.steepness < bowl.steepness / 4)
@@ -93,6 +92,8 @@ def _step(state: Search, objective: Objective) -> Search:
         guess = inverse(objective, bowl)
         direction = sparse.orthant_direction(objective, beta, gradient, history, guess)
 
+    if state.bowl is None and objective.classes == 2 and not np.count_nonzero(beta):
+        direction = direction * stretch(float(gradient.dot(direction)))
     moved = backtrack(objective, beta, value, gradient, direction, stop_at_zero)
     change = moved.beta - beta
     if stop_at_zero and moved.length:
@@ -115,23 +116,27 @@ def _damping(state: Search, objective: Objective) -> float:
     """Levenberg and Marquardt's rule: more after a step that was cut back hard, else less."""
     if state.bowl is None:
         # L1 adds no curvature, and softmax or more terms than rows leave flat directions.
-        flat = objective.l1 and (
-            objective.classes > 2 or 2 * objective.size > objective.matrix.rows
-        )
+        wide = 2 * objective.size > objective.matrix.rows
+        flat = objective.l1 and (objective.classes > 2 or wide)
         return min(state.steepness, 0.01) / 30 if flat else 0.0
     if state.length < 0.25:
         return min(max(10 * state.damping, state.steepness / 30), 1.0)
     return state.damping / 5 if state.length == 1 else state.damping
 
 
-def has_settled(state: Search, objective: Objective, tolerance: float) -> bool:
-    """The gradient is flat, and not merely because the valley is long."""
-    if state.steepness >= tolerance or state.at is None:
-        return False
+def _last_step(state: Search, objective: Objective, tolerance: float) -> Floats | None:
+    """None while there is further to go: the gradient may be flat only because the valley is long.
+
+    Otherwise the next step, if steps shrink so fast that it needs no pass to vouch for it, or zero.
+    """
+    if not state.steepness < tolerance or state.at is None:
+        return None
     if objective.l1 or state.bowl is None:
-        return True
-    gradient = state.at.gradient
-    return gradient.dot(inverse(objective.centred, state.bowl)(gradient)) < tolerance
+        return np.zeros(objective.size)
+    direction = two_loops(state.at.gradient, state.history, inverse(objective, state.bowl))
+    if (promised := state.at.gradient.dot(direction)) >= tolerance:
+        return None
+    return direction * (state.length == 1 and promised < state.at.promised / 16)
 
 
 _watcher: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
@@ -147,20 +152,29 @@ def watched(pause: Callable[[], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
+class Finish(NamedTuple):
+    beta: Floats
+    steps: int
+    state: Search  # the last that was measured
+
+
 def finish(
     state: Search, objective: Objective, tolerance: float = EXACT, steps: int = MOST_STEPS
-) -> tuple[Search, int]:
-    """Go on until the search settles or rests. Returns how many steps that took, too."""
-    pause, taken = _watcher.get(), 0
+) -> Finish:
+    """Go on until the search settles, rests or has taken `steps` more."""
+    pause, centred, taken = _watcher.get(), objective.centred, 0
     with np.errstate(all="ignore"):
-        while taken < steps and not (state.at_rest or has_settled(state, objective, tolerance)):
+        while (last := _last_step(state, centred, tolerance)) is None:
+            if state.at_rest or taken == steps:
+                break
             pause()
             state, taken = update(state, objective), taken + 1
-    forget(objective.centred)
-    return state, taken
+    forget(centred)
+    beta = state.beta if last is None else state.beta - objective.recentre(last, back=True)
+    return Finish(beta, taken, state)
 
 
 def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
-    """The optimum of a cross-entropy objective, or a point far along the way if it has none."""
+    """The optimum, or a point far along the way if there is none."""
     beta = np.zeros(objective.size) if start is None else start
-    return finish(first(beta, objective), objective, tolerance)[0].beta
+    return finish(first(beta, objective), objective, tolerance).beta

@@ -60,8 +60,8 @@ def awkward(kind, classes, rows):
 )
 def test_the_answer_is_exact_on_awkward_data(kind, classes, rows, penalty):
     objective = objective_of(*awkward(kind, classes, rows), **penalty)
-    state, steps = auto.finish(auto.first(np.zeros(objective.size), objective), objective)
-    assert violation(objective, state.beta) < 2e-9
+    beta, steps, _ = auto.finish(auto.first(np.zeros(objective.size), objective), objective)
+    assert violation(objective, beta) < 2e-9
     assert steps < 60
 
 
@@ -132,6 +132,23 @@ def test_separated_data_end_promptly_and_a_run_with_no_tolerance_comes_to_rest()
     endless = train(table, settings.but(tolerance=0, epochs=300))
     assert endless.status == "separated"
     assert endless.history.betas[100].tolist() == endless.beta.tolist()
+
+
+def test_finding_the_optimum_can_be_abandoned_and_taken_up_again():
+    table, settings = table_of(*drawn()), Settings(target="y")
+    problem = Problem.of(prepare(table, settings), settings)
+    with pytest.raises(ZeroDivisionError), auto.watched(lambda: 1 / 0):
+        assert problem.optimum is None
+    assert violation(problem.objective, problem.optimum) < 1e-10
+
+
+@pytest.mark.parametrize("penalty", [{"l1": 1e-6}, {"l1": 1e-6, "l2": 1e-6}])
+def test_l1_does_not_crawl_along_a_narrow_valley(penalty):
+    x, y = drawn(300, 5, 3, strength=3)
+    objective = objective_of(x + 1000 * x[:, :1], y, **penalty)
+    beta, steps, _ = auto.finish(auto.first(np.zeros(objective.size), objective), objective)
+    assert violation(objective, beta) < 1e-9
+    assert steps < 30
 
 
 def test_training_solves_once_and_leaves_the_same_optimum(monkeypatch):
