@@ -1,5 +1,6 @@
 """The correlation matrix, its eigenvalues, and the first two principal components."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 
@@ -86,11 +87,12 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
     else:
         notes.append("Point at a cell for its value")
     # Many names would not fit along the bottom, so there they go by number.
-    across = [shorten(name, 120 // count) for name in found.names]
-    up = found.names
+    across, up = [shorten(name, 120 // count) for name in found.names], names
     if count > MOST_NAMED_ACROSS:
         across = [str(place + 1) for place in range(count)]
-        up = [f"{shorten(name, 23)} {place}" for name, place in zip(up, across, strict=True)]
+        up = [f"{name} · {place}" for name, place in zip(names, across, strict=True)]
+    rows = list(range(0, count, math.ceil(count / MOST_ANNOTATED)))
+    ticks = {"tickvals": rows, "ticktext": [up[row] for row in rows], "automargin": True}
     style = {"showgrid": False, "showline": False, "tickfont": {"size": min(size + 1, 14)}}
     return Chart(
         name="correlation",
@@ -99,9 +101,9 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
         "rises, and 0 that no straight line links them. Features near ±1 say the same thing twice.",
         figure=figure(
             axis("", (-0.5, count - 0.5), levels=across, log=False, tickangle=0, **style),
-            axis("", (count - 0.5, -0.5), levels=up, log=False, **style),
+            axis("", (count - 0.5, -0.5)) | style | ticks,
             trace,
-            margin={"b": 1.7, "t": 0},
+            margin={"b": 1.7},
         ),
         note=". ".join(notes),
     )

@@ -13,6 +13,7 @@ from core.data.choices import carried_over
 from core.data.proposal import propose
 from core.data.reading import Question, Reading, ReadOptions, read_file
 from core.data.reading.words import read_options, write_options
+from core.data.reading.workbook import sheet_names
 from core.limits import limits
 
 from . import progress
@@ -53,6 +54,7 @@ class Trouble(NamedTuple):
     message: str
     option: str = ""  # of a question
     choices: dict[Any, str] | None = None
+    sheets: tuple[str, ...] = ()
 
 
 @dataclass
@@ -159,12 +161,12 @@ def _read(work: Workspace, desk: Desk, file: File) -> None:
     progress.tell(
         "Reading the file", 0.1, at_once=(file.full_size or len(file.data)) >= LARGE_BYTES
     )
+    content = file.content()
     try:
-        _adopt(work, desk, file, read_file(file.content(), file.options))
-    except Question as question:
-        desk.trouble = Trouble(str(question), question.option, dict(question.choices))
+        _adopt(work, desk, file, read_file(content, file.options))
     except InputError as error:
-        desk.trouble = Trouble(str(error))
+        asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
+        desk.trouble = Trouble(str(error), *asked, sheet_names(content))
     else:
         release_all()
         st.rerun()
@@ -215,4 +217,4 @@ def _options(desk: Desk, file: File, reading: Reading | None) -> None:
         if current := desk.waiting or desk.file:
             desk.put(current._replace(options=options))
 
-    reading_controls(file.options, reading, apply)
+    reading_controls(file.options, reading, apply, desk.trouble.sheets if desk.trouble else ())

@@ -138,6 +138,24 @@ def test_another_reading_keeps_the_settings_and_travels_in_the_link(data_page, o
     assert words_of(other) == words_of(page)
 
 
+def test_when_one_sheet_is_no_table_another_can_be_chosen(data_page):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        pd.DataFrame({"remarks": range(200)}).to_excel(writer, sheet_name="notes", index=False)
+        patients().to_excel(writer, sheet_name="wards", index=False)
+    send_file(data_page, book.getvalue(), "wards.xlsx")
+    expect(alerts(data_page)).to_contain_text("only one column")
+    data_page.get_by_text("Change how it is read").click()
+    choose(data_page, "Sheet", "wards")
+    expect(main(data_page)).to_contain_text("60 usable rows")
+
+
+def test_the_table_shows_numbers_as_typed(data_page):
+    upload(data_page, "x,y\n1001,0\n0.00002,1\n122.8,0\n1234567.25,1\n")
+    cells = data_page.get_by_test_id("stDataFrame").locator("td[aria-colindex='2']")
+    expect(cells).to_have_text(["1001", "0.00002", "122.8", "1234567.25"])
+
+
 @pytest.mark.parametrize("kind", ["upload", "drawing"])
 def test_a_link_without_its_table_has_a_way_out(page, url, kind):
     page.goto(f"{url}/?dataset={kind}&target=class&degree=2")

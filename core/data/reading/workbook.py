@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -26,6 +27,7 @@ from .options import Question, ReadOptions
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError)
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*><[^/]')
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -33,9 +35,7 @@ _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     try:
-        if data.startswith(ZIP_SIGNATURE):
-            _check_unpacked(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        with _opened(data) as book:
             found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             sheets = tuple(s.name for s in found)
             visible = [s.name for s in found if s.visible == SheetVisibleEnum.Visible]
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
             sheet = _main_sheet(book, visible if options.sheet is None else [options.sheet])
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
+    except _DAMAGE:
         raise InputError(
             "This file is not a workbook that can be read. If it is an archive, unpack it; "
             "otherwise save it again as .xlsx or CSV."
@@ -55,6 +55,20 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     if options.sheet is None and len(sheets) > 1:
         grid.notes.insert(0, f"Read the sheet {quoted(sheet.name)}, one of {len(sheets)}.")
     return grid
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """For choosing another when a sheet cannot be read. Empty if this is no sound workbook."""
+    if data.startswith(SIGNATURES):
+        with suppress(InputError, *_DAMAGE), _opened(data) as book:
+            return tuple(s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
+    return ()
+
+
+def _opened(data: bytes) -> CalamineWorkbook:
+    if data.startswith(ZIP_SIGNATURE):
+        _check_unpacked(data)
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
 def _check_unpacked(data: bytes) -> None:

@@ -81,7 +81,7 @@ def _table(work: Workspace, survey: Survey) -> None:
 def _number_format(column: pd.Series) -> str:
     """As typed, unless that is endless. Streamlit's own would show a small number as zero."""
     values = column.dropna()
-    return "plain" if values.eq(values.round(8)).all() else "%.6g"
+    return "%.14g" if values.eq(values.round(8)).all() else "%.6g"
 
 
 def _summary(work: Workspace, used: list[str]) -> None:

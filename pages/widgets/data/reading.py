@@ -38,8 +38,11 @@ def reading_summary(reading: Reading) -> str:
     return " · ".join(f"{name}: {value}" for name, value in guesses.items() if value)
 
 
-def reading_controls(chosen: ReadOptions, reading: Reading | None, apply: Apply) -> None:
-    """Without a `reading`, the file could not be read and nothing is known of it."""
+def reading_controls(
+    chosen: ReadOptions, reading: Reading | None, apply: Apply, sheets: tuple[str, ...] = ()
+) -> None:
+    """Without a `reading`, the file could not be read and at most its `sheets` are known."""
+    sheets = reading.sheets if reading else sheets
     guessed = reading.options if reading else ReadOptions()
 
     def shown(name: str) -> Any:
@@ -63,10 +66,9 @@ def reading_controls(chosen: ReadOptions, reading: Reading | None, apply: Apply)
         )
 
     with st.container(horizontal=True):
-        if reading and reading.sheets:
-            sheets = {name: name for name in reading.sheets}
-            menu("Sheet", "sheet", sheets, "The sheet that holds the table.")
-        if not reading or reading.format == "text":
+        if sheets:
+            menu("Sheet", "sheet", {name: name for name in sheets}, "The one that holds the table.")
+        elif not reading or reading.format == "text":
             menu("Separator", "separator", SEPARATORS, "What stands between two cells.")
             menu("Encoding", "encoding", ENCODINGS, "Try another if accents look wrong.")
         menu("Decimal mark", "decimal", DECIMAL_MARKS, "Whether 1,234 is near one or a thousand.")
