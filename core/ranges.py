@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from numbers import Real
 from typing import NamedTuple
 
@@ -20,7 +21,9 @@ class Range(NamedTuple):
 
     def checked(self, name: str, value: object) -> float:
         if isinstance(value, Real) and not isinstance(value, bool):
-            number = float(value) if abs(value) < 1e300 else math.inf
+            number = math.inf
+            with suppress(OverflowError):
+                number = float(value)
             if self.low <= number <= self.high and (not self.whole or number.is_integer()):
                 return int(number) if self.whole else number
         kind, style = ("a whole number", ",") if self.whole else ("a number", "g")

@@ -19,6 +19,8 @@ def show(work: Workspace) -> None:
     run = work.run()
     through = staging.chosen_slice(work, run)
     options = {word: work.view.flag(word) for word in ("log_epochs", "log_loss", "microscope")}
+    # In a lecture, the outcome would answer the room's question for it.
+    options["outcome"] = not (work.presenting and work.bookmark)
     stage = staging.stage_of(work, run, through, **options)
     if not work.presenting:
         with st.sidebar:

@@ -32,8 +32,9 @@ def drawn_rows(design: Design, most: int = MOST_POINTS) -> Sample:
 
 
 def training_rows(design: Design, places: Ints) -> Sample:
-    features, labels, rows = (values[places] for values in design.train)
-    return Sample(features, labels, rows, np.zeros(len(rows), dtype=bool), len(rows))
+    features, labels, rows = design.train
+    is_test = np.zeros(len(places), dtype=bool)
+    return Sample(features[places], labels[places], rows[places], is_test, len(places))
 
 
 def jitter(rows: Ints, axis: int = 0) -> Floats:

@@ -10,6 +10,12 @@ from .marks import Dots, Line, Mark, Moving, Rule
 from .show import Chart, Key, Overlay
 from .theme import axis, figure
 
+AXIS_TITLES = {
+    "cross_entropy": "mean cross-entropy",
+    "squared": "mean ½(y − p)²",
+    "perceptron": "mistakes",
+}
+
 
 def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -> Chart:
     """`kept` holds the run's kept steps, which make the curves."""
@@ -29,7 +35,7 @@ def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -
         keys.append(Key(name, color, dash))
     last = max(run.epochs, 2 if log_epochs else 1)
     is_hard = not run.objective.loss.has_probabilities
-    title = "mistakes" if is_hard else f"mean {run.objective.loss.label.lower()}"
+    title = AXIS_TITLES[run.settings.loss]
     return Chart(
         name="loss",
         title="Mistakes" if is_hard else "Loss",

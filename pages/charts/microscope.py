@@ -49,7 +49,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
 def _page(run: Run, update: Update, names: dict[int, str], places: dict[int, int]) -> str:
     rules = "".join(
         f"<tr><th>{escape(names[column])}</th>"
-        f"<td>g = {_figure(np.take(update.numbers['g'], place))}</td>"
+        f"<td>g = {_figure(np.asarray(update.numbers['g'])[place])}</td>"
         f"<td>{worked_rule(update, place, bool(run.objective.l1 and column))}</td></tr>"
         for column, place in places.items()
         if update.new is not None

@@ -30,6 +30,7 @@ class Stage:
     log_epochs: bool = False
     log_loss: bool = False
     microscope: bool = False
+    outcome: bool = True
 
 
 def training_show(stage: Stage, frames: Frames) -> Show:
@@ -44,7 +45,7 @@ def training_show(stage: Stage, frames: Frames) -> Show:
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
-            footer_html=status_html(run),
+            footer_html=status_html(run) if stage.outcome else "",
         )
 
 

@@ -1,17 +1,19 @@
 """The figures that a caption can quote, such as {accuracy} or {probability weight=6}."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from core import InputError, Run
+from core.analysis.concepts import Pets, curve_through, heart_fits
+from core.analysis.inference import condition_number
 from core.analysis.measures import Measures, measure
 from core.analysis.microscope import Update, examine
 from core.arrays import Floats, Ints
 from core.data.labels import find_label
-from core.link import read_number
+from core.link import read_list, read_number
 from core.model.losses import logit
 from core.model.matrix import Matrix
 from core.model.objective import Objective
@@ -26,6 +28,7 @@ class Subject:
     """What a figure is about. Runs are trained only if a figure asks for them."""
 
     run: Callable[[], Run]
+    words: Mapping[str, str]
     step: Position
     run_before: Callable[[], Run]
 
@@ -88,12 +91,14 @@ def _coefficient(subject: Subject, term: str) -> str:
 
 
 def _case(run: Run, argument: str) -> dict[str, Floats]:
-    """“weight=6” as feature values."""
-    name, _, text = argument.rpartition("=")
-    names = [feature.name for feature in run.design.encoder.features]
-    feature = run.design.encoder.features[find_label(names, name, "the model")]
-    value = find_label(feature.levels, text, name) if feature.levels else read_number(text)
-    return {feature.name: np.array([float(value)])}
+    """“weight=6,budget=500” as feature values."""
+    features, case = run.design.encoder.features, {}
+    for pair in read_list(argument or "="):
+        name, _, text = pair.rpartition("=")
+        feature = features[find_label([feature.name for feature in features], name, "the model")]
+        value = find_label(feature.levels, text, name) if feature.levels else read_number(text)
+        case[feature.name] = np.array([float(value)])
+    return case
 
 
 def _scores(run: Run, case: dict[str, Floats]) -> Floats:
@@ -109,8 +114,12 @@ def _probability(subject: Subject, argument: str) -> str:
 def _frontier(subject: Subject, argument: str) -> str:
     run = subject.run()
     features, case = run.design.encoder.features, _case(run, argument)
-    if len(features) != 2 or run.objective.classes != 2 or run.settings.degree != 1:
-        raise InputError("It needs two classes, two features and degree 1.")
+    if (
+        (len(features), len(case)) != (2, 1)
+        or run.objective.classes != 2
+        or run.settings.degree != 1
+    ):
+        raise InputError("It needs two classes, degree 1, and a value for one of two features.")
     other = next(feature.name for feature in features if feature.name not in case)
     at_zero, at_one = (_scores(run, case | {other: np.array([at])})[0] for at in (0.0, 1.0))
     return number((logit(run.settings.threshold) - at_zero) / (at_one - at_zero))
@@ -121,6 +130,29 @@ def _update(subject: Subject) -> Update:
     step = min(subject.step, Position(run.epochs))
     step = step._replace(update=min(step.update, run.stepper().updates_in(step.epoch) - 1))
     return examine(run.stepper(), step, run.states_at([step])[0], run.positive)
+
+
+def _correlation(subject: Subject, argument: str) -> str:
+    design = subject.run().design
+    names = [term.name for term in design.encoder.terms]
+    terms = [find_label(names, name, "the model") for name in read_list(argument)]
+    if len(terms) != 2:
+        raise InputError("It needs two terms, with a comma between.")
+    return number(np.corrcoef(design.train.features[:, terms].T)[0, 1])
+
+
+def _condition(run: Run) -> str:
+    return number(condition_number(run.problem) or np.nan)
+
+
+def _costliest(subject: Subject, argument: str) -> str:
+    """On the Concepts page's fit by hand."""
+    if not {"midpoint", "slope"} <= subject.words.keys():
+        raise InputError("It needs a link with midpoint and slope.")
+    pets = Pets.load()
+    fit = pets.judge(curve_through(*(read_number(subject.words[w]) for w in ("midpoint", "slope"))))
+    row = int(fit.costliest)
+    return f"the {pets.species[row]} of {pets.weights[row]:.1f} kg, at {fit.losses[row]:.2f}"
 
 
 def _of_run(figure: Callable[[Run], str]) -> Callable[[Subject, str], str]:
@@ -142,6 +174,11 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "misses": _of_run(lambda run: _cell(run, is_positive=True, is_flagged=False)),
     "false_alarms": _of_run(lambda run: _cell(run, is_positive=False, is_flagged=True)),
     "zeros": _of_run(lambda run: f"{np.sum((run.beta == 0) * run.objective.penalised):,.0f}"),
+    "equations": _of_run(lambda run: str(run.objective.classes - 1)),
+    "condition": _of_run(_condition),
+    "correlation": _correlation,
+    "costliest": _costliest,
+    "line_risk": lambda subject, age: number(float(heart_fits().line_risk(read_number(age))), 2),
     "changed": _changed,
     "coefficient": _coefficient,
     "probability": _probability,

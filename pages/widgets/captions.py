@@ -8,6 +8,7 @@ from core.stepping import Position
 from pages.lessons.figures import Subject, fill_placeholders
 from pages.lessons.format import TEXTS, Lesson, Slide
 
+from .compare.field import racer_run
 from .results import Results
 from .view import View
 
@@ -27,10 +28,12 @@ def slide_texts(
 
         def run() -> Run:
             if scope.startswith("run"):
-                return _racer(results, settings, view, int(scope.removeprefix("run")))
+                return racer_run(results, settings, view, int(scope.removeprefix("run")))
             return results.run(settings)
 
-        return Subject(run, view.step() or Position(0), lambda: subject("before").run())
+        return Subject(
+            run, chosen.words, view.step() or Position(0), lambda: subject("before").run()
+        )
 
     texts = {key: fill_placeholders(getattr(slide, key), subject) for key in TEXTS}
     try:
@@ -45,7 +48,3 @@ def _described(slide: Slide, own: Mapping[str, Results]) -> tuple[Results, Setti
         raise InputError("The table is not here yet.")
     results = own[source.dataset] if source.is_own else Results.built_in(source)
     return results, results.settings_in(slide.words, source.is_own, [])
-
-
-def _racer(results: Results, settings: Settings, view: View, number: int) -> Run:
-    raise InputError("RACER")

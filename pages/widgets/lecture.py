@@ -93,7 +93,7 @@ def look_ahead(work: Workspace) -> None:
 
 
 def _hear(work: Workspace) -> None:
-    event, reading = st.session_state["lesson-bar"].event or {}, _reading(work)
+    event, reading = st.session_state.get("lesson-bar", {}).get("event") or {}, _reading(work)
     with work.reporting():
         if "go" in event and reading and work.bookmark:
             place = min(max(int(event["go"]), 0), len(reading[0].slides) - 1)

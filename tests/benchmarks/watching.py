@@ -6,7 +6,8 @@ _WATCH = """() => {
     window.timing = new Promise(resolve => {
         const state = () => {
             const now = document.querySelector(".logitlab-player[data-step]");
-            return [now, now?.player.show, STEP ? now?.dataset.step + now?.dataset.update : 0];
+            const step = STEP && now?.dataset.step + now?.dataset.update;
+            return [now, now?.player.show, now?.player.server.token, step];
         };
         const before = state();
         let acted = null;
@@ -40,7 +41,8 @@ def frames_a_second(page, frames=120):
     """How fast the first player can go: each animation frame moves its slider to a new place."""
     return page.locator(PLAYER).first.evaluate(
         """(root, frames) => new Promise(resolve => {
-            const slider = [...root.querySelectorAll("input[type=range]")].find(s => s.offsetParent);
+            const sliders = [...root.querySelectorAll("input[type=range]")];
+            const slider = sliders.find(one => one.offsetParent);
             let [count, began] = [0, null];
             const tick = now => {
                 began ??= now;

@@ -119,7 +119,7 @@ def test_it_steps_by_single_updates(page, url):
     page.get_by_label("Step by").select_option("update")
     press(page, "Previous step")
     expect_step(page, 1, update=4)
-    expect_link(page, r"step=1&update=4$")
+    expect_link(page, r"by=update&step=1&update=4$")
     run = train(PETS.table, PETS.settings.but(solver="minibatch"))
     expected = run.objective.value(run.states_at([Position(1, 4)])[0].beta)
     assert marks_of(page, "loss")[-3]["y"] == pytest.approx(expected, rel=1e-6)

@@ -78,7 +78,8 @@ def play(
     heard: list[dict[str, Any]] = []
 
     def hear() -> None:
-        event = st.session_state[key].event
+        # An event can arrive just after its player has left the page.
+        event = st.session_state.get(key, {}).get("event")
         if not event:
             return
         heard[:] = [event]
@@ -86,6 +87,7 @@ def play(
         is_of_this_run = event.get("token") == token
         if is_of_this_run and packed.has_timeline and work.settings is settings:
             work.plays_on = False
+            work.view.set("by", "update" if event["byUpdate"] else None)
             work.step = Position(*map(int, event["position"])) if event["position"] else None
         if is_of_this_run and on_dials and event["dials"]:
             on_dials(event["dials"])

@@ -8,7 +8,7 @@ import { followPointer } from "./pointer.js";
 import { canvasSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
-const FITTED_SIZES = [1.4, 1.25, 1.12, 1, 0.93];
+const FITTED_SIZES = [1.25, 1.12, 1, 0.93];
 const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {

@@ -47,8 +47,7 @@ export class Transport {
     this.slider.max = this.positions.length - 1;
     const byUpdate = this.player.isLive && show.timeline.updates.some(([, count]) => count > 1);
     this.unit.parentElement.hidden = !byUpdate;
-    if (!byUpdate) this.unit.value = "epoch";
-    else if (cue?.byUpdate) this.unit.value = "update";
+    if (cue || !byUpdate) this.unit.value = byUpdate && cue.byUpdate ? "update" : "epoch";
     const longest = show.timeline.counter?.at(-1) ?? this.last.toLocaleString("en");
     this.counter.style.minWidth = `${Math.max(longest.length, byUpdate ? 6 : 3)}ch`;
     if (cue) {
