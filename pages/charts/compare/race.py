@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.analysis.landscape import landscape
-from core.analysis.plane import Plane
+from core.analysis.plane import Axis, Plane
 from core.analysis.race import Race, gaps
 from core.analysis.sample import Sample
 from core.arrays import Floats, Ints
@@ -22,6 +22,7 @@ from ..theme import axis, class_keys, figure
 from .entries import Entry, duration, standings_html
 
 CLOCK_LABELS = {"epochs": "Epochs", "updates": "Updates", "seconds": "Time"}
+STRAIGHT_GRID = 24
 HEADROOM = 300  # a diverging run is followed up to this many times its starting distance
 
 
@@ -120,6 +121,13 @@ def _landscape_chart(race: Race, field: Sequence[Entry], paths: Sequence[Floats]
     )
 
 
+def _coarse(side: Axis) -> Axis:
+    """Along a straight axis few grid lines trace a frontier as well, and six are drawn a frame."""
+    if side.levels or len(side.nodes) != 2:
+        return side
+    return side._replace(basis=np.linspace(side.basis[0], side.basis[-1], STRAIGHT_GRID))
+
+
 def _frontier_chart(
     race: Race,
     field: Sequence[Entry],
@@ -132,7 +140,7 @@ def _frontier_chart(
     level = max(min(logit(first.settings.threshold), 1e30), -1e30)
     marks = [
         plane_field(
-            plane,
+            replace(plane, x=_coarse(plane.x), y=_coarse(plane.y)),
             plane.node_scores(first.objective, path[reached]),
             level=level if run.objective.loss.has_probabilities else 0.0,
             color=entry.color,
