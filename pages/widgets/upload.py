@@ -84,7 +84,8 @@ def bring_table(work: Workspace) -> None:
         desk.arrivals += 1
 
     def take_file() -> None:
-        if file := st.session_state[file_key]:
+        # A quick click sends the uploader's state again, and then its file is already claimed.
+        if isinstance(file := st.session_state.get(file_key), UploadedFile):
             receive(file.name, claim(file))
 
     def take_cells() -> None:
