@@ -1,6 +1,7 @@
 """Settings of the server's process that Streamlit's configuration cannot make."""
 
 import gc
+import socket
 import sys
 from contextlib import suppress
 
@@ -15,9 +16,21 @@ def prepare() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # The event loop gives up the interpreter at every message, and waits this long to get it back.
     sys.setswitchinterval(0.001)
+    _send_at_once()
     # Modules never become garbage, and searching them is most of a collection.
     gc.freeze()
     _allow_many_files()
+
+
+def _send_at_once() -> None:
+    """Streamlit's socket lacks TCP_NODELAY, so the end of a small reply can wait 40 ms.
+
+    It is bound before the app is imported, and kept in no attribute. Connections inherit from it.
+    """
+    for found in gc.get_referrers(socket.socket):
+        if isinstance(found, socket.socket):
+            with suppress(OSError):  # not a TCP socket
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _allow_many_files() -> None:
