@@ -113,7 +113,9 @@ def claim(file: UploadedFile) -> bytes:
     """A file's bytes, which Streamlit would otherwise hold too until the session's end."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    return file.getvalue()
+    data = file.getvalue()
+    file.truncate(0)  # the widget's value lingers until a rerun has ended
+    return data
 
 
 def how_it_was_read(work: Workspace) -> None:
