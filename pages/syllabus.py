@@ -4,6 +4,7 @@ import streamlit as st
 
 from core import InputError
 from pages.lessons.format import LARGEST_FILE, Lesson
+from pages.widgets.custody import claim
 from pages.widgets.lecture import go_to_slide
 from pages.widgets.lesson_files import OWN, find_lesson, keep_own, lesson_paths
 from pages.widgets.text import plain
@@ -20,11 +21,12 @@ def show(work: Workspace) -> None:
             _contents(work, name, find_lesson(name))
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
+    key = f"lesson file {st.session_state.setdefault('lesson files', 0)}"
     st.file_uploader(
         "Open a lesson file",
-        key="lesson file",
+        key=key,
         on_change=_open_file,
-        args=(work,),
+        args=(work, key),
         max_upload_size=-(-LARGEST_FILE // 2**20),
         help="To make one, open Present at the top right of any page and save the view as a scene.",
     )
@@ -49,10 +51,12 @@ def _open(work: Workspace, name: str, place: int, presenting: bool = False) -> N
         work.presenting = presenting
 
 
-def _open_file(work: Workspace) -> None:
-    if file := st.session_state["lesson file"]:
+def _open_file(work: Workspace, key: str) -> None:
+    if file := claim(key):
+        st.session_state["lesson files"] += 1
+        name, data = file
         with work.reporting():
             try:
-                keep_own(file.getvalue())
+                keep_own(data)
             except InputError as error:
-                raise InputError(f"{file.name} cannot be opened. {error}") from None
+                raise InputError(f"{name} cannot be opened. {error}") from None

@@ -48,6 +48,10 @@ class Proposal:
 
 def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
     """What to fit first. Give `target` to keep that choice and propose the rest."""
+    if len(table) < 2:
+        raise InputError(
+            "The table has only one row. Add more: a model needs several of each class."
+        )
     if table.shape[1] < 2:
         raise InputError(
             "The table has only one column, and a model needs a target and a feature. "

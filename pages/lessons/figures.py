@@ -138,7 +138,7 @@ def _correlation(subject: Subject, argument: str) -> str:
     terms = [find_label(names, name, "the model") for name in read_list(argument)]
     if len(terms) != 2:
         raise InputError("It needs two terms, with a comma between.")
-    return number(np.corrcoef(design.train.features[:, terms].T)[0, 1])
+    return number(np.asarray(np.corrcoef(design.train.features[:, terms].T))[0, 1])
 
 
 def _condition(run: Run) -> str:

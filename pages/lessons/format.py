@@ -59,8 +59,8 @@ def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
         text = data.decode("utf-8-sig")
         content = tomllib.loads(text)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+        where = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"Line {where} is not UTF-8 text. Save the file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The file is not valid TOML: {error}.") from None
     if content.get("format") != FORMAT:

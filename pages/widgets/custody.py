@@ -5,10 +5,13 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import config, runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
+from streamlit.typing import UploadedFile
 
 from core.limits import limits
 
@@ -27,6 +30,18 @@ async def custody(app: object) -> AsyncIterator[None]:
         yield
     finally:
         sweeper.cancel()
+
+
+def claim(key: str) -> tuple[str, bytes] | None:
+    """An uploader's file name and bytes, which Streamlit would otherwise hold until the end."""
+    # A quick click sends the uploader's state again, and then its file is already claimed.
+    if not isinstance(file := st.session_state.get(key), UploadedFile):
+        return None
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    data = file.getvalue()
+    file.truncate(0)  # the widget's value lingers until a rerun has ended
+    return file.name, data
 
 
 async def _sweep() -> None:

@@ -2,10 +2,12 @@
 
 import gc
 import socket
+import os
 import sys
 from contextlib import suppress
 
 from streamlit import net_util
+from threadpoolctl import threadpool_limits
 
 OPEN_FILES = 10_240  # the most that macOS grants
 
@@ -17,6 +19,9 @@ def prepare() -> None:
     # The event loop gives up the interpreter at every message, and waits this long to get it back.
     sys.setswitchinterval(0.001)
     _send_at_once()
+    if "OPENBLAS_NUM_THREADS" not in os.environ:
+        # Idle BLAS threads spin on a core that the browser or another session needs.
+        threadpool_limits(1, "blas")
     # Modules never become garbage, and searching them is most of a collection.
     gc.freeze()
     _allow_many_files()

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from core.solvers.auto import watched
+
 from . import turns
 
 QUIET_SECONDS = 0.25
@@ -24,7 +26,8 @@ def bar() -> Iterator[None]:
     _rerun.slot = st.container(key="progress").empty()
     _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, None
     try:
-        yield
+        with watched(lambda: tell("Finding the optimum")):
+            yield
     finally:
         slot, _rerun.slot = _rerun.slot, None
     if _rerun.shown:

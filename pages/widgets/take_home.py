@@ -8,6 +8,7 @@ from pages.charts.training import Stage, training_show
 
 from .downloads import csv_button, file_button
 from .player.offline import offline_page
+from .upload import file_in_use
 from .workspace import Workspace
 
 
@@ -32,8 +33,7 @@ def buttons(work: Workspace, stage: Stage) -> None:
 
 
 def _loading(work: Workspace) -> str:
-    if work.source.dataset == "upload":
-        file = st.session_state.desk.file
+    if work.source.dataset == "upload" and (file := file_in_use()):
         return export.file_loading(file.name, file.options)
     if work.source.is_own:
         return export.literal_loading(work.dataset.table)

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.typing import UploadedFile
 
 from core import Dataset, InputError
 from core.data.choices import carried_over
@@ -18,6 +16,7 @@ from core.limits import limits
 
 from . import progress
 from .callbacks import release_all
+from .custody import claim
 from .data import drawing
 from .data.reading import reading_controls, reading_summary
 from .navigation import go_to_page
@@ -84,9 +83,8 @@ def bring_table(work: Workspace) -> None:
         desk.arrivals += 1
 
     def take_file() -> None:
-        # A quick click sends the uploader's state again, and then its file is already claimed.
-        if isinstance(file := st.session_state.get(file_key), UploadedFile):
-            receive(file.name, claim(file))
+        if file := claim(file_key):
+            receive(*file)
 
     def take_cells() -> None:
         receive(PASTED, st.session_state[paste_key].encode())
@@ -107,15 +105,6 @@ def bring_table(work: Workspace) -> None:
         _read(work, desk, desk.waiting)
     if desk.waiting and desk.trouble:
         _explain(work, desk, desk.waiting, desk.trouble)
-
-
-def claim(file: UploadedFile) -> bytes:
-    """A file's bytes, which Streamlit would otherwise hold too until the session's end."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    data = file.getvalue()
-    file.truncate(0)  # the widget's value lingers until a rerun has ended
-    return data
 
 
 def how_it_was_read(work: Workspace) -> None:
@@ -148,6 +137,10 @@ def ask_for_table(work: Workspace) -> None:
             work.views["data"].set("tab", "draw")
             go_to_page("data")
         st.button("Use the built-in data instead", on_click=_leave_link, args=(work,))
+
+
+def file_in_use() -> File | None:
+    return _desk().file
 
 
 def _desk() -> Desk:

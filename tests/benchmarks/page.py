@@ -16,7 +16,8 @@ _PLAY = """root => new Promise(resolve => {
     const tick = now => {
         if (root.dataset.step !== last) times.push(now);
         last = root.dataset.step;
-        faults += views.some(view => view.frame !== Number(last) || !view.plot.querySelector(".xtitle"));
+        const isBlank = view => !view.plot.querySelector(".xtitle");
+        faults += views.some(view => view.frame !== Number(last) || isBlank(view));
         if (player.transport.playing) return requestAnimationFrame(tick);
         resolve([(1000 * (times.length - 1)) / (times.at(-1) - times[0]), faults]);
     };

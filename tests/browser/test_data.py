@@ -25,6 +25,9 @@ PAGES_WITH_WORDS = {
         "Outcome by bins",
     ),
     "Train": (None,),
+    "Compare": ("Race", "scikit-learn"),
+    "Evaluate": ("Threshold", "Calibration", "Cross-validation"),
+    "Interpret": ("Coefficients", "Probability curve", "What if", "Penalty paths"),
 }
 
 
@@ -215,8 +218,9 @@ def test_words_appear_as_typed(data_page, words):
             if tab:
                 open_tab(page, tab)
             if tab != "Correlations":
-                expect(page.locator(PLAYER).first).to_contain_text(label)
-            if tab != "Components":
+                either = re.compile(f"{re.escape(label)}|{re.escape(other)}")
+                expect(page.locator(PLAYER).first).to_contain_text(either)
+            if tab != "Components" and title != "Evaluate":
                 expect(page.locator(PLAYER).first).to_contain_text(first)
             made = 'img[src="x"], img[src="b"], a[href*="a.com"], .katex:has-text("x")'
             expect(page.locator(made)).to_have_count(0)

@@ -15,6 +15,7 @@ from .options import ENCODINGS, SEPARATORS, Question
 _SAMPLE_BYTES = 16_000
 _SAMPLE_LINES = 60
 _WORD = re.compile(rb"[@-\xff]{2,}")
+_LONE_COLUMN = re.compile(r"[^\W\d][^\n,;\t|]*(\n-?\d+(,\d+)?)+\n*")
 # The rarest are only offered: a few Western accents pass for them too easily.
 _GUESSABLE = ["ascii", *(name for name in ENCODINGS if name not in ("cp850", "cp874", "cp1257"))]
 
@@ -70,6 +71,9 @@ def guess_dialect(data: bytes, separator: str | None) -> Dialect:
     if len(data) > _SAMPLE_BYTES and len(lines) > 1:
         lines.pop()  # cut short
     sample = b"\n".join(lines[:_SAMPLE_LINES]).replace(b"\0", b"").decode(errors="ignore")
+    if separator is None and "," in sample and _LONE_COLUMN.fullmatch(sample):
+        choices = {";": "One column, with decimal commas", ",": "Two columns, under a title"}
+        raise Question("Do the commas in this file mark decimals or columns?", "separator", choices)
     found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS)
     if found is None:
         if separator is None:

@@ -41,10 +41,6 @@ def tidy(grid: Grid) -> list[str]:
     _drop_footer(grid)
     if len(grid.rows) == 0:
         raise InputError(NO_ROWS)
-    if len(grid.rows) == 1:
-        raise InputError(
-            "The file has only one row of data. Add more: a model needs several of each class."
-        )
     given = (grid.names or []) + [""] * len(grid.columns)
     used = [
         place
@@ -101,7 +97,11 @@ def _is_footer(grid: Grid, row: int) -> bool:
     if len(words) > 1:
         return False
     [(place, word)] = words.items()
-    is_note = len(cells) == 1 and len(_filled(grid, 0)) > 1
+    first = _filled(grid, 0)
+    # One more name in a column of names is a row whose other cells are empty.
+    is_name = word.isalpha() and grid.rows[row] == grid.rows[row - 1] + 1
+    is_name = is_name and place in first and not is_number(first[place])
+    is_note = len(cells) == 1 and len(first) > 1 and not is_name
     if not (is_note or _SUMMARY.fullmatch(word)) or not is_text(grid.columns[place]):
         return False
     return not pc.any(pc.equal(trim(grid.columns[place][:row]), pa.scalar(word))).as_py()

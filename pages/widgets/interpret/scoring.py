@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import InputError, Run
 from core.analysis.predictions import predict_table, threshold_of
@@ -18,6 +17,7 @@ from core.limits import limits
 from pages.charts.subject import positive_words, rows_words, run_words
 
 from .. import progress
+from ..custody import claim
 from ..data.reading import reading_controls, reading_summary
 from ..downloads import csv_button
 from ..sidebar import section
@@ -74,12 +74,9 @@ def _uploader(label: str) -> None:
     key = f"score-file-{st.session_state.setdefault(_ARRIVALS, 0)}"
 
     def take() -> None:
-        if file := st.session_state[key]:
-            st.session_state[_HELD] = _Held(file.name, file.getvalue())
+        if file := claim(key):
+            st.session_state[_HELD] = _Held(*file)
             st.session_state[_ARRIVALS] += 1
-            # Streamlit would hold every file of the session until its end.
-            if context := get_script_run_ctx():
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
     st.file_uploader(
         plain(label),

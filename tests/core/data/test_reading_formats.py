@@ -10,6 +10,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from core.data.columns import left_out_reason
+from core.data.proposal import propose
 from core.data.reading import Question, ReadOptions, read_file, read_table
 from core.errors import InputError
 
@@ -89,7 +90,6 @@ def test_parquet():
         (b"\xef\xbb\xbf\r\n", "empty"),
         (b",,\n,,\n", "empty"),
         (b"x,y\n", "no rows"),
-        (b"x,y\n1,0\n", "one row"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
         (b'[{"x": 1, "y": 0}]', "JSON"),
         (workbook(data=ROWS)[:500], "not a workbook"),
@@ -146,3 +146,22 @@ def test_a_far_off_cell_is_refused_but_a_far_off_format_is_not():
     assert_frame_equal(read_table(with_far_cell(number_format="0.00")), TABLE)
     with pytest.raises(InputError, match="row 1,000,000"):
         read_table(with_far_cell(value=1))
+
+
+def test_one_row_can_be_read_for_scoring_but_not_trained_on():
+    table = read_table(b"x,y\n1.5,0\n")
+    assert table.to_dict("list") == {"x": [1.5], "y": [0]}
+    with pytest.raises(InputError, match="one row"):
+        propose(table)
+
+
+def test_a_last_row_with_only_a_name_is_no_footer():
+    assert read_table(b"name;age\nAl;30\nBo;41\nCy;\n")["name"].tolist() == ["Al", "Bo", "Cy"]
+
+
+def test_a_lone_column_with_commas_is_a_question():
+    data = b"age\n60,5\n20,1\n33\n"
+    with pytest.raises(Question) as asked:
+        read_table(data)
+    answered = asked.value.answer(ReadOptions(), ";")
+    assert read_table(data, answered).to_dict("list") == {"age": [60.5, 20.1, 33]}
