@@ -7,7 +7,7 @@ from pages.widgets import process, room, turns
 from pages.widgets.custody import custody
 from pages.widgets.logo import ICON, WORDMARK
 from pages.widgets.navigation import HOME, PAGES
-from pages.widgets.player.assets import routes, static_from_memory
+from pages.widgets.player.assets import plotly_first, routes, static_from_memory
 from pages.widgets.shell import surround
 from pages.widgets.workspace import workspace
 
@@ -20,7 +20,13 @@ def main() -> None:
         st.logo(WORDMARK, icon_image=ICON)
         room.check_in(workspace())
         surround(PAGES[chosen.url_path or HOME], chosen.run)
+    process.warm_up()
 
 
 process.prepare()
-app = st.App(main, routes=routes(), middleware=[Middleware(static_from_memory)], lifespan=custody)
+app = st.App(
+    main,
+    routes=routes(),
+    middleware=[Middleware(static_from_memory), Middleware(plotly_first)],
+    lifespan=custody,
+)

@@ -1,9 +1,22 @@
-"""A property that is worked out once."""
+"""Work that is put off until it is needed, safely among threads."""
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from threading import RLock
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+
+_importing = RLock()
+
+
+@cache
+def imported(name: str) -> ModuleType:
+    """A module that is slow to import. Two threads importing parts of one package can deadlock."""
+    with _importing:
+        return import_module(name)
 
 
 class lazy(Generic[T]):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import Run
+from core.lazy import imported
 from core.stepping import Position
 from pages.charts.loss import plotted_loss, previous_run
 from pages.charts.show import Overlay, Show
@@ -65,9 +66,7 @@ def _side_controls(work: Workspace, stage: Stage) -> None:
 
 def _take_home(work: Workspace, stage: Stage) -> None:
     # Imported late: it brings in the file reader, which would delay the first chart.
-    from pages.widgets import take_home
-
-    take_home.buttons(work, stage)
+    imported("pages.widgets.take_home").buttons(work, stage)
 
 
 def _chart_controls(work: Workspace, run: Run) -> None:

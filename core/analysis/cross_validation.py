@@ -13,6 +13,7 @@ from ..data.design import Design
 from ..data.labels import counted, listing
 from ..errors import InputError
 from ..history import record
+from ..lazy import imported
 from ..model.objective import Objective, log_losses
 from ..problem import Problem
 from ..ranges import Range
@@ -41,9 +42,7 @@ class Folds:
 
 
 def make_folds(design: Design, count: int, seed: int) -> Folds:
-    """scikit-learn's `StratifiedKFold(count, shuffle=True, random_state=seed)`."""
-    from sklearn.model_selection import StratifiedKFold
-
+    """scikit-learn's `imported("sklearn.model_selection").StratifiedKFold(count, shuffle=True, random_state=seed)`."""
     count, labels = int(FOLDS.checked("The number of folds", count)), design.train.labels
     sizes, notes = np.bincount(labels), []
     if sizes.max() < 2:
@@ -58,7 +57,11 @@ def make_folds(design: Design, count: int, seed: int) -> Folds:
         )
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        splits = list(StratifiedKFold(count, shuffle=True, random_state=seed).split(labels, labels))
+        splits = list(
+            imported("sklearn.model_selection")
+            .StratifiedKFold(count, shuffle=True, random_state=seed)
+            .split(labels, labels)
+        )
     held = [np.zeros(len(labels), dtype=bool) for _ in splits]
     for mask, (_, rows) in zip(held, splits, strict=True):
         # A class's only row is never held back: the model could not learn that class without it.

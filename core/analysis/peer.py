@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..lazy import imported
 from ..model.objective import Objective
 from ..run import Run
 
@@ -43,15 +44,12 @@ def peer_refusal(run: Run) -> str | None:
 
 def fit_peer(run: Run) -> PeerFit | None:
     """None where `peer_refusal` gives a reason."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
     if peer_refusal(run) or run.problem.optimum is None:
         return None
     objective, keywords = run.objective, peer_keywords(run.objective)
-    model = LogisticRegression(**keywords)
+    model = imported("sklearn.linear_model").LogisticRegression(**keywords)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.simplefilter("ignore", imported("sklearn.exceptions").ConvergenceWarning)
         began = time.perf_counter()
         model.fit(objective.matrix.features, objective.labels)
         seconds = time.perf_counter() - began

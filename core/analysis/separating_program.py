@@ -7,6 +7,7 @@ A program holds only the margins that earlier answers got wrong, so it stays sma
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..lazy import imported
 
 SLACK = 1e-9  # a margin this far below zero is rounding error
 CLEAR = 1e-6  # and one this far above it is not
@@ -44,8 +45,7 @@ class Margins:
 
     def _solve(self, columns: Ints, floor: Floats, gain: Floats | None) -> Floats | None:
         """Keep margins above `floor`; maximise `gain` within ±1, or else minimise ‖weights‖₁."""
-        from scipy.optimize import linprog
-
+        linprog = imported("scipy.optimize").linprog
         weights = np.zeros((self.classes, self.x.shape[1]))
         count = (self.classes - 1) * len(columns)
         cost = np.tile(columns > 0, 2 * (self.classes - 1)).astype(float)

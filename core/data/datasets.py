@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..errors import InputError
+from ..lazy import imported
 from ..ranges import Range, check_choice
 from ..settings import Settings
 from . import generators
@@ -83,9 +84,7 @@ def _shipped(name: str) -> pd.DataFrame:
 
 
 def _from_scikit_learn(name: str, target: str) -> pd.DataFrame:
-    from sklearn import datasets
-
-    bunch = getattr(datasets, f"load_{name}")()
+    bunch = getattr(imported("sklearn.datasets"), f"load_{name}")()
     columns = [column.removesuffix(" (cm)") for column in bunch.feature_names]
     table = pd.DataFrame(bunch.data, columns=columns)
     return table.assign(**{target: bunch.target_names[bunch.target]})

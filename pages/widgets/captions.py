@@ -42,6 +42,15 @@ def slide_texts(
         return texts, None
 
 
+def rehearse(slide: Slide) -> None:
+    """Puts the slide's runs in the cache."""
+    results, settings = _described(slide, {})
+    if "run1" in slide.words:
+        racer_run(results, settings, View(dict(slide.words)), 1)
+    else:
+        results.run(settings)
+
+
 def _described(slide: Slide, own: Mapping[str, Results]) -> tuple[Results, Settings]:
     source = read_source(slide.words, [])
     if source.is_own and source.dataset not in own:

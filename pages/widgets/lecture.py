@@ -10,10 +10,11 @@ from typing import Any
 import streamlit as st
 
 from core import InputError
+from core.lazy import imported
 from core.ranges import Range
 from pages.lessons.format import Lesson
 
-from .captions import slide_texts
+from .captions import rehearse, slide_texts
 from .lesson_files import BUILT_IN, find_lesson
 from .view import View
 from .workspace import LESSON_WORDS, Bookmark, Workspace
@@ -87,7 +88,7 @@ def look_ahead(work: Workspace) -> None:
     if place + 1 < len(lesson.slides) and st.session_state.get("looked ahead") != work.bookmark:
         st.session_state["looked ahead"] = work.bookmark
         # The pause lets this slide reach the browser first.
-        timer = threading.Timer(0.3, slide_texts, (lesson, place + 1, {}))
+        timer = threading.Timer(0.3, rehearse, (lesson.slides[place + 1],))
         timer.daemon = True
         timer.start()
 
@@ -108,8 +109,7 @@ def _hear(work: Workspace) -> None:
 
 
 def qr_code(address: str) -> dict[str, str]:
-    import segno
-
+    segno = imported("segno")
     try:
         code = segno.make_qr(address, error="l")
     except segno.DataOverflowError:

@@ -1,11 +1,12 @@
 """The pages, and going from one to another."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 import streamlit as st
+
+from core.lazy import imported
 
 from .workspace import workspace
 
@@ -23,7 +24,7 @@ class Page:
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"pages.{self.file or self.name}")
+        return imported(f"pages.{self.file or self.name}")
 
     def show(self) -> None:
         self.module.show(workspace())

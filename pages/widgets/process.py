@@ -1,15 +1,20 @@
 """Settings of the server's process that Streamlit's configuration cannot make."""
 
 import gc
-import socket
 import os
+import socket
 import sys
+import threading
 from contextlib import suppress
+from functools import cache
 
 from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
+from core.lazy import imported
+
 OPEN_FILES = 10_240  # the most that macOS grants
+LATE_IMPORTS = ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection")
 
 
 def prepare() -> None:
@@ -36,6 +41,14 @@ def _send_at_once() -> None:
         if isinstance(found, socket.socket):
             with suppress(OSError):  # not a TCP socket
                 found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+@cache
+def warm_up() -> None:
+    """After the first chart: imports what was kept off its way, before anyone waits for it."""
+    timer = threading.Timer(1.5, lambda: [imported(name) for name in LATE_IMPORTS])
+    timer.daemon = True
+    timer.start()
 
 
 def _allow_many_files() -> None:

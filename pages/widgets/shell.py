@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from core import InputError
+from core.lazy import imported
 
 from . import header, lecture, progress, sidebar
 from .navigation import Page, go_to_page
@@ -28,9 +29,7 @@ def surround(page: Page, run_page: Callable[[], None]) -> None:
         work.panels = {}
         try:
             if work.awaited:
-                from .upload import ask_for_table
-
-                ask_for_table(work)
+                imported("pages.widgets.upload").ask_for_table(work)
             else:
                 if getattr(page.module, "SIDEBAR", True) and not work.presenting:
                     with st.sidebar:

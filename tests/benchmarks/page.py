@@ -45,7 +45,7 @@ def starting(browser):
         )
         with serving() as server:
             page.goto(server.url, wait_until="commit")
-            page.wait_for_selector(f"{PLAYER}[data-step]")
+            _time_of_first_chart(page)
             firsts.append(time.perf_counter() - began)
             settle(page)
             size = sum(sent)

@@ -15,7 +15,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, request_response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
 from pages.charts.packing import fingerprint
@@ -45,7 +45,9 @@ def player_script() -> str:
 
 
 def plotly_script() -> str:
-    return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    script = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    # This comment has Chromium compile it in the background, while the page is still starting.
+    return f"//# allFunctionsCalledOnLoad\n{script}"
 
 
 def addresses() -> dict[str, str]:
@@ -86,6 +88,21 @@ def static_from_memory(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         answer = known.get(scope["path"], app) if scope.get("method") == "GET" else app
         await answer(scope, receive, send)
+
+    return serve
+
+
+def plotly_first(app: ASGIApp) -> ASGIApp:
+    """Middleware that has the browser fetch Plotly while Streamlit is still starting up."""
+    hint = (b"link", f"<{addresses()['plotly']}>; rel=preload; as=script".encode())
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_hint(message: Message) -> None:
+            if dict(message.get("headers", ())).get(b"content-type", b"").startswith(b"text/html"):
+                message["headers"] = [*message["headers"], hint]
+            await send(message)
+
+        await app(scope, receive, send_with_hint if scope["type"] == "http" else send)
 
     return serve
 
