@@ -14,7 +14,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, validate_data
 
-from .analysis.separation import find_separation
+from .analysis.separation import SURE_STEP, find_separation
 from .arrays import Floats, Ints
 from .data.labels import counted
 from .errors import InputError
@@ -175,7 +175,8 @@ def _runs_on(search: auto.Search, objective: Objective) -> bool:
     """On separated data Newton's steps never shrink, so a short last one spares the real test."""
     if search.bowl is None or search.bowl.kind not in ("sample", "exact"):
         return True
-    return np.abs(objective.scores(search.direction)).max() > 0.1
+    is_newtons = search.bowl.kind == "exact" and search.age == 1 and objective.classes == 2
+    return np.abs(objective.scores(search.direction)).max() > (SURE_STEP if is_newtons else 0.1)
 
 
 def _fit_any(objective: Objective, settings: Settings) -> _Fit:

@@ -42,7 +42,7 @@ class Folds:
 
 
 def make_folds(design: Design, count: int, seed: int) -> Folds:
-    """scikit-learn's `imported("sklearn.model_selection").StratifiedKFold(count, shuffle=True, random_state=seed)`."""
+    """scikit-learn's `StratifiedKFold(count, shuffle=True, random_state=seed)`."""
     count, labels = int(FOLDS.checked("The number of folds", count)), design.train.labels
     sizes, notes = np.bincount(labels), []
     if sizes.max() < 2:

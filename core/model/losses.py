@@ -5,7 +5,6 @@ More classes: scores have shape (..., classes, rows) and labels count from 0.
 """
 
 from abc import ABC, abstractmethod
-from math import tanh
 
 import numpy as np
 from scipy.special import expit
@@ -51,9 +50,7 @@ class Loss(ABC):
 
 
 class TwoClassLoss(Loss):
-    @abstractmethod
-    def at_row(self, score: float, y: float) -> tuple[float, float]:
-        """One row's residual p − y and slope, in plain floats: NumPy is slow on scalars."""
+    saturates = False  # whether the slope has the factor p(1 − p)
 
     def curvature(self, scores: Floats) -> Floats:
         """Each row's weight in the Hessian: p(1 − p)."""
@@ -84,10 +81,6 @@ class CrossEntropy(TwoClassLoss):
         total = np.maximum(np.log1p(odds), against).sum()
         return float(total), signs * odds / (1 + odds)
 
-    def at_row(self, score: float, y: float) -> tuple[float, float]:
-        residual = 0.5 + 0.5 * tanh(0.5 * score) - y
-        return residual, residual
-
 
 class Squared(TwoClassLoss):
     """½(y − p)²"""
@@ -98,6 +91,7 @@ class Squared(TwoClassLoss):
         "maximum likelihood; it is not, and it has another optimum."
     )
     slope_formula = "(p − y) p (1 − p)"
+    saturates = True
 
     def of_rows(self, scores: Floats, targets: Floats) -> Floats:
         return 0.5 * (targets - expit(scores)) ** 2
@@ -109,11 +103,6 @@ class Squared(TwoClassLoss):
     def curvature(self, scores: Floats) -> Floats:
         """Gauss and Newton's stand-in for the second derivative, which is never negative."""
         return super().curvature(scores) ** 2
-
-    def at_row(self, score: float, y: float) -> tuple[float, float]:
-        p = 0.5 + 0.5 * tanh(0.5 * score)
-        residual = p - y
-        return residual, residual * p * (1.0 - p)
 
 
 class Perceptron(TwoClassLoss):
@@ -129,10 +118,6 @@ class Perceptron(TwoClassLoss):
 
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         return (scores > 0) - targets
-
-    def at_row(self, score: float, y: float) -> tuple[float, float]:
-        residual = (score > 0) - y
-        return residual, residual
 
     def probabilities(self, scores: Floats) -> Floats:
         return np.stack([scores <= 0, scores > 0], axis=-2).astype(float)

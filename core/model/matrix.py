@@ -47,7 +47,7 @@ class Matrix:
 
     def spans(self, size: int = 0) -> Iterator[slice]:
         """The rows in blocks of `size`; by default, blocks that fit the processor's cache."""
-        size = size or max(256, SMALL_CELLS // 2 // self.width)
+        size = size or max(256, 2 * SMALL_CELLS // self.width)
         return (slice(first, first + size) for first in range(0, self.rows, size))
 
     def columns(self, rows: slice) -> Floats:

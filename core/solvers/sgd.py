@@ -1,5 +1,6 @@
-"""Stochastic gradient descent: β ← β − η·(p − y)·x, one row at a time."""
+"""Stochastic gradient descent: β ← β + η·(y − p)·x, one row at a time."""
 
+from math import tanh
 from typing import NamedTuple
 
 from scipy.linalg.blas import daxpy as add_multiple
@@ -21,17 +22,22 @@ def update(state: Sweep, objective: Objective, step: Step) -> Sweep:
     if not isinstance(objective.loss, TwoClassLoss):
         return Sweep(minibatch.update(state, objective, step).beta)
 
-    beta, size, rate, downhill = state.beta.copy(), objective.size, step.rate, -step.rate
-    at_row, penalised = objective.loss.at_row, bool(objective.l1 or objective.l2)
+    # One row's gradient is written out in plain floats: a call would cost more than the sums.
+    beta, size, rate = state.beta.copy(), objective.size, step.rate
+    soft, saturates = objective.loss.has_probabilities, objective.loss.saturates
+    penalised = bool(objective.l1 or objective.l2)
     squared_errors = 0.0 if step.opens_epoch else state.squared_errors
     for x, y in objective.examples(step.rows):
-        residual, slope = at_row(dot(x, beta), y)
+        z = dot(x, beta)
+        p = 0.5 + 0.5 * tanh(0.5 * z) if soft else z > 0  # σ(z), in a form that cannot overflow
+        error = y - p
+        push = rate * error * p * (1.0 - p) if saturates else rate * error
         if penalised:
             beta[1:] *= 1 - rate * objective.l2
-            beta = objective.shrink(add_multiple(x, beta, size, downhill * slope), rate)
+            beta = objective.shrink(add_multiple(x, beta, size, push), rate)
         else:
-            add_multiple(x, beta, size, downhill * slope)  # β ← β − η·slope·x, in place
-        squared_errors += residual * residual
+            add_multiple(x, beta, size, push)  # β ← β + push·x, in place
+        squared_errors += error * error
     return Sweep(beta, squared_errors)
 
 

@@ -18,7 +18,7 @@ from .bowls import Bowl, forget, inverse, next_bowl
 from .opening import opening, stretch
 
 EXACT = 1e-10
-ROUGH = 1e-3  # a sample's optimum is no nearer than this to the real one
+ROUGH = 1e-2  # a sample's optimum is no nearer than this to the real one
 MOST_STEPS = 5000
 NEGLIGIBLE = 1e-19  # a fall in the objective; PATIENCE such steps in a row end the search
 PATIENCE = 8
