@@ -10,7 +10,8 @@ import pandas as pd
 
 from .analysis.diagnosis import Diagnosis, Status, diagnose
 from .arrays import Floats
-from .data.design import Design, prepare, with_text_names
+from .data.columns import plain_table
+from .data.design import Design, prepare
 from .data.labels import counted, find_label
 from .history import History, Progress, record
 from .model.objective import Objective
@@ -99,7 +100,7 @@ class Run:
         """The probabilities for any table with the model's features, and notes on its rows."""
         notes: list[str] = []
         encoder = self.design.encoder
-        features = encoder.encode(encoder.read(with_text_names(table), notes))
+        features = encoder.encode(encoder.read(plain_table(table), notes))
         weights = self.objective.weights(self.beta)
         scores = weights[..., 1:] @ features.T + weights[..., :1]
         probabilities = self.objective.loss.probabilities(scores).T

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from numbers import Integral
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from .data.labels import label_text
 from .errors import InputError
@@ -92,16 +95,20 @@ class Settings:
         tidy["target"] = str(self.target)
         tidy["categorical"] = _names(self.categorical)
         tidy["one_vs_rest"] = tuple(map(label_text, _several(self.one_vs_rest)))
-        tidy["reference_levels"] = tuple(
-            sorted((str(k), label_text(v)) for k, v in dict(self.reference_levels).items())
-        )
+        levels = self.reference_levels
+        pairs = _rows(levels.items() if isinstance(levels, Mapping) else levels, 2)
+        if pairs is None:
+            raise InputError("reference_levels must give a level for each column, as a dict.")
+        tidy["reference_levels"] = tuple(sorted({str(k): label_text(v) for k, v in pairs}.items()))
         tidy["changes"] = _checked_changes(self.changes)
         for name in ("positive", "reference_class"):
             if getattr(self, name) is not None:
                 tidy[name] = label_text(getattr(self, name))
         if self.features is not None:
             tidy["features"] = _names(self.features)
-        if not isinstance(self.standardize, bool):
+        if isinstance(self.standardize, Integral | np.bool_ | None):
+            tidy["standardize"] = bool(self.standardize)
+        else:
             tidy["standardize"] = _names(self.standardize) or False
         if self.cut is not None:
             tidy["cut"] = ANY_NUMBER.checked("cut", self.cut)
@@ -154,7 +161,15 @@ def _names(values: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(str, _several(values))))
 
 
-def _checked_changes(changes: Sequence[Change]) -> tuple[Change, ...]:
+def _rows(values: Any, width: int) -> list[tuple[Any, ...]] | None:
+    """None unless each has that many parts."""
+    rows = [tuple(_several(row)) for row in _several(values)]
+    return rows if all(len(row) == width for row in rows) else None
+
+
+def _checked_changes(given: Sequence[Change]) -> tuple[Change, ...]:
+    if (changes := _rows(given, 3)) is None:
+        raise InputError("changes must be a list of (epoch, solver, learning_rate).")
     if len(changes) > MOST_CHANGES:
         raise InputError(f"A run can change course at most {MOST_CHANGES} times.")
     by_epoch = {}

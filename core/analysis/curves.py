@@ -65,10 +65,13 @@ class Curves:
 
 def curves(is_positive: ArrayLike, scores: ArrayLike) -> Curves:
     """The curves that any scores give, a higher score meaning more likely positive."""
-    truth, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
+    try:
+        truth, values = np.asarray(is_positive, dtype=float), np.asarray(scores, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("is_positive must be True or False, and scores must be numbers.") from None
     if truth.ndim != 1 or truth.shape != values.shape:
         raise InputError("is_positive and scores must be two lists of the same length.")
-    if truth.dtype != bool and not np.isin(truth, (0, 1)).all():
+    if not np.isin(truth, (0, 1)).all():
         raise InputError("is_positive must hold only True and False, or 1 and 0.")
     if np.isnan(values).any():
         raise InputError("Some scores are missing. Leave those rows out.")

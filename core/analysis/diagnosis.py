@@ -36,7 +36,7 @@ def diagnose(problem: Problem, settings: Settings, history: History, values: Flo
     """The first status that applies. `values` is the objective at each kept frame."""
     if not problem.objective.loss.has_probabilities:
         return _perceptron(problem, settings, history, values)
-    if cause := _divergence(problem, history, values):
+    if cause := _divergence(problem, settings, history, values):
         return _diverged(problem, settings, history, cause)
     if problem.objective.loss.convex and problem.separation:
         return Diagnosis(
@@ -61,11 +61,12 @@ def explain_separation(problem: Problem, separation: Separation) -> str:
     extent = (
         "the classes are separated completely"
         if separation.complete
-        else ("some rows are separated perfectly")
+        else "some rows are separated perfectly"
     )
+    where = " for these training rows" if len(problem.design.test.rows) else ""
     return (
-        f"No finite estimate exists: {extent} by {names}, so larger coefficients always fit "
-        "better. A penalty gives the loss a bottom."
+        f"No finite estimate exists{where}: {extent} by {names}, so larger coefficients "
+        "always fit better. A penalty gives the loss a bottom."
     )
 
 
@@ -73,14 +74,18 @@ def add_penalty(problem: Problem) -> Cure:
     return Cure("Add an L2 penalty", {"l2": float(f"{1 / problem.objective.matrix.rows:.2g}")})
 
 
-def _divergence(problem: Problem, history: History, values: Floats) -> str | None:
+def _divergence(
+    problem: Problem, settings: Settings, history: History, values: Floats
+) -> str | None:
     if history.ending == "overflow" or not np.isfinite(values[-1]):
         return "the coefficients overflowed"
     # On separated data the Hessian fades away while the loss still falls: that is no failure.
     if history.ending == "singular" and not (values[-1] < values[0] and problem.separation):
         return "the probabilities reached 0 or 1, so the Hessian has no inverse"
     closing = values[history.epochs >= 0.9 * history.last_epoch].mean()
-    if closing > values[0] * (1 + 1e-9):
+    # A start near the optimum leaves no room to fall, and mere jitter then ends above it.
+    is_noisy = SOLVERS[settings.phase_at(history.last_epoch).solver].stochastic
+    if closing > values[0] * (1.1 if is_noisy else 1.001):
         return f"the loss ends near {closing:.3g}, above its start of {values[0]:.3g}"
     return None
 

@@ -30,11 +30,6 @@ def infer(run: Run) -> "Inference":
     return infer_model(run.design, run.settings)
 
 
-def maximum_likelihood(settings: Settings) -> Settings:
-    """The same model with no penalty and cross-entropy, for which the tests hold."""
-    return settings.but(loss="cross_entropy", l1=0.0, l2=0.0)
-
-
 def infer_model(design: Design, settings: Settings) -> "Inference":
     """`infer` without a run: the solver and the split make no difference."""
     if not settings.penalised:
@@ -65,6 +60,11 @@ def _caveat(problem: Problem) -> str | None:
         return (
             "Squared error is not maximum likelihood, so the usual standard errors, intervals "
             "and p-values do not hold."
+        )
+    if problem.design.has_fillings:
+        return (
+            "Filled gaps pass for measurements, which biases the estimates, so the usual standard "
+            "errors, intervals and p-values do not hold."
         )
     if objective.size > LARGEST_HESSIAN:
         return (
@@ -125,6 +125,7 @@ class Inference:
         parameters = (classes - 1) * objective.matrix.width
         ratio, freedom = 2 * (likelihood - null), parameters - (classes - 1)
         plain = objective.loss.convex and not (objective.l1 or objective.l2 or self.separation)
+        plain = plain and not self.design.has_fillings
         tests = {
             "aic": 2 * parameters - 2 * likelihood,
             "bic": float(np.log(rows)) * parameters - 2 * likelihood,

@@ -1,10 +1,13 @@
 """What kind of thing a column holds, and whether it can serve as a feature."""
 
 import re
+from typing import Any
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+
+from ..errors import InputError
 
 SAMPLE_ROWS = 10_000
 # Up to this many different values are taken for categories, however short the table.
@@ -12,6 +15,8 @@ FEW_LEVELS = 20
 
 _IDENTIFIER = "it is an identifier: every row has its own value"
 _DATES = "it holds dates or times"
+_NUMBERS = ("integer", "integer-na", "floating", "mixed-integer-float", "decimal")
+_DTYPES: dict[str, Any] = dict.fromkeys(_NUMBERS, "float") | {"mixed": "str"}
 _IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier", "rownames"}
 _ROW_NAME = re.compile(
     r"(unnamed( 0)?( 1)?|row ?(names?|id|num|number|no|index)?|(level \d+|index( level \d+)?)|idx"
@@ -28,6 +33,21 @@ _DATE = re.compile(
     rf"(,?[ T]{_CLOCK})?",
     re.IGNORECASE,
 )
+
+
+def plain_table(table: pd.DataFrame) -> pd.DataFrame:
+    """With text for names, and no numbers or lists hidden in columns of Python objects."""
+    if not isinstance(table, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame, such as load_dataset(name).table.")
+    if not all(isinstance(name, str) for name in table.columns):
+        table = table.rename(columns=str)
+    if table.columns.has_duplicates:
+        repeated = table.columns[table.columns.duplicated()][0]
+        raise InputError(f"Two columns are called “{repeated}”. Rename one of them.")
+    objects = table.columns[table.dtypes == np.dtype(object)]
+    found = {name: pd.api.types.infer_dtype(table[name]) for name in objects}
+    kinds = {name: _DTYPES[kind] for name, kind in found.items() if kind in _DTYPES}
+    return table.fillna(dict.fromkeys(kinds, np.nan)).astype(kinds) if kinds else table
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -68,7 +88,8 @@ def left_out_reason(column: pd.Series) -> str | None:
 
 def _number_reason(column: pd.Series, sample: pd.Series, levels: int) -> str | None:
     """A measurement may run 1, 2, 3… too, so the name has to agree with the values."""
-    if levels <= 2 or (sample % 1 != 0).any():
+    values = sample.to_numpy(dtype=float)
+    if levels <= 2 or (values != values.round()).any():
         return None
     words = name_words(column.name)
     name = " ".join(words)

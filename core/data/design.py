@@ -10,10 +10,10 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
-from .columns import is_numeric, left_out_reason
+from .columns import is_numeric, left_out_reason, plain_table
 from .encoder import Encoder, learn_encoder
 from .features import Column, read_column
-from .labels import MISSING, Labels, counted, label_text, listing
+from .labels import MISSING, Labels, as_number, counted, label_text, listing
 from .split import held_out
 from .target import classes_among, positive_last, read_target
 
@@ -41,6 +41,11 @@ class Design:
     def class_names(self) -> list[str]:
         return [label_text(value) for value in self.classes]
 
+    @property
+    def has_fillings(self) -> bool:
+        encoder = self.encoder
+        return encoder.fills and any(feature.name in self.missing for feature in encoder.features)
+
     def values_of(self, name: str, rows: Ints) -> Floats:
         """One feature in the data's units (for categories, places in its levels)."""
         column = next(column for column in self.columns if column.name == name)
@@ -53,15 +58,24 @@ class Design:
 
 
 def prepare(table: pd.DataFrame, settings: Settings) -> Design:
-    table = with_text_names(table)
+    table = plain_table(table)
     limits().check("rows", len(table), "Use a sample of the rows.")
+    if len(table) < 2:
+        raise InputError(
+            f"{'Only one row is' if len(table) else 'No rows are'} in the table. Add more."
+        )
     _check_names(table, settings)
     notes: list[str] = list(table.attrs.get("notes", ()))  # from reading the file
     target = read_target(table[settings.target], settings)
+    categorical = {*settings.categorical, *dict(settings.reference_levels)}
     columns = tuple(
-        read_column(table, name, name in settings.categorical or not is_numeric(table[name]))
+        read_column(table, name, name in categorical or not is_numeric(table[name]))
         for name in chosen_features(table, settings, notes)
     )
+    if texts := [c.name for c in columns if c.name not in categorical and _spells_numbers(c)]:
+        notes.append(
+            f"The numbers in {listing(texts)} are stored as text, so they count as categories."
+        )
     rows, missing = _usable_rows(target, columns, settings, notes)
     classes = classes_among(target, rows, settings.target)
     if lost := [value for value in target.values if value not in classes.values]:
@@ -69,17 +83,6 @@ def prepare(table: pd.DataFrame, settings: Settings) -> Design:
     is_test = held_out(classes.codes, settings.test_share, settings.stratify, settings.seed)
     classes = positive_last(classes, settings)
     return _encode(table, columns, settings, rows, classes, is_test, missing, notes)
-
-
-def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(table, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame, such as load_dataset(name).table.")
-    if not all(isinstance(name, str) for name in table.columns):
-        table = table.rename(columns=str)
-    if table.columns.has_duplicates:
-        repeated = table.columns[table.columns.duplicated()][0]
-        raise InputError(f"Two columns are called “{repeated}”. Rename one of them.")
-    return table
 
 
 def chosen_features(table: pd.DataFrame, settings: Settings, notes: list[str]) -> list[str]:
@@ -99,6 +102,11 @@ def chosen_features(table: pd.DataFrame, settings: Settings, notes: list[str]) -
         raise InputError(" ".join(["There is no feature to learn from. Choose one.", *notes]))
     limits().check("terms", len(names), "Use fewer features.")
     return names
+
+
+def _spells_numbers(column: Column) -> bool:
+    levels = column.levels or ()
+    return len(levels) > 2 and all(isinstance(v, str) and as_number(v) is not None for v in levels)
 
 
 def _check_names(table: pd.DataFrame, settings: Settings) -> None:

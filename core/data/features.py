@@ -30,6 +30,8 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
     if as_categories:
         labels = read_labels(column, ignore_case=False)
         return Column(name, np.where(labels.codes == MISSING, np.nan, labels.codes), labels.values)
+    if column.dtype.kind in "mM":
+        raise InputError(f"“{name}” should hold numbers, but it holds dates or times.")
     if not is_numeric(column):
         numbers = pd.to_numeric(column, errors="coerce")
         if (words := np.flatnonzero(numbers.isna() & column.notna())).size:

@@ -1,5 +1,6 @@
 """The distinct values of a column of categories."""
 
+import re
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from ..arrays import Ints
 from ..errors import InputError
 
 MISSING = -1
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 class Labels(NamedTuple):
@@ -37,9 +40,10 @@ def read_labels(column: pd.Series, ignore_case: bool = True) -> Labels:
 
 
 def places_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:
-    """Where each wanted label is, spelt alike or else in another case; MISSING if nowhere."""
+    """Where each wanted label is, exactly or else loosely (any case, 1 for True); or MISSING."""
     exact = {label_text(value): place for place, value in enumerate(values)}
     loose = {text.casefold(): place for text, place in exact.items()}
+    loose = {_SAME[text]: place for text, place in loose.items() if text in _SAME} | loose
     return [
         exact.get(text, loose.get(text.casefold(), MISSING)) for text in map(label_text, wanted)
     ]
@@ -63,6 +67,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def as_number(value: object) -> float | None:
+    if isinstance(value, Real) or _NUMBER.fullmatch(str(value)):
+        return float(value)  # type: ignore[arg-type]
+    return None
+
+
 def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         value = value.item()
@@ -72,6 +82,6 @@ def _plain(value: object) -> object:
 
 
 def _sort_key(value: object) -> tuple[bool, float, str, str]:
-    if isinstance(value, Real):
-        return False, float(value), "", ""
+    if (number := as_number(value)) is not None:
+        return False, number, "", str(value)
     return True, 0, str(value).casefold(), str(value)

@@ -1,6 +1,5 @@
-"""A first model for a table that nobody has described: a target, features and any giveaways."""
+"""A first model for a table that nobody has described: a target and its features."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,6 @@ from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
 from .columns import FEW_LEVELS, is_numeric, left_out_reason, name_words, sample_rows
-from .giveaways import find_giveaways
 
 _SAYS_TARGET = {"y", "target", "outcome", "label", "class", "response", "result"}
 _USUAL_OUTCOMES = {
@@ -30,8 +28,6 @@ _MOST_NEWTON_TERMS = 100
 class Proposal:
     target: str
     features: tuple[str, ...]
-    left_out: Mapping[str, str]  # column -> why, as a clause
-    giveaways: tuple[str, ...]  # features that give the outcome away by themselves
     cut: float | None  # where to part a target that is a measurement
     large: bool  # many rows and few terms
 
@@ -59,25 +55,19 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
         )
     if target is not None and target not in table.columns:
         raise InputError(f"The table has no column “{target}”. Choose one of its columns.")
-    reasons = {name: left_out_reason(table[name]) for name in table.columns}
-    usable = [name for name, reason in reasons.items() if reason is None]
+    usable = [name for name in table.columns if not left_out_reason(table[name])]
     sample = table.iloc[sample_rows(len(table))]
     levels = {name: max(2, sample[name].nunique()) for name in table.columns}
     if target is None:
         target = _likeliest_target(table, sample, usable, levels)
     features = tuple(name for name in usable if name != target)
 
-    outcome, cut = table[target], None
-    if _is_measurement(sample[target], levels[target]):
-        cut = middle_value(table[target])
-        outcome = (outcome > cut).astype(float).where(outcome.notna())
+    cut = middle_value(table[target]) if _is_measurement(sample[target], levels[target]) else None
     terms = sum(1 if is_numeric(table[name]) else levels[name] - 1 for name in features)
     classes = levels[target] if cut is None else 2
     return Proposal(
         target,
         features,
-        {name: reason for name, reason in reasons.items() if reason and name != target},
-        find_giveaways(table, features, outcome) if classes <= limits().classes else (),
         cut,
         len(table) * terms > _LARGE_CELLS and terms * (classes - 1) <= _MOST_NEWTON_TERMS,
     )

@@ -48,7 +48,17 @@ def make_terms(features: Sequence[Feature], degree: int) -> list[Term]:
         for factors in combinations_with_replacement(numbers, power):
             parts = [f"{name}^{n}" if n > 1 else name for name, n in Counter(factors).items()]
             terms.append(Term("*".join(parts), factors))
-    return terms
+    return _named_apart(terms)
+
+
+def _named_apart(terms: list[Term]) -> list[Term]:
+    """A column may itself be called intercept, or x^2."""
+    seen, named = Counter(["intercept"]), []
+    for term in terms:
+        seen[term.name] += 1
+        copy = seen[term.name]
+        named.append(term._replace(name=f"{term.name} ({copy})") if copy > 1 else term)
+    return named
 
 
 def redundant_terms(correlation: Floats) -> dict[int, list[int]]:

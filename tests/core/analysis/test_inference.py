@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, Settings, infer, load_dataset, train
-from core.analysis.inference import condition_number, infer_model, maximum_likelihood
+from core.analysis.inference import condition_number, infer_model
 from tests.core.samples import drawn, scikit_learn, table_of
 
 BASE = pd.DataFrame({"x": np.arange(1.0, 9), "y": [0, 0, 1, 0, 1, 0, 1, 1]})
@@ -125,7 +125,10 @@ def test_no_test_is_given_that_does_not_hold(keywords, cause):
     assert np.isnan([inference.summary["lr_p_value"], inference.summary["aic"]]).all()
     assert inference.covariance is None
     assert inference.curve("x0").low.isna().all()
-    assert_agrees(infer_model(run.design, maximum_likelihood(run.settings)), statsmodels_fit(x, y))
+    assert_agrees(
+        infer_model(run.design, run.settings.but(loss="cross_entropy", l1=0, l2=0)),
+        statsmodels_fit(x, y),
+    )
 
 
 def test_penalised_estimates_are_those_of_all_rows():

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.giveaways import find_giveaways
 from core.data.proposal import propose
 from core.errors import InputError
 
@@ -35,12 +36,11 @@ def test_target(kinds, target):
 def test_features_for_a_chosen_target():
     proposal = propose(table(id="id", a="two", x="number", y="two").assign(site=1), target="a")
     assert (proposal.target, proposal.features) == ("a", ("x", "y"))
-    assert list(proposal.left_out) == ["id", "site"]
 
 
 def test_a_measurement_that_counts_the_rows_stays():
     proposal = propose(pd.DataFrame({"x": range(1, 9), "y": [0, 0, 1, 0, 1, 0, 1, 1]}))
-    assert (proposal.target, proposal.features, proposal.giveaways) == ("y", ("x",), ())
+    assert (proposal.target, proposal.features) == ("y", ("x",))
 
 
 def test_a_target_that_is_a_measurement_is_cut_at_its_median():
@@ -59,14 +59,14 @@ def test_giveaways_are_pointed_out_and_kept(rows):
     data["ward"] = np.where(data["y"], "intensive", data["group"])
     data["nearly"] = data["y"] ^ (data.index == 7)
     proposal = propose(data)
-    assert proposal.giveaways == ("weight", "ward")
+    assert find_giveaways(data, proposal.features, data["y"]) == ("weight", "ward")
     assert "weight" in proposal.features
 
 
 def test_levels_of_one_row_raise_no_false_alarm():
     data = pd.DataFrame({"town": [*"abcdefghijklmnopqq"], "y": [0, 1] * 8 + [1, 1]})
     proposal = propose(data)
-    assert (proposal.features, proposal.giveaways) == (("town",), ())
+    assert (proposal.features, find_giveaways(data, ["town"], data["y"])) == (("town",), ())
 
 
 def test_the_solver_suits_the_size():
