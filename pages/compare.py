@@ -8,6 +8,7 @@ from pages.widgets.compare.field import RUN_WORDS
 from pages.widgets.workspace import Workspace
 
 WORDS = ("tab", "race", "against", "trial_epochs", *RUN_WORDS.values())
+ANY_SOLVER = True  # so the sidebar offers every solver's settings
 SECTIONS = {
     "race": ("Race", sections.race),
     "sweep": ("Rate sweep", sections.rates),

@@ -16,8 +16,11 @@ from .workspace import workspace
 
 def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:
     """The keywords that make any widget show `value` and pass its changes to `apply`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # On a new page the browser starts the widget afresh, though the server still has its value.
+    shown = workspace().shown_widgets
+    if key not in shown or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    shown.add(key)
 
     def on_change() -> None:
         with workspace().reporting():
@@ -47,8 +50,12 @@ def number_menu(
     def text(number: float) -> str:
         return f"{number:,.0f}" if whole else f"{number:.6g}"
 
-    options = list(dict.fromkeys(text(number) for number in sorted({*usual, value})))
-    binding = bound(key, text(value), lambda typed: typed and apply(read_number(typed, whole)))
+    # A select box starts afresh once what is typed equals what it shows: over 0.1, typing 0.15
+    # would give 5. The space keeps the two apart.
+    shown = f"{text(value)} "
+    labels = dict.fromkeys(text(number) for number in sorted({*usual, value}))
+    options = [shown if label == text(value) else label for label in labels]
+    binding = bound(key, shown, lambda typed: typed and apply(read_number(typed, whole)))
     st.selectbox(label, options, accept_new_options=True, filter_mode="prefix", **binding, **widget)
 
 

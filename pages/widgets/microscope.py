@@ -6,32 +6,24 @@ import streamlit as st
 
 from core import Run
 from core.analysis.landscape import Landscape
-from core.solvers import SOLVERS
 
 from . import controls
 from .workspace import Workspace
 
 
 def switch(work: Workspace) -> None:
-    """Changes of course are listed under it."""
-    controls.toggle(
+    def turn(on: bool) -> None:
+        work.view.set("microscope", on or None)
+        # A scene's choice of charts would hide what was just asked for.
+        charts = [name for name in work.view.names("charts") if name != "microscope"]
+        work.view.set("charts", charts + ["microscope"] * on if charts else None)
+
+    st.toggle(
         "Step microscope",
-        "microscope",
         help="Shows the next update with its numbers. While it is on, click the landscape to "
         "choose the start; or pause mid-run, and a new solver or rate goes on from there.",
+        **controls.bound("microscope", work.view.flag("microscope"), turn),
     )
-    if work.settings.changes:
-        for epoch, name, rate in work.settings.phases:
-            uses_rate = "learning_rate" in SOLVERS[name].uses
-            st.caption(
-                f"From epoch {epoch:,}: {SOLVERS[name].label}" + uses_rate * f", rate {rate:g}"
-            )
-        st.button("Undo the changes of course", on_click=_undo, args=(work,))
-
-
-def _undo(work: Workspace) -> None:
-    with work.reporting():
-        work.change(changes=())
 
 
 def start_at(work: Workspace, land: Landscape, x: float, y: float) -> None:

@@ -19,6 +19,7 @@ def surround(page: Page, run_page: Callable[[], None]) -> None:
     work = workspace()
     if work.page != page.name:
         work.page, work.edited, work.step = page.name, False, None
+        work.shown_widgets.clear()
     styles, corner = st.container(key="styles"), st.container(key="corner", horizontal=True)
     with progress.bar():
         _follow_links(work, page)
@@ -33,7 +34,7 @@ def surround(page: Page, run_page: Callable[[], None]) -> None:
             else:
                 if getattr(page.module, "SIDEBAR", True) and not work.presenting:
                     with st.sidebar:
-                        sidebar.draw(work)
+                        sidebar.draw(work, getattr(page.module, "ANY_SOLVER", False))
                 run_page()
         except InputError as error:
             st.error(plain(error), icon=":material/error:")

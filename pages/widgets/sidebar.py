@@ -14,6 +14,7 @@ from core.settings import RANGES, refusal
 from core.solvers import SOLVERS
 from core.source import Source
 
+from .callbacks import releasable
 from .controls import bound, number_menu, number_setting, setting
 from .workspace import Workspace, workspace
 
@@ -22,7 +23,7 @@ EPOCHS = (10, 20, 50, 100, 200, 400, 1_000, 10_000, 100_000, 300_000, 1_000_000)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 
 
-def draw(work: Workspace) -> None:
+def draw(work: Workspace, any_solver: bool) -> None:
     titles = {name: entry.title for name, entry in DATASETS.items()}
     titles = {kind: own.dataset.title for kind, own in work.own.items()} | titles
     # A select box keeps showing its old label when only the label changes.
@@ -42,6 +43,8 @@ def draw(work: Workspace) -> None:
         help=f"The rule that improves the coefficients. {SOLVERS[solver].help}",
         **bound("solver", solver, lambda name: work.steer(solver=name)),
     )
+    solvers = SOLVERS if any_solver else [phase.solver for phase in settings.phases]
+    uses = {word for name in solvers for word in SOLVERS[name].uses}
     with st.container(horizontal=True, wrap=False):
         number_menu(
             "Learning rate",
@@ -49,25 +52,43 @@ def draw(work: Workspace) -> None:
             rate,
             RATES,
             lambda value: work.steer(learning_rate=value),
-            disabled="learning_rate" not in SOLVERS[solver].uses,
+            disabled=not any_solver and "learning_rate" not in SOLVERS[solver].uses,
             help="The size of a step: too small crawls, too large overshoots. Pick or type one.",
         )
         number_setting(
             "Epochs", "epochs", EPOCHS, help="The most passes over the training rows. Pick or type."
         )
+    if settings.changes:
+        _changes_of_course(work)
     section("Features and split", partial(_rows_and_features, work))
     section("Loss and penalty", partial(_objective, work))
-    section("Batches and start", partial(_course, work))
+    section("Batches and start", partial(_course, work, uses))
 
 
 def section(label: str, content: Callable[[], object]) -> None:
     """An expander whose widgets cost nothing while it is closed."""
-    if workspace().presenting:
+    work = workspace()
+    if work.presenting:
         return
-    expander = st.expander(label, key=f"section-{label}", on_change="rerun")
-    if expander.open:
-        with expander:
+    is_open = work.open_sections.get(label, False)
+    binding = bound(f"section-{label}", is_open, partial(work.open_sections.__setitem__, label))
+    with st.expander(label, expanded=is_open, **binding):
+        if is_open:
             content()
+
+
+def _changes_of_course(work: Workspace) -> None:
+    def undo() -> None:
+        with work.reporting():
+            work.change(changes=())
+
+    lines = [
+        f"From epoch {epoch:,}: {SOLVERS[name].label}"
+        + f", rate {rate:g}" * ("learning_rate" in SOLVERS[name].uses)
+        for epoch, name, rate in work.settings.phases
+    ]
+    st.caption("  \n".join(lines))
+    st.button("Undo the changes of course", on_click=releasable("undo course", undo))
 
 
 def _rows_and_features(work: Workspace) -> None:
@@ -174,9 +195,8 @@ def _objective(work: Workspace) -> None:
     )
 
 
-def _course(work: Workspace) -> None:
+def _course(work: Workspace, uses: set[str]) -> None:
     settings = work.settings
-    uses = {name for phase in settings.phases for name in SOLVERS[phase.solver].uses}
     number_setting(
         "Batch size",
         "batch_size",

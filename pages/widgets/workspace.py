@@ -51,6 +51,8 @@ class Workspace:
         self.bookmark: Bookmark | None = None
         self.presenting = False
         self.panels: dict[str, str] = {}  # the titles of the page's panels, by name
+        self.shown_widgets: set[str] = set()  # their keys, since the page was opened
+        self.open_sections: dict[str, bool] = {}  # of the sidebar
         self.jumps = 0  # how often the step was set from outside the player
         self.last_action = 0.0  # when the player's last action was made, by the browser's clock
         self.edited = False  # by a widget, in this rerun

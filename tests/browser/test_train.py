@@ -154,7 +154,7 @@ def test_settings_hold_across_pages_and_back_undoes_one(page, url):
     choose(page, "Learning rate", "0.25")
     expect(page.locator('[data-name="loss"]')).to_contain_text("last run")
     page.go_back()
-    expect(page.get_by_role("combobox", name="Learning rate")).to_have_value("1")
+    expect(page.get_by_role("combobox", name="Learning rate")).to_have_value("1 ")
     choose(page, "Solver", "Newton's method")
     expect(page.get_by_role("combobox", name="Learning rate")).to_be_disabled()
     page.get_by_role("link", name="Evaluate").click()

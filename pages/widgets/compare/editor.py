@@ -17,7 +17,7 @@ from pages.charts.compare.entries import scaling_words
 from ..controls import bound, number_menu
 from ..sidebar import EPOCHS, PENALTIES, RATES
 from ..workspace import Workspace
-from .field import RUN_WORDS, Field, checked
+from .field import RUN_WORDS, Field, checked, steady
 
 OWN = "own"
 TITLES = {
@@ -76,7 +76,7 @@ def rows(work: Workspace, field: Field) -> None:
 
 
 def _row(work: Workspace, field: Field, number: int) -> None:
-    changes, settings = field.changes[number], work.settings
+    changes, settings = field.changes[number], steady(work.settings)
     with suppress(InputError):
         settings = racer_settings(settings, changes)
     place, solver, *numbers, scaling, start, remove = st.columns(
@@ -87,7 +87,7 @@ def _row(work: Workspace, field: Field, number: int) -> None:
         changed = changes | {name: value}
         # A racer that cannot start may need two repairs, so only a sound one is guarded.
         if number in field.settings:
-            checked(work.results, work.settings, changed)
+            checked(work.results, steady(work.settings), changed)
         _write(work, (field.changes | {number: changed}).values())
 
     def labelled(name: str) -> dict[str, Any]:

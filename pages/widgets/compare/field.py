@@ -29,7 +29,14 @@ class Field(NamedTuple):
     line_up: str | None  # the ready-made line-up, unless the link has racers of its own
 
 
+def steady(settings: Settings) -> Settings:
+    """With the solver and rate that the sidebar shows, from the start."""
+    _, solver, rate = settings.phases[-1]
+    return settings.but(solver=solver, learning_rate=rate, changes=())
+
+
 def field_of(results: Results, base: Settings, view: View) -> Field:
+    base = steady(base)
     name = view.choice("race", LINE_UPS, "solvers")
     read = {number: view.read(word, read_racer, None) for number, word in RUN_WORDS.items()}
     own = {number: changes for number, changes in read.items() if changes is not None}

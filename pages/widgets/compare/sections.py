@@ -35,7 +35,7 @@ from ..player.component import play
 from ..remedies import USE_CROSS_ENTROPY, apply_cure
 from ..workspace import Workspace
 from . import editor
-from .field import Field, field_of, runs_of
+from .field import Field, field_of, runs_of, steady
 
 TO_THE_OPTIMUM = Cure("Run to the optimum", {"solver": "auto", "changes": (), "epochs": 1000})
 
@@ -84,7 +84,8 @@ def build_race(work: Workspace, field: Field, against: str) -> Show:
 
 
 def rates(work: Workspace, bar: DeltaGenerator) -> None:
-    usual = usual_epochs(work.settings, work.results.problem(work.settings).objective)
+    base = steady(work.settings)
+    usual = usual_epochs(base, work.results.problem(base).objective)
     with bar:
         epochs = controls.number(
             "Epochs at each rate",
@@ -97,7 +98,7 @@ def rates(work: Workspace, bar: DeltaGenerator) -> None:
         )
         if not work.presenting:
             st.caption("epochs at each rate", width="content")
-    trial = work.settings.but(epochs=epochs, learning_rate=1)
+    trial = base.but(epochs=epochs, learning_rate=1)
     play(
         "sweep",
         work.results.problem_shelf(trial),
