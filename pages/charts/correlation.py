@@ -8,6 +8,7 @@ import numpy as np
 
 from core.analysis.correlation import MOST_TERMS, Correlation
 
+from .marks import Cells
 from .markup import number, percent
 from .show import Chart, Show
 from .theme import axis, class_keys, class_points, figure, literal, padded, shorten
@@ -56,7 +57,7 @@ def _coverage(found: Correlation, table_rows: int) -> list[str]:
 def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
     count, values = len(found.names), found.matrix.tolist()
     names = [literal(name, 26) for name in found.names]
-    size = float(np.interp(count, (8, 16, 30), (16, 13, 11)))
+    size = float(np.interp(count, (16, 30), (14, 12)))
     trace = {
         "type": "heatmap",
         "z": found.matrix,
@@ -75,15 +76,14 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
             for up, row in zip(names, values, strict=True)
         ],
     }
-    notes = _coverage(found, table_rows)
+    notes, marks = _coverage(found, table_rows), []
     if count <= MOST_ANNOTATED:
         texts = [[_r(value, 2) for value in row] for row in values]
         if count > 16:
             texts = [
                 [text.replace("0.", ".").replace("1.00", "1") for text in row] for row in texts
             ]
-        trace |= {"text": texts, "texttemplate": "%{text}"}
-        trace |= {"textfont": {"size": size, "color": "@ink"}}
+        marks.append(Cells(texts))
     else:
         notes.append("Point at a cell for its value")
     # Many names would not fit along the bottom, so there they go by number.
@@ -93,7 +93,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
         up = [f"{name} · {place}" for name, place in zip(names, across, strict=True)]
     rows = list(range(0, count, math.ceil(count / MOST_ANNOTATED)))
     ticks = {"tickvals": rows, "ticktext": [up[row] for row in rows], "automargin": True}
-    style = {"showgrid": False, "showline": False, "tickfont": {"size": min(size + 1, 14)}}
+    style = {"showgrid": False, "showline": False, "tickfont": {"size": size}}
     return Chart(
         name="correlation",
         title="Correlation matrix",
@@ -105,6 +105,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
             trace,
             margin={"b": 1.7},
         ),
+        marks=marks,
         note=". ".join(notes),
     )
 

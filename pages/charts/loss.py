@@ -10,6 +10,7 @@ from .marks import Dots, Line, Mark, Moving, Rule
 from .show import Chart, Key, Overlay
 from .theme import axis, figure
 
+EXPLODED = 1e4  # times the starting loss
 AXIS_TITLES = {
     "cross_entropy": "mean cross-entropy",
     "squared": "mean ½(y − p)²",
@@ -36,6 +37,9 @@ def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -
     last = max(run.epochs, 2 if log_epochs else 1)
     is_hard = not run.objective.loss.has_probabilities
     title = AXIS_TITLES[run.settings.loss]
+    losses = np.concatenate([*curves.values()])
+    # On a plain axis, an exploding loss would be a flat line and then a wall.
+    log_loss = log_loss or bool((losses > EXPLODED * max(losses[0], 1)).any())
     return Chart(
         name="loss",
         title="Mistakes" if is_hard else "Loss",
@@ -47,7 +51,7 @@ def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -
                 (0.9, last * 1.1) if log_epochs else (-0.02 * last, 1.03 * last),
                 log=log_epochs,
             ),
-            axis(title, loss_span(np.concatenate([*curves.values()]), log_loss), log=log_loss),
+            axis(title, loss_span(losses, log_loss), log=log_loss),
         ),
         marks=marks,
         keys=keys,

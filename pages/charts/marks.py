@@ -72,6 +72,13 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """Short texts at x = column and y = row, as large as fits. Too small to read, they go."""
+
+    texts: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
 class Field:
     """Class probabilities over the whole chart, and the frontier between the classes.
 
@@ -88,4 +95,4 @@ class Field:
     dash: Dash = "solid"
 
 
-Mark: TypeAlias = Line | Rule | Dots | Label | Field
+Mark: TypeAlias = Line | Rule | Dots | Label | Cells | Field

@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 
 from core import Run
+from core.analysis.predictions import threshold_of
 
 from .frames import Frames, class_titles
 from .loss import plotted_loss
@@ -78,6 +79,8 @@ def equation_html(frames: Frames) -> Moving:
 def point_keys(frames: Frames) -> list[Key]:
     run, sample = frames.run, frames.sample
     keys = class_keys(class_titles(run) if run.objective.classes == 2 else run.design.class_names)
+    if (threshold := threshold_of(run)) != 0.5 and run.objective.classes == 2:
+        keys.append(Key(f"frontier and accuracy at threshold {threshold:g}"))
     if sample.is_test.any():
         keys.append(Key("hollow: test rows", "@muted", shape="circle", hollow=True))
     if len(sample.rows) < sample.total:

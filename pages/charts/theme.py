@@ -21,7 +21,6 @@ CLASS_COLORS = (
 SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "pentagon", "hexagon")
 RUN_COLORS = ("@accent", "#12a57c", "#d9483b", "#c4ad12", "#d071ad", "#8b949e")
 TRAIN, TEST = "@accent", "#12a57c"
-DIVERGING = [[0, CLASS_COLORS[0]], [0.5, "#eef0f3"], [1, CLASS_COLORS[1]]]
 LONGEST_LABEL = 44
 
 
@@ -41,7 +40,11 @@ def class_keys(names: Sequence[str]) -> list[Key]:
 
 
 def shorten(text: str, most: int = LONGEST_LABEL) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Keeps the end too, since that is where long names tend to differ."""
+    if len(text) <= most:
+        return text
+    tail = most // 3
+    return f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
 def literal(text: object, most: int = LONGEST_LABEL) -> str:
@@ -69,7 +72,7 @@ def axis(
 
 
 def share_axis(title: str) -> dict[str, Any]:
-    return axis(title, (-0.02, 1.02), tickformat=".0%", dtick=0.25)
+    return axis(title, (-0.04, 1.04), tickformat=".0%", dtick=0.25)
 
 
 def figure(x: dict[str, Any], y: dict[str, Any], *traces: dict[str, Any], **layout: Any) -> Figure:

@@ -43,14 +43,15 @@ STEPS = (
         "With an L2 penalty",
         r"L + \tfrac{\lambda}{2} \lVert \beta \rVert^2, \qquad g + \lambda \beta,"
         r"\qquad H + \lambda I",
-        "*λ* is the setting `l2`. The added terms leave out the intercept.",
+        "*λ* is its strength. The added terms leave out the intercept.",
     ),
 )
 
 
 def draw() -> None:
+    sheet = st.container(key="derivation")
     for first in range(0, len(STEPS), 2):
-        for index, column in enumerate(st.columns(2, gap="large"), first):
+        for index, column in enumerate(sheet.columns(2, gap="large"), first):
             title, formula, reason = STEPS[index]
             column.markdown(f"**{index + 1}. {title}.** {reason}")
             column.latex(formula)

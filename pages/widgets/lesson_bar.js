@@ -21,6 +21,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     part(".close").hidden = !slide || presenting;
     part(".strayed").hidden = !slide?.strayed;
     if (!slide) return;
+    part(".reset").textContent = slide.strayed ? "Back to the scene" : "Replay";
     part("h1").textContent = slide.title;
     for (const name of ["number", "caption", "question", "answer"]) part(`.${name}`).textContent = slide[name];
     part(".quiz").hidden = !slide.question && !slide.answer;

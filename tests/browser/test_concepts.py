@@ -99,3 +99,11 @@ def test_a_dial_out_of_range_gets_a_message_and_its_default(page, url):
     visit(page, f"{url}/concepts?age=500")
     expect(page.get_by_test_id("stAlert")).to_contain_text("age must be a number from 10 to 80")
     expect(page.get_by_role("slider", name="Age")).to_have_attribute("aria-valuetext", "20")
+
+
+def test_the_derivation_reads_from_the_back_row(open_page, url):
+    page = open_page(width=1920, height=1080)
+    page.goto(f"{url}/concepts?tab=derivation&present=true")
+    for text in page.get_by_text("8. With an L2 penalty."), page.locator(".katex").last:
+        expect(text).to_be_in_viewport()
+        assert text.evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= 18

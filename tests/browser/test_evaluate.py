@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.bringing import go_to, upload
 from tests.browser.driving import PLAYER, marks_of, point_on, settle, visit
 
 CANCER = "/evaluate?dataset=breast_cancer"
@@ -103,3 +104,16 @@ def test_a_perceptron_has_no_threshold_and_is_one_click_from_probabilities(page,
     settle(page)
     page.get_by_role("button", name="Use cross-entropy").click()
     expect(page.locator('[data-name="quality"]')).to_contain_text("Brier score")
+
+
+def test_a_matrix_of_fifty_classes_keeps_its_names_in_view(page, url):
+    visit(page, f"{url}/data")
+    upload(page, "a,class\n" + "".join(f"{n * 37 % 101},kind {n % 50}\n" for n in range(400)))
+    go_to(page, "Evaluate")
+    page.locator("[data-name=confusion] .prose").evaluate("box => box.scrollTo(9999, 200)")
+    for name in (
+        page.locator('.class-matrix [title="kind 9"]').first,
+        page.get_by_title("kind 2", exact=True).last,
+    ):
+        expect(name).to_be_in_viewport(ratio=0.9)
+        assert name.evaluate("label => label.scrollWidth <= label.clientWidth")

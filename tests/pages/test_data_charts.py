@@ -66,3 +66,11 @@ def test_an_awkward_table_gives_a_chart_or_a_sentence(name):
     table = AWKWARD[name]
     for message in refusals(table, Settings(target=table.columns[-1], features=table.columns[:-1])):
         assert message.startswith(("Correlations need", "No row has", "“a” is too large"))
+
+
+def test_the_matrix_is_annotated_with_the_correlations():
+    dataset = load_dataset("iris")
+    found = correlate(Survey.of(dataset.table, dataset.settings, poor_columns(dataset.table)))
+    (cells,) = matrix_show(found, len(dataset.table)).panels[0].marks
+    shown = [[float(text.replace("−", "-")) for text in row] for row in cells.texts]
+    assert shown == pytest.approx(dataset.table[list(found.names)].corr().to_numpy(), abs=0.005)

@@ -149,3 +149,38 @@ def test_a_paths_dials_move_their_own_lines(name):
     for settings in (run.settings, replace(run.settings, solver="newton")):
         adopted = settings.but(**adoption(studies[0], settings).changes)
         assert (adopted.l1, adopted.l2) == (studies[0].best, 0)
+
+
+def fitted_on(table):
+    settings = Settings(target="y")
+    return replace(load_dataset("pets"), table=table, settings=settings), train(table, settings)
+
+
+def test_long_names_that_differ_at_the_end_can_be_told_apart():
+    names = [f"How far do you agree with the following statement, number {n}" for n in (1, 2)]
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 2)), columns=names)
+    dataset, run = fitted_on(table.assign(y=np.arange(80) % 2))
+    (forest,) = coefficients_show(dataset, infer(run), run).only(["forest"]).panels
+    assert len(set(forest.figure["layout"]["yaxis"]["ticktext"])) == 2
+
+
+def test_of_many_classes_a_case_shows_the_likeliest():
+    kinds = np.arange(300) % 30
+    table = pd.DataFrame({"a": kinds / 9 + np.random.default_rng(0).normal(size=300), "y": kinds})
+    dataset, run = fitted_on(table)
+    bars = case_show(dataset, run, {"a": 3.0}).panels[1].figure["data"][0]["x"]
+    shares = run.predict_proba(pd.DataFrame({"a": [3.0]})).iloc[0]
+    assert sorted(bars) == pytest.approx(sorted(shares.nlargest(12)))
+
+
+def test_many_powers_and_products_share_a_sentence():
+    dataset, run = trained("moons", degree=12)
+    words = coefficients_show(dataset, infer(run), run).panels[0].html
+    assert "The 88 powers and products" in words and words.count("<p") < 6
+
+
+def test_a_perfect_fold_is_clear_of_the_edge():
+    _, run = trained("pets")
+    trial = Trial("", run, cross_validate(run.design, run.settings, 10))
+    low, high = folds_show("", [trial], "accuracy").panels[1].figure["layout"]["xaxis"]["range"]
+    assert trial.folds.scores["accuracy"].max() == 1 < high - 0.04 * (high - low)

@@ -103,3 +103,24 @@ def test_the_microscope_works_a_row_as_a_student_would():
     p = 1 / (1 + math.exp(1 - 0.3 * weight))
     assert (update.outcomes[0], update.probabilities[0]) == pytest.approx((0, p))
     assert update.numbers["g"] == pytest.approx([p * p * (1 - p), p * p * (1 - p) * weight])
+
+
+def show_of(name, **changes):
+    work = workspace_on(name, **changes)
+    stage = staging.stage_of(work, work.run(), None)
+    return training_show(stage, stage.kept)
+
+
+def test_a_threshold_set_elsewhere_is_named_where_it_applies():
+    def names_it(name, **changes):
+        return any("threshold 0.2" in key.label for key in show_of(name, **changes).keys)
+
+    assert names_it("pets", threshold=0.2)
+    assert not names_it("iris", threshold=0.2)
+    assert not names_it("pets", threshold=0.2, loss="perceptron")
+
+
+@pytest.mark.parametrize(("rate", "kind"), [(1, "linear"), (1e6, "log")])
+def test_an_exploding_loss_gets_a_log_axis(rate, kind):
+    (chart,) = show_of("pets", learning_rate=rate, l2=1).only(["loss"]).panels
+    assert chart.figure["layout"]["yaxis"]["type"] == kind

@@ -81,10 +81,11 @@ def _figures(counts: Ints, rows: Ints, shares: bool, decimals: int = 1) -> list[
 
 def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> str:
     """Any number of classes. These actions end in `:PART`."""
-    labels = [f'<span title="{escape(name)}">{escape(shorten(name, 14))}</span>' for name in names]
-    cells = ['<span class="muted">true ↓ called →</span>', *labels]
+    labels = [f'title="{escape(name)}">{escape(shorten(name, 14))}' for name in names]
+    cells = ['<span class="muted">true ↓ called →</span>']
+    cells += [f"<span {label}</span>" for label in labels]
     for actual, row in enumerate(matrix):
-        cells.append(labels[actual])
+        cells.append(f'<span class="side" {labels[actual]}</span>')
         texts = _figures(row, row.sum(), shares, 0)
         for predicted, (count, text) in enumerate(zip(row.tolist(), texts, strict=True)):
             kind = "empty" if not count else "right" if actual == predicted else "wrong"
@@ -94,4 +95,5 @@ def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> 
                 f'data-action="cell:{actual}:{predicted}:{part}">'
                 f"{text.replace('undefined', '–')}</button>"
             )
-    return f'<div class="class-matrix" style="--classes:{len(names)}">{"".join(cells)}</div>'
+    sizes = f"--classes:{len(names)};--letters:{min(max(map(len, names)), 9)}"
+    return f'<div class="class-matrix" style="{sizes}">{"".join(cells)}</div>'

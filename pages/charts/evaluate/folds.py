@@ -102,8 +102,8 @@ def _folds_chart(trials: Sequence[Trial], metric: str) -> Chart:
             seen.append(_test_score(trial.run, metric))
             marks.append(Dots(seen[-1], len(scores) + shift, color, shape, 13, hollow=True))
         keys.append(Key(trial.label or "each fold; band: mean ± SD", color, shape=shape))
-    low, high = padded(seen, 0.08)
-    span = (max(low, -0.01), high) if metric == "log_loss" else (min(low, 0.98), min(high, 1.006))
+    # The band may run past the scores that are possible, but the axis only leaves room for a dot.
+    span = padded(np.clip(seen, 0, None) if metric == "log_loss" else np.clip([*seen, 0.98], 0, 1))
     return Chart(
         name="folds",
         title=f"{METRICS[metric]} on unseen rows",

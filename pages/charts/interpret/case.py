@@ -20,6 +20,7 @@ from ..theme import axis, class_color, figure, share_axis, shorten
 from .sentences import ratio
 
 MOST_TERMS = 10
+MOST_BARS = 12
 
 
 def case_show(dataset: Dataset, run: Run, case: Mapping[str, float]) -> Show:
@@ -68,7 +69,7 @@ def _terms_html(run: Run, working: Working, label: int, case: Mapping[str, float
     rows = [
         [
             shorten(names[at], 28),
-            f"{working.values[at]:,.6g}".replace("-", "−"),
+            f"{working.values[at]:z,.6g}".replace("-", "−"),
             f"× {number(weights[at], 4)}",
             number(parts[at], 4),
         ]
@@ -125,20 +126,21 @@ def _sigmoid_chart(run: Run, score: float, p: float, positive: str) -> Chart:
 
 
 def _classes_chart(working: Working, titles: Sequence[str]) -> Chart:
-    places = np.arange(len(titles))
-    bars = {"type": "bar", "orientation": "h", "x": working.probabilities, "y": places}
-    bars |= {"marker": {"color": [class_color(k) for k in range(len(titles))]}, "hoverinfo": "x"}
+    shown = np.sort(np.argsort(-working.probabilities)[:MOST_BARS]).tolist()
+    shares, names = working.probabilities[shown], [titles[k] for k in shown]
+    bars = {"type": "bar", "orientation": "h", "x": shares, "y": np.arange(len(shown))}
+    bars |= {"marker": {"color": [class_color(k) for k in shown]}, "hoverinfo": "x"}
     return Chart(
         name="case",
         title="Probability of each class",
         help="Each class's odds against the reference class, over the sum of them all.",
         figure=figure(
             share_axis("probability") | {"range": [0, 1.16]},
-            axis("", (len(titles) - 0.4, -0.6), levels=titles, ticklabelstandoff=5),
+            axis("", (len(shown) - 0.4, -0.6), levels=names, ticklabelstandoff=5),
             bars,
         ),
         marks=[
-            Label(p, place, percent(p), shift=(0.4, 0))
-            for place, p in enumerate(working.probabilities.tolist())
+            Label(p, place, percent(p), shift=(0.4, 0)) for place, p in enumerate(shares.tolist())
         ],
+        note=f"The {MOST_BARS} likeliest of {len(titles)}" * (len(titles) > MOST_BARS),
     )

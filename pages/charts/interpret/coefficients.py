@@ -19,7 +19,7 @@ from ..show import Chart, Show, Text
 from ..subject import notice_html, objective_words, positive_words, run_words, subject_html
 from ..theme import shorten
 from .forest import MOST_ROWS, forest_chart
-from .sentences import ratio, sentences_html
+from .sentences import ratio, sentences_html, told
 
 PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
 MOST_LISTED = 1000
@@ -30,7 +30,11 @@ def cure_for(inference: Inference, run: Run) -> Cure | None:
         return add_penalty(run.problem)
     if not run.objective.loss.convex:
         return Cure("Use plain cross-entropy", PLAIN_FIT)
-    return Cure("Fit without the penalty", PLAIN_FIT) if run.settings.penalised else None
+    if run.settings.penalised:
+        return Cure("Fit without the penalty", PLAIN_FIT)
+    return (
+        Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
+    )
 
 
 def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
@@ -76,7 +80,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         tabled,
         _summary_panel(inference.summary),
     ]
-    height = _row_height(len(found), len(titles) - 1)
+    height = _row_height(len(told(found)), len(titles) - 1)
     return Show(panels, headline_html=headline, columns=4, row_height=height)
 
 

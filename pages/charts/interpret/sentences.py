@@ -13,6 +13,16 @@ from core.data.labels import label_text
 
 from ..markup import number
 
+MOST_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
+
+
+def told(effects: Sequence[Effect]) -> Sequence[Effect]:
+    """Those that get a sentence of their own."""
+    higher = {effect.term.name for effect in effects if effect.term.factors[1:]}
+    if len(higher) <= MOST_HIGHER_TERMS:
+        return effects
+    return [effect for effect in effects if effect.term.name not in higher]
+
 
 def amount(value: float) -> str:
     return f"{value:,.10g}".replace("-", "−")
@@ -43,7 +53,7 @@ def sentences_html(
 ) -> str:
     parts = []
     intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
-    by_class = groupby(effects, lambda effect: effect.label)
+    by_class = groupby(told(effects), lambda effect: effect.label)
     for (label, group), intercept in zip(by_class, intercepts, strict=True):
         name = escape(titles[label])
         if len(titles) > 2:
@@ -51,6 +61,11 @@ def sentences_html(
         odds = f"the odds of {name}"
         parts += [f"<p>{_sentence(inference, effect, odds, units)}</p>" for effect in group]
         parts.append(f'<p class="muted">{_intercept(inference, intercept, odds)}</p>')
+    if untold := (len(effects) - len(told(effects))) // (len(titles) - 1):
+        parts.append(
+            f"<p>The {untold:,} powers and products bend the log-odds, and make one feature's "
+            "effect depend on another. None can change on its own.</p>"
+        )
     if len(inference.design.encoder.features) > 1:
         parts.append(
             '<p class="muted">Each holds the other features still. They are associations in this '

@@ -18,13 +18,13 @@ export function canvasSurface(context) {
         context.stroke();
       }
     },
-    text(words, x, y, { color, halo, anchor, size, font }) {
+    text(words, x, y, { color, halo, anchor, size, font, weight = 600 }) {
       context.setLineDash([]);
       Object.assign(context, {
-        font: `600 ${size}px ${font}`, textAlign: anchor === "middle" ? "center" : anchor,
+        font: `${weight} ${size}px ${font}`, textAlign: anchor === "middle" ? "center" : anchor,
         globalAlpha: 1, strokeStyle: halo, lineWidth: 3, fillStyle: color,
       });
-      context.strokeText(words, x, y);
+      if (halo) context.strokeText(words, x, y);
       context.fillText(words, x, y);
     },
   };
