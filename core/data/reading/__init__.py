@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
 import pandas as pd
 import pyarrow as pa
@@ -55,11 +56,16 @@ def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
 
 
 def read_table(
-    path_or_bytes: str | PathLike[str] | bytes, options: ReadOptions | None = None
+    path_or_bytes: str | PathLike[str] | bytes | IO, options: ReadOptions | None = None
 ) -> pd.DataFrame:
     """The table in a file, with numbers as numbers. Its `attrs["notes"]` has any notes."""
     if isinstance(path_or_bytes, bytes | bytearray | memoryview):
         data = bytes(path_or_bytes)
+    elif hasattr(path_or_bytes, "read"):
+        content = path_or_bytes.read()
+        data = content.encode() if isinstance(content, str) else content
+    elif not isinstance(path_or_bytes, str | PathLike):
+        raise InputError("Give read_table a path, an open file or the bytes of a file.")
     else:
         path = Path(path_or_bytes)
         try:

@@ -16,10 +16,17 @@ def options_like(encoder: Encoder, first: ReadOptions) -> ReadOptions:
         for feature in encoder.features
         if any(isinstance(level, str) and looks_missing(level) for level in feature.levels or ())
     }
+    # Nor may AA and aa, or 01234 and 1234, become one.
+    as_typed = [
+        feature.name
+        for feature in encoder.features
+        if (words := [level for level in feature.levels or () if isinstance(level, str)])
+        and (len(set(map(str.lower, words))) < len(words) or all(map(str.isdecimal, words)))
+    ]
     return ReadOptions(
         missing=first.missing,
         column_missing=tuple((labels | dict(first.column_missing)).items()),
-        text_columns=first.text_columns,
+        text_columns=tuple(dict.fromkeys([*first.text_columns, *as_typed])),
         number_columns=first.number_columns,
         infinite_is_missing=first.infinite_is_missing,
     )

@@ -16,14 +16,27 @@ def settle(columns: dict[str, Numbers], grid: Grid) -> str | None:
         if not numbers.doubtful:
             continue
         marks = {chosen} if chosen else numbers.marks or in_file or _by_custom(numbers, grid)
-        if len(marks) != 1:
+        if len(marks) != 1 or (
+            not (chosen or numbers.marks) and _defies_custom(marks, numbers, grid)
+        ):
             raise _question(name, numbers, grid)
         used |= marks
         for mark, rows in numbers.doubtful.items():
             if mark not in marks:
                 thousands = numbers.values[rows] * 1000
                 numbers.values[rows] = np.round(thousands, 2 if numbers.percent else 0)
+                if not chosen:
+                    grid.notes.append(
+                        f"In column {quoted(name)}, “{mark}” is read as a thousands mark: "
+                        f"row {grid.rows[rows[0]]} holds {numbers.values[rows[0]]:g}."
+                    )
     return chosen or (used.pop() if len(used) == 1 else None)
+
+
+def _defies_custom(marks: set[str], numbers: Numbers, grid: Grid) -> bool:
+    """Whether the decimal mark that goes with the separator would be read as a thousands mark."""
+    customary = {";": ",", ",": "."}.get(grid.options.separator or "")
+    return customary in numbers.doubtful and customary not in marks
 
 
 def _by_custom(numbers: Numbers, grid: Grid) -> set[str]:

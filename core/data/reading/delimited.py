@@ -14,10 +14,11 @@ import pyarrow.csv as arrow_csv
 
 from ...errors import InputError
 from ...limits import limits
-from .grid import MOST_FOOTER_ROWS, PADDING, Grid, check_shape, flags, is_text, name_rows
+from .grid import MOST_FOOTER_ROWS, PADDING, Grid, check_shape
 from .layout import Layout, find_layout, rows_to_look_at
 from .options import ReadOptions
 from .plain import Plain, plain_columns
+from .quotes import refuse_swallowed_rows, unwrapped
 from .text import Dialect, as_utf8, guess_dialect
 
 _BLOCK_BYTES = 2**20
@@ -29,6 +30,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     data, encoding = as_utf8(data, options.encoding)
     if re.match(rb'\s*(%PDF|<(!doctype|html|\?xml|table)\b|\[?\s*\{\s*")', data, re.IGNORECASE):
         raise InputError("This file is PDF, HTML, XML or JSON. Save its table as CSV or .xlsx.")
+    data = unwrapped(data)
     declared = _SEPARATOR_LINE.match(data)
     dialect = guess_dialect(data, options.separator or (declared[1].decode() if declared else None))
     # Before anything is parsed: one line can hold millions of cells.
@@ -54,9 +56,8 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
         raise InputError(
             "The file has a cell that never ends. Look for a quotation mark that is not closed."
         ) from None
-    quote = dialect.quote.encode()
-    if any(map(is_text, grid.columns)) and quote in data and data.count(quote) % 2:
-        _refuse_open_quote(grid, dialect)
+    if is_quoted:
+        refuse_swallowed_rows(grid, dialect.separator, data, dialect.quote)
     return grid
 
 
@@ -187,7 +188,7 @@ def _parse(
 
 def _restore(uneven: dict[int, str], dialect: Dialect, grid: Grid) -> None:
     """Put back the rows with too few cells, or with empty cells to spare."""
-    width, short, rows = len(grid.columns), [], []
+    width, rows = len(grid.columns), []
     for place, text in uneven.items():
         cells = next(_split([text], dialect), [])
         if any(cell.strip(PADDING) for cell in cells[width:]):
@@ -197,7 +198,7 @@ def _restore(uneven: dict[int, str], dialect: Dialect, grid: Grid) -> None:
                 "or choose another separator or header row."
             )
         if 1 < len(cells) < len(grid.names or grid.columns):
-            short.append(grid.rows[place])
+            grid.short_rows.append(grid.rows[place])
         rows.append(cells[:width] + [""] * (width - len(cells)))
     is_uneven = np.zeros(len(grid.rows), bool)
     is_uneven[list(uneven)] = True
@@ -205,17 +206,3 @@ def _restore(uneven: dict[int, str], dialect: Dialect, grid: Grid) -> None:
     for place, added in enumerate(zip(*rows, strict=True)):
         chunks = [*grid.columns[place].chunks, pa.array(added, pa.string())]
         grid.columns[place] = pa.chunked_array(chunks).take(order)
-    if short:
-        grid.notes.append(f"Too few cells in {name_rows(short)}: the last columns count as empty.")
-
-
-def _refuse_open_quote(grid: Grid, dialect: Dialect) -> None:
-    """An opening quote with no partner swallows the rows that follow into one cell."""
-    for column in filter(is_text, grid.columns):
-        has_separator = pc.match_substring(column, dialect.separator)
-        swallowed = flags(pc.and_(pc.match_substring_regex(column, r"[\r\n]"), has_separator))
-        if swallowed.any():
-            raise InputError(
-                f"A quotation mark in row {grid.rows[swallowed.argmax()]} is not closed. "
-                "Close it or remove it, and try again."
-            )

@@ -27,6 +27,7 @@ class Grid:
     # How the file wrote a decimal mark and a missing value, in columns that are numbers already.
     decimal: str | None = None
     gap: str = ""
+    short_rows: list[int] = field(default_factory=list)  # padded with empty cells
 
     def keep(self, wanted: np.ndarray) -> None:
         """Drop the other rows, a column at a time so that the table is never held twice."""
@@ -52,6 +53,13 @@ def check_shape(rows: int, columns: int) -> None:
 
 def is_text(cells: pa.Array) -> bool:
     return bool(pa.types.is_string(cells.type))
+
+
+def may_hold(column: pa.ChunkedArray, pattern: str) -> bool:
+    """False if no cell does. One search of each chunk is far quicker than one of each cell."""
+    stored = (chunk.buffers()[2] for chunk in column.chunks) if is_text(column) else ()
+    texts = pa.array([text.to_pybytes() for text in stored if text], pa.large_string())
+    return bool(flags(pc.match_substring_regex(texts, pattern)).any())
 
 
 def trim(cells: pa.Array) -> pa.Array:

@@ -1,5 +1,6 @@
 """Text cells to labels: one spelling for each, and gaps where a word means "no value"."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,9 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import flags, listed, quoted, trim
-from .missing import missing_labels
+from .missing import is_common, missing_labels
 
 _LONGEST_MISSING_WORD = 7
+_MOST_CODES = 100
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+# Short answers, which people type in either case.
+_ANSWERS = {"y", "n", "m", "f", "w", "t", "x", "no", "yes", "ja", "si", "oui", "non", "ok"}
 
 
 @dataclass(frozen=True)
@@ -34,16 +39,20 @@ def read_labels(
     counts = np.bincount(codes, minlength=len(words))
     notes = []
     if chosen_missing is None:
-        short = words.filter(pc.less_equal(pc.binary_length(words), _LONGEST_MISSING_WORD))
-        candidates = short.filter(pc.invert(pc.match_substring_regex(short, "[1-9]"))).to_pylist()
-        chosen_missing = missing_labels(candidates, among_numbers)
+        short = np.flatnonzero(pc.binary_length(words).to_numpy() <= _LONGEST_MISSING_WORD)
+        short = short[~flags(pc.match_substring_regex(words.take(short), "[1-9]"))]
+        candidates = dict(zip(words.take(short).to_pylist(), counts[short].tolist(), strict=True))
+        chosen_missing = missing_labels(candidates, len(cells), among_numbers)
         if "NA" in candidates and "NA" not in chosen_missing:
             notes.append(f"In column {quoted(name)}, “NA” is read as a label, not as missing.")
     gaps = flags(pc.is_in(words, pa.array(["", *chosen_missing], pa.string())))
     missing = dict(zip(words.filter(gaps).to_pylist(), counts[gaps].tolist(), strict=True))
 
     if not as_typed:
-        usual = _usual_spellings(words, counts, gaps)
+        keep_case = _case_has_meaning(words.filter(~gaps), counts[~gaps])
+        if keep_case:
+            notes.append(f"In column {quoted(name)}, labels that differ in case are kept apart.")
+        usual = _usual_spellings(words, counts, gaps, keep_case)
         if len(changed := np.flatnonzero(usual != np.arange(len(words)))):
             pairs = [
                 f"{quoted(words[i].as_py())} as {quoted(words[usual[i]].as_py())}"
@@ -59,9 +68,32 @@ def read_labels(
     return Labels(pd.Series(values, dtype="str"), missing, notes)
 
 
-def _usual_spellings(words: pa.Array, counts: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+def _case_has_meaning(words: pa.Array, counts: np.ndarray) -> bool:
+    """AA, Aa and aa are three genotypes, and B and b two codes; M and m are one sex."""
+    if len(words) > _MOST_CODES:
+        return False
+    groups: dict[str, dict[str, int]] = {}
+    for word, count in zip(words.to_pylist(), counts.tolist(), strict=True):
+        groups.setdefault(word.lower(), {})[word] = count
+    varied = {key: spellings for key, spellings in groups.items() if len(spellings) > 1}
+    for key in varied.keys() - _ANSWERS:
+        spellings = varied[key]
+        mixed = sum(n for word, n in spellings.items() if not (word.isupper() or word.islower()))
+        if _GENOTYPE.fullmatch(key) and mixed > (len(groups) > 1):
+            return True
+        # Careless typing would vary every label.
+        is_code = len(key) <= 3 if len(groups) == 1 else len(key) == 1 and len(varied) < len(groups)
+        if is_code and all(is_common(count, counts.sum()) for count in spellings.values()):
+            return True
+    return False
+
+
+def _usual_spellings(
+    words: pa.Array, counts: np.ndarray, gaps: np.ndarray, keep_case: bool
+) -> np.ndarray:
     """For each word, the position of the commonest one that differs from it only in form."""
-    keys = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(words, "NFKC")), ".")
+    keys = pc.utf8_rtrim(pc.utf8_normalize(words, "NFKC"), ".")
+    keys = keys if keep_case else pc.utf8_lower(keys)
     groups = keys.dictionary_encode().indices.to_numpy().copy()
     groups[gaps] = len(words) + np.arange(gaps.sum())
     commonest_first = np.argsort(-counts, kind="stable")

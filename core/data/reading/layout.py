@@ -1,14 +1,18 @@
 """Where the table starts: titles, the header, a row of units, and then the data."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high
 
+import numpy as np
+import pyarrow as pa
+
 from ...errors import InputError
 from .grid import EMPTY_FILE, PADDING, name_rows, quoted
 from .missing import looks_missing
-from .numbers import is_number
+from .numbers import is_number, parse_every_cell
 from .options import NO_HEADER
 
 _HEAD_ROWS = 120
@@ -123,6 +127,9 @@ def find_layout(rows: list[list[str]], header_row: int | None, separator: str = 
 def _top_row(head: _Head) -> int:
     """The first wide row, unless a later one is clearly the header and all above it a preamble."""
     best = next(filter(head.is_wide, head.cells))
+    plain = next((i for i in head.cells if not re.match("#+ |##", head.rows[i][0])), best)
+    if plain > best and head.is_wide(plain) and _only_names(head, plain):
+        best = plain  # under comments
     for index in head.cells:
         if not _only_names(head, index):
             continue
@@ -178,9 +185,25 @@ def _is_header(head: _Head, index: int) -> bool:
     )
     if head.words_over_numbers(index) > (0 if rising else len(numbers)):
         return True
+    if not head.recurring(index) and _is_scale(head, index):
+        return True
     labelled = {place for (place, _), count in head.seen.items() if count > 1} - head.numeric
     years = rising and len(numbers) > 1 and all(1900 <= int(year) <= 2100 for year in numbers)
     return years and bool(labelled) and not head.recurring(index)
+
+
+def _is_scale(head: _Head, index: int) -> bool:
+    """Wavelengths or times: numbers in order, each far from all the values below it."""
+    places = [place for place, cell in head.cells[index].items() if is_number(cell)]
+    rows = [[cells.get(p, "") for p in places] for i, cells in head.cells.items() if i >= index]
+    if len(places) < 3 or len(rows) < 5:
+        return False
+    steps = np.diff(parse_every_cell(pa.array(rows[0])).values)
+    if not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    values = parse_every_cell(pa.array(rows).flatten()).values.reshape(len(rows), -1)
+    low, high = np.fmin.reduce(values[1:]), np.fmax.reduce(values[1:])
+    return bool((np.maximum(values[0] - high, low - values[0]) > 2 * (high - low)).all())
 
 
 def _is_units(head: _Head, index: int) -> bool:

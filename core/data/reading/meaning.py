@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .decimals import settle
+from .doubts import ask_about_currencies, ask_about_words, merges_codes
 from .grid import Grid, flags, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
 from .missing import looks_missing
@@ -91,11 +92,12 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
         numbers = Numbers(np.concatenate(parts, dtype=float))
     else:
         numbers = None
-    if numbers is None:
+    if numbers is None or (not forced and merges_codes(cells, numbers.values)):
         return None
 
     values = numbers.values
     if not (chosen or numbers.percent) and np.isfinite(values).all():
+        ask_about_currencies(name, numbers, grid)
         return _NumberColumn(numbers, {}, notes)
     if chosen:  # codes such as -999
         values[np.isin(values, parse_every_cell(pa.array(chosen)).values)] = np.nan
@@ -110,6 +112,9 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
         kept_as_labels = chosen is not None and set(filter(looks_missing, counts)) - {"", *chosen}
         if kept_as_labels or not _mostly_numbers(values, [counts[word] for word in strays]):
             return None
+    ask_about_currencies(name, numbers, grid)
+    if chosen is None and not forced:
+        ask_about_words(name, values, counts, words, grid)
     if strays:
         is_stray = flags(pc.is_in(words, pa.array(strays)))
         notes.append(_stray_note(name, words.filter(is_stray), grid.rows[gaps[is_stray]]))

@@ -1,7 +1,7 @@
 """Which words mean "no value". NA is also North America, and None is also a dose."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 # In lower case. These are missing wherever they stand.
 _ALWAYS = {"", "n/a", "n.a.", "nan", "<na>", "nat", "null", "(null)", "\\n", "?"}
@@ -17,11 +17,20 @@ def looks_missing(word: str) -> bool:
     return word.lower() in _ALWAYS or word.lower() in _AMONG_NUMBERS
 
 
-def missing_labels(labels: Collection[str], among_numbers: Collection[str]) -> set[str]:
-    """Those of a column's labels that are missing, given the words in the number columns."""
+def is_common(count: int, rows: int) -> bool:
+    """Whether a word is used too often to be taken for a slip."""
+    return count > max(1, rows / 20)
+
+
+def missing_labels(
+    labels: Mapping[str, int], rows: int, among_numbers: Collection[str]
+) -> set[str]:
+    """Which of a column's counted labels are missing, given the words in the number columns."""
     # Nan and Nat are names.
     missing = {word for word in labels if word.lower() in _ALWAYS and word not in ("Nan", "Nat")}
     missing |= _IF_USED_AMONG_NUMBERS & set(labels) & set(among_numbers)
+    if is_common(labels.get("None", 0), rows):
+        missing.discard("None")
     if "NA" in labels:
         others = set(labels) - missing - {"NA"}
         codes = any(re.fullmatch("[A-Z]{2}", word) for word in others - {"NO", "OK"})

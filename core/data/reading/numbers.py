@@ -5,6 +5,7 @@ marked as doubtful here, and settled once the whole file has been seen.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,7 +19,9 @@ from .missing import looks_missing
 _SYMBOLS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
 _CODES = ("USD", "EUR", "GBP", "CHF", "JPY", "INR", "CAD", "AUD", "US$", "R$", "kr", "zł", "Kč")
 _CURRENCY = f"(?:[{_SYMBOLS}]|{'|'.join(map(re.escape, _CODES))})"
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _MINUS = "−–-"
+_ACCOUNTING_ZERO = re.compile(rf"^(?:{_CURRENCY} *[{_MINUS}]|[{_MINUS}] *{_CURRENCY})$")
 _AFFIXES = _SYMBOLS + "".join(_CODES) + _MINUS + "+()% "
 
 
@@ -49,19 +52,22 @@ class Numbers:
     marks: set[str] = field(default_factory=set)  # the decimal marks that some cell shows
     doubtful: dict[str, np.ndarray] = field(default_factory=dict)  # mark -> row positions
     percent: bool = False
+    currencies: dict[str, int] = field(default_factory=dict)  # sign -> its first row position
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return bool(_NUMBER.fullmatch(cell) or _ACCOUNTING_ZERO.fullmatch(cell))
 
 
 def without_unit(cells: pa.Array) -> tuple[pa.Array, str | None]:
-    """70 kg is 70, provided that a sample shows no other unit."""
+    """70 kg is 70, provided that a sample shows hardly any other unit."""
     sample = trim(cells.take(sample_rows(len(cells), _SAMPLE_ROWS))).to_pylist()
-    found = [match[1] for match in map(_UNIT.fullmatch, sample) if match]
-    if len(set(found)) != 1 or len(found) <= sum(not looks_missing(s) for s in sample) / 2:
+    found = Counter(match[1] for match in map(_UNIT.fullmatch, sample) if match)
+    unit, count = found.most_common(1)[0] if found else ("", 0)
+    is_mixed = found.total() - count > max(1, count / 20)
+    if is_mixed or count <= sum(not looks_missing(s) for s in sample) / 2:
         return cells, None
-    return pc.replace_substring_regex(trim(cells), rf"(\d) ?{found[0]}$", r"\1"), found[0]
+    return pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1"), unit
 
 
 def parse_numbers(cells: pa.Array, decimal: str | None) -> Numbers | None:
@@ -127,6 +133,9 @@ def parse_every_cell(cells: pa.Array) -> Numbers:
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
         # Wide digits and narrow spaces become plain ones, but 10² must not become 102.
         texts = pc.utf8_normalize(pc.replace_substring_regex(texts, r"\p{No}", "?"), "NFKC")
+    has_currency = matches(texts, _CURRENCY)
+    if has_currency.any():
+        texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO.pattern, "0")
     values = np.where(matches(texts, _INFINITE), np.inf, np.nan)
     valid = matches(texts, _NUMBER.pattern)
     if not valid.any():
@@ -146,8 +155,7 @@ def parse_every_cell(cells: pa.Array) -> Numbers:
     values[valid & matches(texts, rf"^[^\d]*[({_MINUS}]|-$")] *= -1
 
     percent = valid & flags(pc.match_substring(texts, "%"))
-    # Beside 12%, a bare 15 is 15% with its sign forgotten, and 0.15 is a share.
-    as_shares = bool(percent.any()) and not (np.abs(values[valid & ~percent]) > 1).any()
+    as_shares = bool(percent.any()) and _are_shares(values[valid & ~percent], values[percent])
     if as_shares:
         values[percent] /= 100
     doubtful = {mark: point & comma & has[mark] for mark in ".,"}
@@ -156,4 +164,22 @@ def parse_every_cell(cells: pa.Array) -> Numbers:
         {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()},
         {mark: np.flatnonzero(rows[codes]) for mark, rows in doubtful.items() if rows.any()},
         as_shares,
+        _currencies(texts, codes, np.flatnonzero(valid & has_currency)),
     )
+
+
+def _are_shares(bare: np.ndarray, percents: np.ndarray) -> bool:
+    """Beside 12%, 0.15 is a share and 15 has lost its sign. So has 0.4 beside 0.5%."""
+    bare, typical = np.abs(bare[bare != 0]), np.median(np.abs(percents))
+    if not len(bare) or bare.max() > 1:
+        return not len(bare)
+    return bool(np.median(bare) < typical / 10 or (typical > 1 and len(bare) > len(percents)))
+
+
+def _currencies(texts: pa.Array, codes: np.ndarray, amounts: np.ndarray) -> dict[str, int]:
+    signs = pc.extract_regex(texts.take(amounts), f"(?P<sign>{_CURRENCY})").flatten()[0]
+    first: dict[str, int] = {}
+    for sign in pc.unique(signs.drop_null()).to_pylist():
+        row = np.argmax(codes == amounts[pc.index(signs, sign).as_py()])
+        first.setdefault(_SAME_CURRENCY.get(sign, sign), int(row))
+    return first

@@ -10,6 +10,7 @@ from .missing import looks_missing
 from .options import ReadOptions
 
 _WHOLE = re.compile(r"-?[0-9]{1,15}")
+_CODE = re.compile(r"0[0-9]{3,}|[0-9]{16,}")  # as a number, it may be the same as another
 _BARE = {mark: re.compile(rf"-?[0-9]+([{mark}][0-9]+)?([eE][-+]?[0-9]+)?") for mark in ".,"}
 _DOUBTFUL = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -30,6 +31,8 @@ def plain_columns(rows: list[list[str]], width: int, options: ReadOptions) -> Pl
     types, decimal = {}, None
     for place, cells in enumerate(columns):
         cells.discard(gap)
+        if any(map(_CODE.fullmatch, cells)) and all(map(str.isdecimal, cells)):
+            continue
         if cells and all(map(_WHOLE.fullmatch, cells)):
             types[place] = pa.int64()
             continue

@@ -1,16 +1,13 @@
 """Take away what is not data (empty rows and columns, totals, footnotes) and name the columns."""
 
-import re
 import unicodedata
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
+from .footer import drop_footer
 from .grid import (
-    MOST_FOOTER_ROWS,
-    PADDING,
     Grid,
     blank_rows,
     check_shape,
@@ -23,14 +20,7 @@ from .grid import (
     trim,
 )
 from .layout import NO_ROWS
-from .numbers import is_number, parse_numbers
-
-_SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|mean|average|avg|median|count"
-    r"|std|sd|min|max|итого|合计|合計)( \(.*\))?:?",
-    re.IGNORECASE,
-)
-_ALSO_NAMES = {"Max", "Min", "SD"}
+from .totals import drop_subtotals
 
 
 def tidy(grid: Grid) -> list[str]:
@@ -38,7 +28,10 @@ def tidy(grid: Grid) -> list[str]:
     if not grid.gap:  # otherwise every cell of a number column had something in it
         grid.keep(~blank_rows(grid.columns))
     _drop_repeated_headers(grid)
-    _drop_footer(grid)
+    if grid.options.header_row is not None:  # otherwise the format has no room for such rows
+        drop_footer(grid)
+        drop_subtotals(grid)
+    _report_short_rows(grid)
     if len(grid.rows) == 0:
         raise InputError(NO_ROWS)
     given = (grid.names or []) + [""] * len(grid.columns)
@@ -67,53 +60,15 @@ def _drop_repeated_headers(grid: Grid) -> None:
     grid.keep(~repeated)
 
 
-def _drop_footer(grid: Grid) -> None:
-    if grid.options.header_row is None:  # the format has no room for one
+def _report_short_rows(grid: Grid) -> None:
+    if not grid.short_rows or not len(short := np.intersect1d(grid.short_rows, grid.rows)):
         return
-    count = len(grid.rows)
-    end = count
-    while end > max(1, count - MOST_FOOTER_ROWS) and _is_footer(grid, end - 1):
-        end -= 1
-    alone = end == count - 1 and grid.rows[end] == grid.rows[end - 1] + 1
-    if end < count and not (alone and _ALSO_NAMES & set(_filled(grid, end).values())):
-        text = quoted(" ".join(_filled(grid, end).values()))
-        grid.notes.append(f"Skipped {name_rows(grid.rows[end:])}, below the table: {text}.")
-        grid.keep(np.arange(count) < end)
-
-
-def _filled(grid: Grid, row: int) -> dict[int, str]:
-    values = (column[row].as_py() for column in grid.columns)
-    texts = (grid.gap if value is None else str(value).strip(PADDING) for value in values)
-    return {place: text for place, text in enumerate(texts) if text}
-
-
-def _is_footer(grid: Grid, row: int) -> bool:
-    """A total, or a line of text, that begins with a word that its column does not use."""
-    cells = _filled(grid, row)
-    words = {place: text for place, text in cells.items() if not is_number(text)}
-    if not words:
-        has_room_for_a_label = len(cells) < len(_filled(grid, 0))
-        return has_room_for_a_label and all(_is_sum(grid.columns[p][: row + 1]) for p in cells)
-    if len(words) > 1:
-        return False
-    [(place, word)] = words.items()
-    first = _filled(grid, 0)
-    # One more name in a column of names is a row whose other cells are empty.
-    is_name = word.isalpha() and grid.rows[row] == grid.rows[row - 1] + 1
-    is_name = is_name and place in first and not is_number(first[place])
-    is_note = len(cells) == 1 and len(first) > 1 and not is_name
-    if not (is_note or _SUMMARY.fullmatch(word)) or not is_text(grid.columns[place]):
-        return False
-    return not pc.any(pc.equal(trim(grid.columns[place][:row]), pa.scalar(word))).as_py()
-
-
-def _is_sum(column: pa.ChunkedArray) -> bool:
-    """Whether the last cell is the sum of several above it."""
-    numbers = parse_numbers(column.combine_chunks().cast(pa.string()).fill_null(""), None)
-    if numbers is None:
-        return False
-    above, last = numbers.values[np.isfinite(numbers.values)][:-1], numbers.values[-1]
-    return bool((above > 0).sum() > 2 and last > above.max() and np.isclose(above.sum(), last))
+    if grid.options.separator == " ":
+        raise InputError(
+            f"Too few cells in {name_rows(short)}, and spaces do not show which are empty. "
+            "Write NA in each empty cell, or save the file as CSV."
+        )
+    grid.notes.append(f"Too few cells in {name_rows(short)}: the last columns count as empty.")
 
 
 def _distinct_names(given: list[str], notes: list[str]) -> list[str]:

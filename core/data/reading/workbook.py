@@ -14,6 +14,7 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -102,7 +103,10 @@ def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first sheet, unless a later one is over twice its size: notes often come first."""
     best = None
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if best is None or sheet.height * sheet.width > 2 * best.height * best.width:
             best = sheet
     if best is None:
@@ -119,10 +123,22 @@ def _grid(sheet: CalamineSheet, options: ReadOptions) -> Grid:
     head: list[list[str]] = [[] for _ in range(above)]
     head += [[_text(cell) for cell in row] for row in rows[:look_at]]
     layout = find_layout(head, options.header_row)
+    with suppress(MergedCellsNotSupported):
+        _fill_merged(rows, sheet.merged_cell_ranges, sheet.start, layout.start)
     columns = [_column(cells) for cells in zip(*rows[layout.start - above :], strict=True)]
     numbers = layout.start + 1 + np.arange(len(columns[0]))
     options = replace(options, header_row=layout.header_row)
     return Grid(layout.names, columns, numbers, options, layout.notes)
+
+
+def _fill_merged(rows: list[list], ranges: list, corner: tuple[int, int], start: int) -> None:
+    """A value merged down a column is stored in its top cell, and holds for each row of data."""
+    for (top, left), (bottom, right) in ranges:
+        place, block = left - corner[1], rows[top - corner[0] : bottom - corner[0] + 1]
+        if top >= start and left == right and block and 0 <= place < len(block[0]):
+            for row in block[1:]:
+                if row[place] == "" and any(cell != "" for cell in row):
+                    row[place] = block[0][place]
 
 
 def _column(cells: tuple) -> pa.ChunkedArray:

@@ -184,10 +184,10 @@ def test_a_number_can_be_chosen_to_mean_missing():
     assert reading.table["x"].isna().tolist() == [False, True, False]
 
 
-@pytest.mark.parametrize("late", ["NA", "", "2.5", "1,500", "inf"])
+@pytest.mark.parametrize("late", ["NA", "", "2.5", "1,500.0", "inf"])
 def test_a_late_surprise_in_a_plain_column_loses_no_row(late):
     reading = read("x;z\n" + "3;0.5\n" * 500 + f"{late};0.5\n4;1.5\n", infinite_is_missing=True)
-    expected = {"2.5": 2.5, "1,500": 1500}.get(late, np.nan)
+    expected = {"2.5": 2.5, "1,500.0": 1500}.get(late, np.nan)
     np.testing.assert_array_equal(reading.table["x"], [3] * 500 + [expected, 4])
     assert reading.missing == ({"x": {late: 1}} if np.isnan(expected) else {})
 

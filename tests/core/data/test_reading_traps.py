@@ -1,0 +1,196 @@
+"""Files that could lose rows or change values without a word, and the sound files they resemble."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from core import Settings, train
+from core.data.reading import Question, ReadOptions, read_file, read_table
+from core.data.reading.alike import options_like
+from core.data.reading.words import read_options, write_options
+from core.errors import InputError
+
+RNG = np.random.default_rng(0)
+TABLE = pd.DataFrame(
+    {
+        "group": np.repeat(list("abc"), 20),
+        "age": RNG.integers(20, 70, 60),
+        "mass": RNG.normal(70, 9, 60).round(1),
+        "y": RNG.integers(0, 2, 60),
+    }
+)
+CLEAN = TABLE.to_csv(index=False)
+HEADER, BODY = CLEAN.split("\n", 1)
+
+
+def read(text, options=None):
+    return read_table(text.encode(), options)
+
+
+def with_column(cells):
+    return "x\ty\n" + "".join(f"{cell}\t{row % 2}\n" for row, cell in enumerate(cells))
+
+
+def answers(text, match):
+    """The table that each answer gives, after a trip through a link."""
+    with pytest.raises(Question, match=match) as asked:
+        read(text)
+    chosen = (asked.value.answer(ReadOptions(), choice) for choice in asked.value.choices)
+    return [read(text, read_options(write_options(options))) for options in chosen]
+
+
+def summary(label, rows=TABLE, how="sum"):
+    return f"{label},{','.join(f'{v:.2f}' for v in rows.iloc[:, 1:].agg(how))}\n"
+
+
+def grouped(label, how="sum", above=False):
+    parts = [
+        [rows.to_csv(index=False, header=False), summary(label.format(name), rows, how)]
+        for name, rows in TABLE.groupby("group")
+    ]
+    return HEADER + "\n" + "".join("".join(part[::-1] if above else part) for part in parts)
+
+
+WAYS = {
+    "subtotals": grouped("Subtotal"),
+    "subtotals above": grouped("Total {}", above=True),
+    "named subtotals": grouped("{} Total") + summary("Grand Total"),
+    "group means": grouped("{} Average", "mean"),
+    "total above": f"{HEADER}\n{summary('Total')}{BODY}",
+    "german total": CLEAN + summary("Gesamtergebnis"),
+    "stale total": CLEAN + summary("Total", TABLE[:50]),
+    "mean": CLEAN + "Average,{:.0f},{:.1f},{:.2f}\n".format(*TABLE.iloc[:, 1:].mean()),
+    "summary": CLEAN + "\nSummary\nclass,share\n0,1\n",
+    "summary without a title": CLEAN + "\nclass,share\n0,0.4\n1,0.6\n",
+    "footnote with a comma": CLEAN + "Source: ONS, 2020\n",
+    "whole lines in quotes": "".join(f'"{line}"\r\n' for line in CLEAN.split()),
+    "comments with commas": "# one, two, three, four\n# more\n" + CLEAN,
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_what_is_not_data_is_left_out(way):
+    assert_frame_equal(read(WAYS[way]), TABLE, check_dtype=False)
+
+
+def test_a_sum_with_no_label_under_number_columns():
+    numbers = TABLE.iloc[:, 1:]
+    assert_frame_equal(
+        read(numbers.to_csv(index=False) + summary("")[1:]), numbers, check_dtype=False
+    )
+
+
+@pytest.mark.parametrize("label", ["Total", "Average", "Total knee"])
+@pytest.mark.parametrize("rows", [[59], [0], [30], range(1, 60, 3)])
+def test_a_label_alone_makes_no_total(label, rows):
+    table = TABLE.copy()
+    table.loc[list(rows), "group"] = label
+    assert_frame_equal(read(table.to_csv(index=False)), table)
+    assert len(read(table.to_csv(index=False) + summary("Total"))) == 60
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('item,x,y\na,1,0\n"big,2,1\nb,3,0\nc,4,1\n12",5,0\nd,6,1\n', "mark in row 3"),
+        ('g,x,y\na,1,0\n",2,1\n",3,0\nb,4,1\nb,5,0\n', "mark in row 3"),
+        ('x,g\n1,a\n2,"\n3,"\n4,b\n', "mark in row 3"),
+        ("age  wt   y\n30   70   0\n40        1\n50   80   0\n60   85   1\n", "cells in row 3"),
+        (CLEAN + "\ngroup,mass,age,y\na,70.5,30,1\n", "second table .* row 63"),
+    ],
+)
+def test_rows_that_would_be_lost_or_shifted_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("cell", ["12 High St, Flat 2\nLeeds", "Dear Al,\nthanks", "Hi\nBye, Al"])
+@pytest.mark.parametrize("order", [["note", "y"], ["y", "note"]])
+def test_a_cell_may_hold_lines_of_text(cell, order):
+    table = pd.DataFrame({"note": ["a", cell, "b", "a"], "y": [0, 1, 1, 0]})[order]
+    assert_frame_equal(read(table.to_csv(index=False)), table)
+
+
+def test_another_column_does_not_outvote_the_separator():
+    point, comma = answers("dose;ver;y\n3,647;1.1;0\n2,118;1.2;1\n", "“dose”, row 2")
+    assert (point["dose"].tolist(), comma["dose"].tolist()) == ([3647, 2118], [3.647, 2.118])
+    assert "thousands mark" in read("x;z\n1.234;0,5\n2.000;1\n").attrs["notes"][0]
+
+
+def test_none_is_a_label_where_it_is_common():
+    table = TABLE.assign(group=["None", "Light"] * 30, age=["None", *TABLE["age"][1:]])
+    assert read_file(table.to_csv(index=False).encode()).missing == {"age": {"None": 1}}
+
+
+def test_none_that_may_be_zero_is_a_question():
+    labels, gaps = answers(with_column(["none", 1, 2, 3] * 10), "“none” from row 2")
+    assert (labels["x"].count(), gaps["x"].count()) == (40, 30)
+    assert read(with_column(["None", 0, 1, 2] * 10))["x"].count() == 30
+
+
+def test_a_recurring_limit_is_a_question():
+    [table] = answers(with_column([*range(65, 95), *["<65"] * 5]), "“<65” from row 32")
+    assert table["x"].count() == 30
+
+
+def test_mixed_currencies_are_a_question():
+    [table] = answers(with_column(["$25", "¥3000", "$45"]), r"\$ in row 2 and ¥ in row 3")
+    assert table["x"].tolist() == ["$25", "¥3000", "$45"]
+
+
+@pytest.mark.parametrize("repeats", [1, 400])
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ([" $5.00 ", " $-   ", " -   $"], [5, 0, 0]),
+        ([f"{n} kg" for n in range(50)] + ["150 lb"], [*range(50), np.nan]),
+        (["0.5%", "1", "0.7%", "0.4"], [0.5, 1, 0.7, 0.4]),
+        (["25%", "0.3", "50%"], [0.25, 0.3, 0.5]),
+        (["AA", "Aa", "aa"], None),
+        (["B", "b", "K", "B", "b"], None),
+        (["M", "M", "M", "m", "m", "F"], list("MMMMMF")),
+        (["01234", "1234", "00501"], None),
+        (["01234", "2345"], [1234, 2345]),
+        (["9007199254740993", "9007199254740992"], None),
+    ],
+)
+def test_cells_keep_their_meaning(cells, values, repeats):
+    found = read(with_column(cells * repeats))["x"]
+    np.testing.assert_array_equal(found.tolist(), (values or cells) * repeats)
+
+
+def test_large_stored_integers_stay_distinct():
+    table = pd.DataFrame({"id": [2**60, 2**60 + 1], "y": [0, 1]})
+    assert_frame_equal(read_table(table.to_parquet()), table, check_exact=True)
+
+
+def test_case_is_kept_in_a_second_file_too():
+    run = train(TABLE.assign(group=["AA", "Aa", "aa"] * 20), Settings(target="y"))
+    options = options_like(run.design.encoder, ReadOptions())
+    assert read("group,age\nAA,30\naa,40\n", options)["group"].tolist() == ["AA", "aa"]
+
+
+def test_merged_cells_are_filled():
+    table, file = TABLE.sort_values(["group", "age"], ignore_index=True), io.BytesIO()
+    table.set_index(["group", "age"]).to_excel(file, startrow=2, startcol=1)
+    assert_frame_equal(read_table(file.getvalue()), table)
+
+
+def test_wavelengths_are_names():
+    table = pd.DataFrame(RNG.random((9, 3)).round(2), columns=["400", "450", "500"]).assign(y="no")
+    assert_frame_equal(read(table.to_csv(index=False)), table)
+
+
+def test_open_files_are_read_and_other_things_refused():
+    for file in (io.StringIO(CLEAN), io.BytesIO(CLEAN.encode())):
+        assert_frame_equal(read_table(file), TABLE)
+    with pytest.raises(InputError, match="a path"):
+        read_table(None)
+
+
+def test_hundreds_of_subtotals_are_told_from_hundreds_of_labels():
+    assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nSubtotal,3.5,1\n" * 300)) == 600
+    assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nTotal,2.5,1\n" * 300)) == 900
