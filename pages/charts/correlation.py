@@ -103,7 +103,8 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
             axis("", (-0.5, count - 0.5), levels=across, log=False, tickangle=0, **style),
             axis("", (count - 0.5, -0.5)) | style | ticks,
             trace,
-            margin={"b": 1.7},
+            # Margins that have to grow make Plotly draw everything twice.
+            margin={"l": 0.6 + size / 28 * max(map(len, up)), "r": 5, "b": 1.7},
         ),
         marks=marks,
         note=". ".join(notes),
