@@ -1,22 +1,30 @@
-"""A large upload's way to its first chart, and the time of each section of the Data page."""
+"""A large upload's way to its first chart, and the time of each page and action on it."""
 
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
 
-from tests.browser.bringing import open_tab
-from tests.browser.driving import PLAYER, chromium, new_page, serving, settle, visit
+from core.solvers import SOLVERS
+from tests.browser.bringing import go_to, open_tab
+from tests.browser.driving import PLAYER, choose, chromium, new_page, serving, visit
 
 from .harness import Result
 from .reading import COLUMNS, ROWS, clean_csv
 from .watching import milliseconds_to_show
 
 SECTIONS = ("Histograms", "Correlations", "Components", "Two features", "Outcome by bins", "Table")
+# A page opens on its first section.
+PAGES = {
+    "Evaluate": ("Threshold", "Calibration", "Cross-validation"),
+    "Interpret": ("Coefficients", "Probability curve", "What if", "Penalty paths"),
+    "Compare": ("Race", "Rate sweep", "scikit-learn"),
+}
 _WATCH_PROGRESS = """() => new MutationObserver(() => {
     const bar = document.querySelector(".st-key-progress:has([role=progressbar])");
     if (bar) (window.told ??= new Set()).add(bar.textContent.split(/[:…]/)[0]);
@@ -54,6 +62,29 @@ def upload_and_train(page, path):
     return read, time.perf_counter() - began
 
 
+def progress_told(page):
+    """What the progress bar has said since the last time of asking."""
+    told = page.evaluate("[[...(window.told ?? [])], window.told?.clear()][0]")
+    return told[0].lower() + (f" and {len(told) - 1} more" if told[1:] else "") if told else "none"
+
+
+def actions(page):
+    """From Train, through every page that needs the run, and back."""
+    for title, (first, *others) in PAGES.items():
+        yield f"{title}, {first}", partial(go_to, page, title)
+        for section in others:
+            yield f"{title}, {section}", partial(open_tab, page, section)
+    yield "Train, back again", partial(go_to, page, "Train")
+    yield "Train, another solver", partial(choose, page, "Solver", SOLVERS["auto"].label)
+
+
+def waits(page, name):
+    progress_told(page)
+    for what, act in actions(page):
+        took = milliseconds_to_show(page, act)
+        yield Result(f"{what}: {name}", took, "ms", detail=f"progress: {progress_told(page)}")
+
+
 def sections(page, name, at_most=None):
     times = {}
     for title in SECTIONS:
@@ -66,6 +97,7 @@ def sections(page, name, at_most=None):
 def measure() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder, serving() as server, chromium() as browser:
         page = new_page(browser)
+        page.set_default_timeout(300_000)
         visit(page, server.url)
         for rows in (ROWS, ROWS // 10):
             path = Path(folder, f"{rows}.csv")
@@ -74,17 +106,15 @@ def measure() -> Iterator[Result]:
             page.evaluate(_WATCH_PROGRESS)
             with peak_memory(server) as sizes:
                 read, trained = upload_and_train(page, path)
-            told = ", ".join(page.evaluate("[...(window.told ?? [])]")).lower() or "none"
-            detail = f"table on screen at {read:.1f} s; progress shown: {told}"
+            detail = f"table on screen at {read:.1f} s; progress: {progress_told(page)}"
             name = f"{rows:,} × {COLUMNS}"
             yield Result(f"Upload of {name} to first chart", trained, "s", at_most=5, detail=detail)
             if rows == ROWS:
                 detail = f"{max(sizes) / 1e6:,.0f} MB, of which {sizes[0] / 1e6:,.0f} MB before"
                 ratio = max(sizes) / (8 * ROWS * COLUMNS)
                 yield Result("Server's peak memory", ratio, "× numbers", at_most=5, detail=detail)
-            page.go_back()
-            page.wait_for_selector(f'{PLAYER} [data-name="balance"]')
-            settle(page)
+            yield from waits(page, name)
+            go_to(page, "Data")
             yield sections(page, name)
         for dataset, at_most in (("pets", 300), ("breast_cancer", 300), ("digits", None)):
             visit(page, f"{server.url}/data?dataset={dataset}")
