@@ -51,11 +51,20 @@ def _drop_repeated_headers(grid: Grid) -> None:
     """Files that were joined end to end keep their headers."""
     if not grid.names or len(grid.names) < 2 or not all(map(is_text, grid.columns)):
         return
-    repeated = np.ones(len(grid.rows), bool)
-    for name, column in zip(grid.names, grid.columns, strict=False):
-        repeated &= flags(pc.equal(trim(column), name))
+    repeated, in_order = np.ones((2, len(grid.rows)), bool)
+    for name, column in zip(grid.names, map(trim, grid.columns), strict=False):
+        repeated &= flags(pc.is_in(column, pa.array(grid.names, column.type)))
         if not repeated.any():
             return
+        in_order &= flags(pc.equal(column, name))
+    for row in np.flatnonzero(repeated & ~in_order)[:20]:
+        if {trim(column[row : row + 1])[0].as_py() for column in grid.columns} == set(grid.names):
+            raise InputError(
+                f"Row {grid.rows[row]} is the header again, in another order. Put the columns "
+                "of the joined tables in the same order."
+            )
+    if not (repeated := in_order).any():
+        return
     grid.notes.append(f"Skipped {name_rows(grid.rows[repeated])}: the header again.")
     grid.keep(~repeated)
 

@@ -194,3 +194,8 @@ def test_open_files_are_read_and_other_things_refused():
 def test_hundreds_of_subtotals_are_told_from_hundreds_of_labels():
     assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nSubtotal,3.5,1\n" * 300)) == 600
     assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nTotal,2.5,1\n" * 300)) == 900
+
+
+def test_joined_files_with_their_columns_in_another_order_are_refused():
+    with pytest.raises(InputError, match="Row 5 is the header again"):
+        read_table(b"x,z,y\n1,50,0\n2,60,1\n3,70,0\nz,x,y\n80,4,1\n90,5,0\n70,6,1\n")
