@@ -26,9 +26,10 @@ class Range(NamedTuple):
                 number = float(value)
             if self.low <= number <= self.high and (not self.whole or number.is_integer()):
                 return int(number) if self.whole else number
-        kind, style = ("a whole number", ",") if self.whole else ("a number", "g")
+        kind, style = ("a whole number", ",") if self.whole else ("a number", ",.10g")
+        given = f"{value:,.10g}" if isinstance(value, float) else repr(value)
         raise InputError(
-            f"{name} must be {kind} from {self.low:{style}} to {self.high:{style}}, not {value!r}."
+            f"{name} must be {kind} from {self.low:{style}} to {self.high:{style}}, not {given}."
         )
 
 

@@ -1,8 +1,8 @@
 """What kind of thing a column holds, and whether it can serve as a feature."""
 
 import re
-from typing import Any
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
