@@ -61,8 +61,8 @@ def _drop_repeated_headers(grid: Grid) -> None:
     for row in np.flatnonzero(repeated & ~in_order)[:20]:
         if {trim(column[row : row + 1])[0].as_py() for column in grid.columns} == set(grid.names):
             raise InputError(
-                f"Row {grid.rows[row]} is the header again, in another order. Put the columns "
-                "of the joined tables in the same order."
+                f"A second table starts in row {grid.rows[row]}, with its columns in another "
+                "order. Put them in the same order."
             )
     if not (repeated := in_order).any():
         return

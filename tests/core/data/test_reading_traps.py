@@ -197,5 +197,5 @@ def test_hundreds_of_subtotals_are_told_from_hundreds_of_labels():
 
 
 def test_joined_files_with_their_columns_in_another_order_are_refused():
-    with pytest.raises(InputError, match="Row 5 is the header again"):
+    with pytest.raises(InputError, match="row 5, with its columns in another order"):
         read_table(b"x,z,y\n1,50,0\n2,60,1\n3,70,0\nz,x,y\n80,4,1\n90,5,0\n70,6,1\n")
