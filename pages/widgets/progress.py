@@ -11,12 +11,15 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from core import InputError
+from core.limits import limits
 from core.solvers.auto import watched
 
 from . import turns
 
 QUIET_SECONDS = 0.25
 UPDATE_SECONDS = 0.1
+EXTRA_SECONDS = 120  # for all that a page works out besides its run
 
 _rerun = threading.local()
 
@@ -25,6 +28,7 @@ _rerun = threading.local()
 def bar() -> Iterator[None]:
     _rerun.slot = st.container(key="progress").empty()
     _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, None
+    _rerun.deadline = time.monotonic() + limits().run_seconds + EXTRA_SECONDS
     try:
         with watched(lambda: tell("Finding the optimum")):
             yield
@@ -38,6 +42,11 @@ def tell(what: str, share: float = 0.0, at_once: bool = False) -> None:
     """Call it often. `at_once` is for a slow step that cannot call again."""
     turns.give_way()
     slot, now = getattr(_rerun, "slot", None), time.monotonic()
+    if slot is not None and now > _rerun.deadline:
+        raise InputError(
+            "This takes longer than the server allows a page (LOGITLAB_RUN_SECONDS). "
+            "Use fewer features, classes or rows, or a lower degree."
+        )
     if slot is not None and (at_once or now > _rerun.due):
         _rerun.due = now + UPDATE_SECONDS
         if _rerun.shown == (what, share):

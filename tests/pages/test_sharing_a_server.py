@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from streamlit.file_util import get_static_dir
 
-from pages.widgets import turns
+from core import InputError, infer, load_dataset, train
+from pages.widgets import progress, turns
 from pages.widgets.cache import Cache, Pool, Shelf
 from pages.widgets.room import FULL
 from tests.benchmarks.classroom import csv_file
@@ -126,3 +127,11 @@ def test_streamlits_script_comes_compressed_to_those_who_can_take_it():
             with direct.open(f"{server.url}/{name}") as reply:
                 assert reply.headers.get_content_type() == "text/javascript"
                 assert decode(reply.read()) == (folder / name).read_bytes()
+
+
+def test_work_besides_the_run_has_a_deadline_too(monkeypatch):
+    heart = load_dataset("chd")
+    run = train(heart.table, heart.settings)
+    monkeypatch.setattr(progress, "EXTRA_SECONDS", -1000)
+    with pytest.raises(InputError, match="longer than the server allows"), progress.bar():
+        infer(run)
