@@ -12,6 +12,7 @@ from scipy.special import expit
 from ..arrays import Floats, Ints
 
 LARGEST_EXPONENT = 700.0  # e to a much higher power overflows
+MOST_FLOAT_TARGETS = 100_000
 
 
 class Loss(ABC):
@@ -55,7 +56,7 @@ class TwoClassLoss(Loss):
     def curvature(self, scores: Floats) -> Floats:
         """Each row's weight in the Hessian: p(1 − p)."""
         tail = np.exp(-np.abs(scores))
-        return tail / (1 + tail) ** 2
+        return tail / np.square(1.0 + tail)
 
 
 class CrossEntropy(TwoClassLoss):
@@ -75,11 +76,11 @@ class CrossEntropy(TwoClassLoss):
 
     def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
         # Through the odds against the true class, so that a tiny residual keeps its digits.
-        signs = 1 - 2 * targets
+        signs = 1.0 - 2.0 * targets
         against = scores * signs
         odds = np.exp(np.minimum(against, LARGEST_EXPONENT))
-        total = np.maximum(np.log1p(odds), against).sum()
-        return float(total), signs * odds / (1 + odds)
+        total = np.add.reduce(np.maximum(np.log1p(odds), against))
+        return float(total), signs * odds / (1.0 + odds)
 
 
 class Squared(TwoClassLoss):
@@ -136,8 +137,9 @@ class Softmax(Loss):
         self.classes = classes
 
     def targets(self, labels: Ints) -> Floats:
-        """One-hot, shape (classes, rows). Booleans take an eighth of the memory."""
-        return np.arange(self.classes)[:, None] == labels
+        """One-hot, shape (classes, rows). Floats are quicker; booleans take less memory."""
+        one_hot = np.arange(self.classes)[:, None] == labels
+        return one_hot.astype(float) if one_hot.size <= MOST_FLOAT_TARGETS else one_hot
 
     def of_rows(self, scores: Floats, targets: Floats) -> Floats:
         return _log_sum_exp(scores) - (scores * targets).sum(axis=-2)

@@ -63,7 +63,7 @@ class Matrix:
             block = self._transposed if among is None else self._transposed[among]
             if row_weights is not None:
                 block = block * np.sqrt(row_weights)
-            return block.dot(block.T) / self.rows
+            return block.dot(block.T) / float(self.rows)
         width = self.width if among is None else len(among)
         chosen = slice(None) if among is None or width == self.width else among[1:] - 1
         total = np.zeros((width, width))
@@ -106,7 +106,7 @@ class Matrix:
 
     @lazy
     def _over_n(self) -> Floats:
-        return self._transposed.T / self.rows
+        return self._transposed.T / float(self.rows)
 
 
 def _with_ones(features: Floats) -> Floats:

@@ -235,7 +235,7 @@ class Objective:
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
             rows = self.gradient_by_class(rows)
-        return float(np.abs((rows - rows[..., :1] * mean) / spread).max())
+        return float(np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None))
 
     def is_near(self, beta: Floats, best_value: float, tolerance: float) -> bool:
         """In a long flat valley the gradient is tiny well before the bottom, so ask this too."""

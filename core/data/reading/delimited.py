@@ -50,7 +50,10 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
             options, encoding=encoding, separator=dialect.separator, header_row=layout.header_row
         )
         grid = Grid(layout.names, [], np.empty(0, int), options, layout.notes)
-        plain = plain_columns(head[layout.start :], layout.width, options)
+        # A gap that first comes far down would otherwise cost a second pass.
+        first_n = data.find(b"N", starts[-1])
+        likely_gap = "NA" if first_n > 0 and data.startswith(b"NA", first_n) else ""
+        plain = plain_columns(head[layout.start :], layout.width, options, likely_gap)
         _parse(body, dialect, layout, plain, grid, is_quoted or bool(dialect.escape))
     except (csv.Error, pa.ArrowInvalid):
         raise InputError(
