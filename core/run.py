@@ -101,8 +101,7 @@ class Run:
         notes: list[str] = []
         encoder = self.design.encoder
         features = encoder.encode(encoder.read(plain_table(table), notes))
-        weights = self.objective.weights(self.beta)
-        scores = weights[..., 1:] @ features.T + weights[..., :1]
+        scores = self.objective.scores_of(features, self.beta)
         probabilities = self.objective.loss.probabilities(scores).T
         if (gaps := np.isnan(features).any(axis=1)).any():
             probabilities[gaps] = np.nan
@@ -111,14 +110,17 @@ class Run:
         result.attrs["notes"] = notes
         return result, notes
 
-    def stepper(self, pause: Callable[[int], None] | None = None) -> Stepper:
-        return Stepper(self.objective, self.settings, pause)
+    def stepper(self) -> Stepper:
+        return Stepper(self.objective, self.settings)
 
-    def states_at(
-        self, positions: Sequence[Position], pause: Callable[[int], None] | None = None
-    ) -> list[State]:
+    def nearest_step(self, step: Position) -> Position:
+        """A link may name a step past the end of its epoch, or of the run."""
+        update = min(step.update, self.stepper().updates_in(step.epoch) - 1)
+        return min(Position(step.epoch, update), Position(self.epochs))
+
+    def states_at(self, positions: Sequence[Position]) -> list[State]:
         """The solver's state at each position, replayed from the nearest kept one."""
-        stepper, states = self.stepper(pause), []
+        stepper, states = self.stepper(), []
         at, state = Position(0), self.history.checkpoints[0]
         for position in positions:
             kept = Position(self.history.checkpoint_before(position.epoch))

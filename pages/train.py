@@ -10,6 +10,7 @@ from pages.charts.show import Overlay, Show
 from pages.charts.training import Stage, training_show
 from pages.widgets import controls, microscope, sidebar, staging
 from pages.widgets.player.component import Action, play
+from pages.widgets.remedies import apply_cure
 from pages.widgets.text import plain
 from pages.widgets.workspace import Workspace
 
@@ -33,9 +34,8 @@ def show(work: Workspace) -> None:
         return training_show(stage, staging.frames_round(stage.kept, step, by_update))
 
     def act(action: Action) -> None:
-        if action.name == "cure" and run.diagnosis.cure:
-            work.change(**run.diagnosis.cure.changes)
-        elif action.name == "start":
+        apply_cure(work, action, run.diagnosis.cure)
+        if action.name == "start":
             microscope.start_at(work, stage.land, action.x, action.y)
         elif action.name == "source":
             st.session_state["source wanted"] = True

@@ -171,6 +171,5 @@ def probe(run: Run, bill: ArrayLike, flipper: ArrayLike) -> tuple[Floats, Floats
     """The scores and the probabilities of some penguins, each (species, penguins)."""
     values = map(np.atleast_1d, (bill, flipper))
     terms = run.design.encoder.encode(dict(zip(PENGUIN_FEATURES, values, strict=True)))
-    weights = run.objective.weights(run.beta)
-    scores = weights[:, :1] + weights[:, 1:] @ terms.T
+    scores = run.objective.scores_of(terms, run.beta)
     return scores, run.objective.loss.probabilities(scores)

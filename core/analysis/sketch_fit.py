@@ -10,7 +10,6 @@ from ..data.design import prepare
 from ..data.features import Feature
 from ..data.sketch import Sketch
 from ..errors import InputError
-from ..model.matrix import Matrix
 from ..problem import Problem
 from ..settings import Settings
 from .plane import Axis, feature_axis
@@ -61,7 +60,7 @@ def fit_sketch(sketch: Sketch, chosen: Settings) -> SketchFit:
     scores = objective.scores(beta)
     return SketchFit(
         (x, y),
-        Matrix(nodes).times(objective.weights(beta)).ravel(),
+        objective.scores_of(nodes, beta).ravel(),
         [sketch.classes.index(name) for name in design.class_names],
         (objective.loss.predict(scores, 0.5) != objective.labels)[: len(table)],
         float(objective.loss.of_rows(scores, objective.targets).mean()),

@@ -148,9 +148,8 @@ def part_of(run: Run, name: str) -> Part:
 
 def final_scores(run: Run, name: str) -> Floats:
     """Of the "train" or "test" rows, shaped as the run's loss takes them."""
-    weights = run.objective.weights(run.beta)
     with np.errstate(all="ignore"):
-        scores = weights[..., 1:] @ part_of(run, name).features.T + weights[..., :1]
+        scores = run.objective.scores_of(part_of(run, name).features, run.beta)
     if not (np.abs(scores) < 1e300).all():
         raise InputError(
             "The run's coefficients overflowed, so it gives no scores. Lower the learning rate, "

@@ -122,6 +122,10 @@ class Objective:
     def scores(self, beta: Floats) -> Floats:
         return self.matrix.times(beta if self.classes == 2 else self.by_class(beta))
 
+    def scores_of(self, features: Floats, beta: Floats) -> Floats:
+        """`scores`, for any other rows in the solver's units."""
+        return Matrix(features).times(self.weights(beta))
+
     def penalty(self, beta: Floats) -> Floats:
         return self.l1 * (np.abs(beta) @ self.penalised) + 0.5 * (beta * beta) @ self._ridge
 

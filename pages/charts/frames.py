@@ -11,7 +11,6 @@ from core.analysis.sample import Sample
 from core.arrays import Floats
 from core.lazy import lazy
 from core.link import FLAGS
-from core.model.matrix import Matrix
 from core.solvers.base import State
 from core.stepping import Position
 
@@ -55,7 +54,7 @@ class Frames:
     @lazy
     def scores(self) -> Floats:
         """Of the sample's rows."""
-        return Matrix(self.sample.features).times(self.run.objective.weights(self.betas))
+        return self.run.objective.scores_of(self.sample.features, self.betas)
 
     @lazy
     def times(self) -> Floats:

@@ -6,7 +6,6 @@ from core.analysis.plane import feature_axis, feature_places
 from core.analysis.sample import Sample, jitter
 from core.arrays import Floats
 from core.model.losses import LOSSES
-from core.model.matrix import Matrix
 
 from .frames import Frames
 from .frontier import plane_axis
@@ -56,7 +55,7 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     side = feature_axis(feature, feature_places(run.design, feature.name, sample), 1)
     xs = np.linspace(*side.span, CURVE_POINTS)
     values = xs.round().clip(feature.low, feature.high) if feature.levels else xs
-    scores = Matrix(encoder.encode({feature.name: values})).times(objective.weights(frames.betas))
+    scores = objective.scores_of(encoder.encode({feature.name: values}), frames.betas)
     probabilities = objective.loss.probabilities(scores)
     others = [k for k in range(objective.classes) if k != run.positive and objective.classes > 2]
     marks: list[Mark] = [
@@ -72,7 +71,7 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
 def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
     run, sample = frames.run, frames.sample
     loss = run.objective.loss
-    final = Matrix(sample.features).times(run.objective.weights(run.beta))
+    final = run.objective.scores_of(sample.features, run.beta)
     typical = float(np.quantile(np.abs(loss.log_odds(final, run.positive)), 0.95))
     reach = max(1.15 * typical, 4.0 if loss.has_probabilities else 1e-9)
     scores = loss.log_odds(frames.scores, run.positive).clip(-reach, reach)

@@ -10,7 +10,6 @@ from core.analysis.microscope import Update
 from core.analysis.plane import Plane, feature_places
 from core.analysis.sample import Sample, training_rows
 from core.arrays import Floats
-from core.model.matrix import Matrix
 
 from .frames import Frames
 from .marks import Dots, Line, Mark, Moving
@@ -43,7 +42,7 @@ def lit_sigmoid(chart: Chart, frames: Frames, updates: Sequence[Update]) -> Char
     else:
         x = np.full(order.shape, np.nan)
         for frame, (beta, rows) in enumerate(zip(frames.betas, order, strict=True)):
-            scores = Matrix(used.features[rows[rows >= 0]]).times(run.objective.weights(beta))
+            scores = run.objective.scores_of(used.features[rows[rows >= 0]], beta)
             x[frame, rows >= 0] = run.objective.loss.log_odds(scores, run.positive)
     return _with_lights(chart, x, np.append(outcome_heights(used, run.positive), np.nan)[order])
 

@@ -15,7 +15,6 @@ from core.arrays import Floats, Ints
 from core.data.labels import find_label
 from core.link import read_list, read_number
 from core.model.losses import logit
-from core.model.matrix import Matrix
 from core.model.objective import Objective
 from core.stepping import Position
 from pages.charts.markup import number
@@ -102,7 +101,7 @@ def _case(run: Run, argument: str) -> dict[str, Floats]:
 
 
 def _scores(run: Run, case: dict[str, Floats]) -> Floats:
-    return Matrix(run.design.encoder.encode(case)).times(run.objective.weights(run.beta))
+    return run.objective.scores_of(run.design.encoder.encode(case), run.beta)
 
 
 def _probability(subject: Subject, argument: str) -> str:
@@ -127,8 +126,7 @@ def _frontier(subject: Subject, argument: str) -> str:
 
 def _update(subject: Subject) -> Update:
     run = subject.run()
-    step = min(subject.step, Position(run.epochs))
-    step = step._replace(update=min(step.update, run.stepper().updates_in(step.epoch) - 1))
+    step = run.nearest_step(subject.step)
     return examine(run.stepper(), step, run.states_at([step])[0], run.positive)
 
 

@@ -58,7 +58,7 @@ def frames_round(kept: Frames, step: Position, by_update: bool) -> Frames:
     """A stretch round one step, so that the next few presses need no server."""
     run, stepper = kept.run, kept.run.stepper()
     first, last = Position(0), Position(run.epochs)
-    step = min(Position(step.epoch, min(step.update, stepper.updates_in(step.epoch) - 1)), last)
+    step = run.nearest_step(step)
     positions = {step}
     earlier = later = step
     for _ in range(min(max(200_000 // (run.objective.matrix.rows * run.objective.classes), 1), 20)):
