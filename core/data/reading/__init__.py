@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...errors import InputError
 from . import parquet, workbook
 from .delimited import read_delimited
-from .grid import EMPTY_FILE, check_bytes
+from .grid import EMPTY_FILE, Grid, check_bytes
 from .meaning import interpret
 from .options import (
     DECIMAL_MARKS,
@@ -31,6 +31,7 @@ __all__ = [
     "Question",
     "ReadOptions",
     "Reading",
+    "read_cells",
     "read_file",
     "read_table",
 ]
@@ -40,19 +41,31 @@ _GUESS_ALL = ReadOptions()
 
 def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
     """Read text, a workbook or Parquet, told apart by content. May raise a `Question`."""
-    check_bytes(len(data))
-    if not data or data.isspace():
-        raise InputError(EMPTY_FILE)
     try:
-        if data.startswith(workbook.SIGNATURES):
-            format, grid = "workbook", workbook.read_workbook(data, options)
-        elif data.startswith(parquet.SIGNATURE) or data.endswith(b"\0PAR1"):
-            format, grid = "parquet", parquet.read_parquet(data, options)
-        else:
-            format, grid = "text", read_delimited(data, options)
+        format, grid = _read_grid(data, options)
         return interpret(grid, tidy(grid), format)
     finally:
         pa.default_memory_pool().release_unused()
+
+
+def read_cells(data: bytes, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
+    """The rows and columns of `read_file`'s table, as the text that was typed. Empty is ""."""
+    _, grid = _read_grid(data, options)
+    names = tidy(grid)
+    texts = [column.cast(pa.string()).fill_null("") for column in grid.columns]
+    return pa.table(texts, names).to_pandas()
+
+
+def _read_grid(data: bytes, options: ReadOptions) -> tuple[str, Grid]:
+    """The file's format, and its cells."""
+    check_bytes(len(data))
+    if not data or data.isspace():
+        raise InputError(EMPTY_FILE)
+    if data.startswith(workbook.SIGNATURES):
+        return "workbook", workbook.read_workbook(data, options)
+    if data.startswith(parquet.SIGNATURE) or data.endswith(b"\0PAR1"):
+        return "parquet", parquet.read_parquet(data, options)
+    return "text", read_delimited(data, options)
 
 
 def read_table(

@@ -53,6 +53,10 @@ class ReadOptions:
     text_columns: tuple[str, ...] = ()
     number_columns: tuple[str, ...] = ()
     infinite_is_missing: bool = False
+    # Whether a Parquet file's categorical columns stay categorical, in their declared order.
+    declared_categories: bool = True
+    # Every row under the header comes back, in order, even an empty one: for a file to be scored.
+    keep_rows: bool = False
 
     def __post_init__(self) -> None:
         # Lists, as they come from JSON or a widget, would not hash.

@@ -25,7 +25,12 @@ def plain_columns(
     rows: list[list[str]], width: int, options: ReadOptions, likely_gap: str
 ) -> Plain:
     """What the first rows promise. The parser refuses any later cell that breaks the promise."""
-    if options.missing is not None or options.column_missing or options.text_columns:
+    if (
+        options.keep_rows
+        or options.missing is not None
+        or options.column_missing
+        or options.text_columns
+    ):
         return Plain({}, None, "")
     columns = [set(cells) for cells in zip(*(r for r in rows if len(r) == width), strict=True)]
     gaps = Counter(cell for cells in columns for cell in cells if looks_missing(cell))

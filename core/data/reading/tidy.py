@@ -26,12 +26,13 @@ from .totals import drop_subtotals
 
 def tidy(grid: Grid) -> list[str]:
     """Trim the grid in place, and return a distinct name for each of its columns."""
-    if not grid.gap:  # otherwise every cell of a number column had something in it
-        grid.keep(~blank_rows(grid.columns))
-    _drop_repeated_headers(grid)
-    if grid.options.header_row is not None:  # otherwise the format has no room for such rows
-        drop_footer(grid)
-        drop_subtotals(grid)
+    if not grid.options.keep_rows:
+        if not grid.gap:  # otherwise every cell of a number column had something in it
+            grid.keep(~blank_rows(grid.columns))
+        _drop_repeated_headers(grid)
+        if grid.options.header_row is not None:  # otherwise the format has no room for such rows
+            drop_footer(grid)
+            drop_subtotals(grid)
     _report_short_rows(grid)
     if len(grid.rows) == 0:
         raise InputError(NO_ROWS)

@@ -30,4 +30,4 @@ def _is_valid(name: str, value: Any) -> bool:
         return all(_is_valid("missing", [column, *words]) for column, words in value)
     if name in ("missing", "text_columns", "number_columns"):
         return all(isinstance(word, str) for word in value)
-    return isinstance(value, bool if name == "infinite_is_missing" else str)
+    return isinstance(value, bool if isinstance(getattr(ReadOptions, name), bool) else str)
