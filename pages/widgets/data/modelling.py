@@ -9,8 +9,8 @@ from core import Settings
 from core.analysis.explore import Survey
 from core.data.choices import fitted_to, with_rule, with_target
 from core.data.columns import is_numeric, sample_rows
-from core.data.giveaways import find_giveaways
 from core.data.labels import MISSING, label_text, listing, places_among, read_labels
+from core.data.leakage import find_leakage
 from core.data.proposal import middle_value
 
 from ..cache import Shelf
@@ -87,14 +87,14 @@ def chosen(survey: Survey, settings: Settings) -> list[str]:
     return [name for name in settings.features if name in survey.features]
 
 
-def giveaway_offer(work: Workspace, survey: Survey, shelf: Shelf) -> None:
+def leakage_offer(work: Workspace, survey: Survey, shelf: Shelf) -> None:
     features = chosen(survey, work.settings)
 
     def find() -> tuple[str, ...]:
         outcome = pd.Series(survey.labels).where(survey.labels != MISSING)
-        return find_giveaways(survey.table, features, outcome) if len(survey.classes) > 1 else ()
+        return find_leakage(survey.table, features, outcome) if len(survey.classes) > 1 else ()
 
-    if not (found := shelf.get("giveaways", find)):
+    if not (found := shelf.get("leakage", find)):
         return
     each, it = ("each ", "them") if found[1:] else ("", "it")
     message = (

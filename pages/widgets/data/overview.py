@@ -16,7 +16,7 @@ from ..downloads import csv_button
 from ..player.component import play
 from ..text import plain
 from ..workspace import Workspace
-from .modelling import chosen, giveaway_offer, model_controls
+from .modelling import chosen, leakage_offer, model_controls
 from .surveys import survey_of
 
 SHOWN_CELLS = 60_000
@@ -34,7 +34,7 @@ def overview(work: Workspace) -> None:
         if dataset.credit:
             st.caption(plain(dataset.credit))
         upload.how_it_was_read(work)
-        giveaway_offer(work, survey, shelf)
+        leakage_offer(work, survey, shelf)
     left, right = st.columns(2, gap="medium")
     with left:
         model_controls(work, survey)

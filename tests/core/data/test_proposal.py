@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.giveaways import find_giveaways
+from core.data.leakage import find_leakage
 from core.data.proposal import propose
 from core.errors import InputError
 
@@ -53,20 +53,20 @@ def test_an_outcome_with_one_class_is_not_swapped_for_a_measurement():
 
 
 @pytest.mark.parametrize("rows", [60, 50_000])
-def test_giveaways_are_pointed_out_and_kept(rows):
+def test_leaking_columns_are_pointed_out_and_kept(rows):
     data = table(rows, weight="number", other="number", group="three")
     data["y"] = data["weight"] < -0.5
     data["ward"] = np.where(data["y"], "intensive", data["group"])
     data["nearly"] = data["y"] ^ (data.index == 7)
     proposal = propose(data)
-    assert find_giveaways(data, proposal.features, data["y"]) == ("weight", "ward")
+    assert find_leakage(data, proposal.features, data["y"]) == ("weight", "ward")
     assert "weight" in proposal.features
 
 
 def test_levels_of_one_row_raise_no_false_alarm():
     data = pd.DataFrame({"town": [*"abcdefghijklmnopqq"], "y": [0, 1] * 8 + [1, 1]})
     proposal = propose(data)
-    assert (proposal.features, find_giveaways(data, ["town"], data["y"])) == (("town",), ())
+    assert (proposal.features, find_leakage(data, ["town"], data["y"])) == (("town",), ())
 
 
 def test_the_solver_suits_the_size():

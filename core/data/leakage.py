@@ -1,4 +1,4 @@
-"""Columns that tell the outcome by themselves: usually it was worked out from them."""
+"""Target leakage: a feature that gives every row's class, usually because it defines the class."""
 
 from collections.abc import Iterable
 from math import lgamma
@@ -12,10 +12,13 @@ from .columns import FEW_LEVELS, is_numeric, sample_rows
 _LOG_CHANCE = np.log(0.001)
 
 
-def find_giveaways(
+def find_leakage(
     table: pd.DataFrame, features: Iterable[str], outcome: pd.Series
 ) -> tuple[str, ...]:
-    """Each is tried on a sample first, and only a suspect on every row."""
+    """The features that each match the outcome perfectly, beyond what luck would explain.
+
+    Each is tried on a sample of the rows, and only one that matches there on every row.
+    """
     classes = pd.factorize(outcome)[0]
     rows = sample_rows(len(table))
     # A rare class must be in the sample too.
@@ -30,7 +33,7 @@ def find_giveaways(
 
 
 def _log_chance(column: pd.Series, classes: np.ndarray) -> float:
-    """How likely luck is to match column and class perfectly; infinite if they do not match."""
+    """The log probability of a perfect match by luck; infinite if the match is not perfect."""
     known = column.notna().to_numpy() & (classes >= 0)
     column, classes = column[known], pd.factorize(classes[known])[0]
     sizes = np.bincount(classes)
