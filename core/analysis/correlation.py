@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..data.columns import sample_rows
 from ..data.labels import MISSING, label_text
 from ..errors import InputError
-from .explore import MOST_POINTS, Survey
+from .explore import MOST_POINTS, TableProfile
 
 MOST_TERMS = 100
 _BLOCK_ROWS = 8192
@@ -43,11 +43,11 @@ class Correlation(NamedTuple):
         return [(self.names[first[at]], self.names[second[at]], values[at]) for at in order]
 
 
-def correlate(survey: Survey) -> Correlation:
+def correlate(profile: TableProfile) -> Correlation:
     """Pearson's. A category counts as a 0 or 1 for each level but its first."""
-    terms = list(islice(_terms(survey), MOST_TERMS + 1))
+    terms = list(islice(_terms(profile), MOST_TERMS + 1))
     is_partial, terms = len(terms) > MOST_TERMS, terms[:MOST_TERMS]
-    complete = survey.labels != MISSING
+    complete = profile.labels != MISSING
     for term in terms:
         complete &= ~np.isnan(term.values)
     rows = np.flatnonzero(complete)
@@ -76,15 +76,15 @@ def correlate(survey: Survey) -> Correlation:
         sizes[::-1].clip(0),
         components,
         scaled @ components,
-        survey.labels[drawn],
+        profile.labels[drawn],
         len(rows),
         is_partial,
     )
 
 
-def _terms(survey: Survey) -> Iterator[_Term]:
-    for name in survey.features:
-        column = survey.column(name)
+def _terms(profile: TableProfile) -> Iterator[_Term]:
+    for name in profile.features:
+        column = profile.column(name)
         if column.levels is None:
             yield _Term(name, column.values)
         for place, level in enumerate((column.levels or ())[1:], start=1):

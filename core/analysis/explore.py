@@ -23,7 +23,7 @@ MOST_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class TableProfile:
     """What can be seen of a table, whether or not its settings can be trained."""
 
     table: pd.DataFrame
@@ -36,7 +36,9 @@ class Survey:
     categorical: Sequence[str]
 
     @classmethod
-    def of(cls, table: pd.DataFrame, settings: Settings, left_out: dict[str, str]) -> "Survey":
+    def of(
+        cls, table: pd.DataFrame, settings: Settings, left_out: dict[str, str]
+    ) -> "TableProfile":
         classes, has_classes = Labels(("all rows",), np.zeros(len(table), int)), False
         unlabelled = np.zeros(len(table), bool)
         with suppress(InputError):
@@ -106,9 +108,9 @@ class Histogram(NamedTuple):
         return share, middle - reach, middle + reach
 
 
-def histogram(survey: Survey, name: str, bins: int) -> Histogram:
+def histogram(profile: TableProfile, name: str, bins: int) -> Histogram:
     """About `bins` bins between round numbers; one for each level, or each of few whole numbers."""
-    column, labels = survey.column(name), survey.labels
+    column, labels = profile.column(name), profile.labels
     values, known = column.values, ~np.isnan(column.values) & (labels != MISSING)
     if not known.all():
         values, labels = values[known], labels[known]
@@ -123,8 +125,8 @@ def histogram(survey: Survey, name: str, bins: int) -> Histogram:
         count = max(int(np.ceil((high - first) / step - 1e-9)), 1)
     # The nudge keeps 0.3 out of the bin below 0.1 × 3.
     places = np.minimum(((values - first) / step + 1e-9).astype(np.intp), count - 1)
-    places *= len(survey.classes)
-    counts = np.bincount(places + labels, minlength=count * len(survey.classes))
+    places *= len(profile.classes)
+    counts = np.bincount(places + labels, minlength=count * len(profile.classes))
     levels = [label_text(level) for level in column.levels] if column.levels else None
     return Histogram(name, first + step * np.arange(count + 1), counts.reshape(count, -1).T, levels)
 
@@ -142,9 +144,9 @@ class Scatter(NamedTuple):
     total: int  # the rows that could be drawn
 
 
-def scatter(survey: Survey, x_name: str, y_name: str) -> Scatter:
-    x, y = survey.column(x_name), survey.column(y_name)
-    known = np.flatnonzero(~np.isnan(x.values + y.values) & (survey.labels != MISSING))
+def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
+    x, y = profile.column(x_name), profile.column(y_name)
+    known = np.flatnonzero(~np.isnan(x.values + y.values) & (profile.labels != MISSING))
     if not len(known):
         raise InputError(f"No row has a class and a value in both “{x_name}” and “{y_name}”.")
     rows = known[sample_rows(len(known), MOST_POINTS)]
@@ -153,4 +155,4 @@ def scatter(survey: Survey, x_name: str, y_name: str) -> Scatter:
         places = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)
         return feature_axis(Feature(side.name, 0, 0, 0, side.levels), places, 1)
 
-    return Scatter(axis(x, 0), axis(y, 1), survey.labels[rows], len(known))
+    return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known))

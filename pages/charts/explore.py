@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.analysis.explore import Histogram, Scatter, Survey
+from core.analysis.explore import Histogram, Scatter, TableProfile
 
 from .frames import with_unit
 from .frontier import plane_axis
@@ -26,8 +26,8 @@ from .theme import (
 MOST_LISTED_COLUMNS = 300
 
 
-def balance_chart(survey: Survey) -> Chart:
-    sizes, places = survey.class_sizes(), np.arange(len(survey.classes))
+def balance_chart(profile: TableProfile) -> Chart:
+    sizes, places = profile.class_sizes(), np.arange(len(profile.classes))
     texts = [f"{size:,} ({percent(size / max(sizes.sum(), 1))})" for size in sizes.tolist()]
     bars = {"type": "bar", "orientation": "h", "x": sizes, "y": places, "width": 0.7}
     bars |= {"marker": {"color": [class_color(place) for place in places.tolist()]}}
@@ -39,33 +39,33 @@ def balance_chart(survey: Survey) -> Chart:
         "accurate and is of no use.",
         figure=figure(
             axis("rows", (0, 1.6 * max(sizes.max(), 1)), showgrid=False),
-            axis(survey.target, (len(sizes) - 0.4, -0.6), levels=survey.classes, showgrid=False),
+            axis(profile.target, (len(sizes) - 0.4, -0.6), levels=profile.classes, showgrid=False),
             bars,
         ),
     )
 
 
-def columns_panel(survey: Survey, gaps: Mapping[str, int], used: Sequence[str]) -> Text:
+def columns_panel(profile: TableProfile, gaps: Mapping[str, int], used: Sequence[str]) -> Text:
     """`used` are the chosen features that the model keeps."""
 
     def role(name: str) -> str:
-        if name == survey.target:
+        if name == profile.target:
             return "target"
         if name in used:
             return "feature"
-        if name in survey.left_out:
-            return f"left out: {survey.left_out[name]}"
-        return "left out: redundant or constant" if name in survey.features else "not chosen"
+        if name in profile.left_out:
+            return f"left out: {profile.left_out[name]}"
+        return "left out: redundant or constant" if name in profile.features else "not chosen"
 
     # What needs the reader's eye comes first.
     names = sorted(
-        survey.table.columns,
-        key=lambda name: (name != survey.target, name in used and not gaps[name]),
+        profile.table.columns,
+        key=lambda name: (name != profile.target, name in used and not gaps[name]),
     )
     rows = [
         (
             shorten(name, 28),
-            "categories" if survey.holds_categories(name) else "numbers",
+            "categories" if profile.holds_categories(name) else "numbers",
             f"{gaps[name]:,}",
             role(name),
         )
@@ -102,8 +102,8 @@ def pair_show(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -
     return Show([chart])
 
 
-def shares_show(histogram: Histogram, survey: Survey, units: Mapping[str, str]) -> Show:
-    classes = survey.classes
+def shares_show(histogram: Histogram, profile: TableProfile, units: Mapping[str, str]) -> Show:
+    classes = profile.classes
     shares, lows, highs = histogram.shares()
     middles, sizes = histogram.middles, histogram.counts.sum(axis=0)
     ends = [f"{edge:,.10g}" for edge in histogram.edges.tolist()]
@@ -132,7 +132,7 @@ def shares_show(histogram: Histogram, survey: Survey, units: Mapping[str, str]) 
         interval = {"error_y": reach | {"color": color, "width": 0, "thickness": 1.5}}
         if len(classes) != 2 or label == 1:
             points.append(trace | (interval if len(classes) <= 2 else {}))
-    whose = f"rows with {shorten(survey.target, 24)} = {shorten(classes[-1], 24)}"
+    whose = f"rows with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
     return Show(
         [
             Chart(

@@ -6,7 +6,7 @@ import pytest
 
 from core import InputError, Settings, load_dataset
 from core.analysis.correlation import correlate
-from core.analysis.explore import Survey, histogram, poor_columns, scatter
+from core.analysis.explore import TableProfile, histogram, poor_columns, scatter
 from core.data.datasets import DATASETS
 from core.data.sketch import Sketch
 from pages.charts.correlation import components_show, matrix_show
@@ -31,22 +31,22 @@ AWKWARD = {
 }
 
 
-def sections(survey):
-    names, rows = survey.features, len(survey.table)
-    yield lambda: Show([balance_chart(survey)])
+def sections(profile):
+    names, rows = profile.features, len(profile.table)
+    yield lambda: Show([balance_chart(profile)])
     yield lambda: Show(
-        [histogram_grid([histogram(survey, n, 20) for n in names[:MOST_CELLS]], {}, [])]
+        [histogram_grid([histogram(profile, n, 20) for n in names[:MOST_CELLS]], {}, [])]
     )
     for name in names[:2]:
-        yield lambda name=name: shares_show(histogram(survey, name, 10), survey, {})
-    yield lambda: pair_show(scatter(survey, names[0], names[-1]), survey.classes, {})
-    yield lambda: matrix_show(correlate(survey), rows)
-    yield lambda: components_show(correlate(survey), survey.classes, rows)
+        yield lambda name=name: shares_show(histogram(profile, name, 10), profile, {})
+    yield lambda: pair_show(scatter(profile, names[0], names[-1]), profile.classes, {})
+    yield lambda: matrix_show(correlate(profile), rows)
+    yield lambda: components_show(correlate(profile), profile.classes, rows)
 
 
 def refusals(table, settings):
     found = []
-    for build in sections(Survey.of(table, settings, poor_columns(table))):
+    for build in sections(TableProfile.of(table, settings, poor_columns(table))):
         try:
             assert pack(build())
         except InputError as error:
@@ -70,7 +70,7 @@ def test_an_awkward_table_gives_a_chart_or_a_sentence(name):
 
 def test_the_matrix_is_annotated_with_the_correlations():
     dataset = load_dataset("iris")
-    found = correlate(Survey.of(dataset.table, dataset.settings, poor_columns(dataset.table)))
+    found = correlate(TableProfile.of(dataset.table, dataset.settings, poor_columns(dataset.table)))
     (cells,) = matrix_show(found, len(dataset.table)).panels[0].marks
     shown = [[float(text.replace("−", "-")) for text in row] for row in cells.texts]
     assert shown == pytest.approx(dataset.table[list(found.names)].corr().to_numpy(), abs=0.005)

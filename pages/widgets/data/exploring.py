@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.analysis.correlation import Correlation, correlate
-from core.analysis.explore import Survey, histogram, scatter
+from core.analysis.explore import TableProfile, histogram, scatter
 from core.ranges import Range
 from pages.charts.correlation import components_show, matrix_show
 from pages.charts.explore import pair_show, shares_show
@@ -16,14 +16,14 @@ from .. import controls, progress
 from ..cache import Shelf
 from ..player.component import play
 from ..workspace import Workspace
-from .surveys import survey_of
+from .profiles import profile_of
 
 BINS = Range(2, 50)
 
 
 def histograms(work: Workspace) -> None:
-    survey, shelf = survey_of(work)
-    names = survey.features
+    profile, shelf = profile_of(work)
+    names = profile.features
     starts = {
         str(start + 1): f"Features {start + 1} to {min(start + MOST_CELLS, len(names))}"
         for start in range(0, len(names), MOST_CELLS)
@@ -34,72 +34,76 @@ def histograms(work: Workspace) -> None:
     names = names[first : first + MOST_CELLS]
 
     def build() -> Show:
-        bins, found = min(max(round(1.5 * len(survey.table) ** 0.45), 6), 20), []
+        bins, found = min(max(round(1.5 * len(profile.table) ** 0.45), 6), 20), []
         for done, name in enumerate(names):
             progress.tell("Counting rows", done / len(names))
-            found.append(histogram(survey, name, bins))
-        chart = histogram_grid(found, work.dataset.units, class_keys(_names(survey)))
+            found.append(histogram(profile, name, bins))
+        chart = histogram_grid(found, work.dataset.units, class_keys(_names(profile)))
         return Show([chart], row_height=30 if len(names) == 3 else None)
 
     play("histograms", shelf, build, variant=first)
 
 
 def correlations(work: Workspace) -> None:
-    survey, shelf = survey_of(work)
-    play("correlations", shelf, lambda: matrix_show(_correlation(survey, shelf), len(survey.table)))
-
-
-def components(work: Workspace) -> None:
-    survey, shelf = survey_of(work)
+    profile, shelf = profile_of(work)
     play(
-        "components",
-        shelf,
-        lambda: components_show(_correlation(survey, shelf), _names(survey), len(survey.table)),
+        "correlations", shelf, lambda: matrix_show(_correlation(profile, shelf), len(profile.table))
     )
 
 
-def _correlation(survey: Survey, shelf: Shelf) -> Correlation:
+def components(work: Workspace) -> None:
+    profile, shelf = profile_of(work)
+    play(
+        "components",
+        shelf,
+        lambda: components_show(_correlation(profile, shelf), _names(profile), len(profile.table)),
+    )
+
+
+def _correlation(profile: TableProfile, shelf: Shelf) -> Correlation:
     def make() -> Correlation:
-        progress.tell("Correlating the features", at_once=survey.table.size > 5_000_000)
-        return correlate(survey)
+        progress.tell("Correlating the features", at_once=profile.table.size > 5_000_000)
+        return correlate(profile)
 
     return shelf.get("correlation", make)
 
 
 def pair(work: Workspace) -> None:
-    survey, shelf = survey_of(work)
-    names = survey.plottable
+    profile, shelf = profile_of(work)
+    names = profile.plottable
     with st.container(horizontal=True):
         x = controls.menu("Across", "x", names, help="The feature on the horizontal axis.")
-        others = [name for name in names if name != x] or [survey.target]
+        others = [name for name in names if name != x] or [profile.target]
         y = controls.menu("Up", "y", others, help="The feature on the vertical axis.")
     play(
         "pair",
         shelf,
-        lambda: pair_show(scatter(survey, x, y), _names(survey), work.dataset.units),
+        lambda: pair_show(scatter(profile, x, y), _names(profile), work.dataset.units),
         variant=(x, y),
     )
 
 
 def shares(work: Workspace) -> None:
-    survey, shelf = survey_of(work)
+    profile, shelf = profile_of(work)
     with st.container(horizontal=True):
-        name = controls.menu("Feature", "x", survey.plottable, help="The feature to cut into bins.")
+        name = controls.menu(
+            "Feature", "x", profile.plottable, help="The feature to cut into bins."
+        )
         bins = controls.number(
             "Bins",
             "bins",
             BINS,
             10,
-            disabled=survey.holds_categories(name),
+            disabled=profile.holds_categories(name),
             help="Roughly how many: their edges fall on round numbers.",
         )
     play(
         "shares",
         shelf,
-        lambda: shares_show(histogram(survey, name, int(bins)), survey, work.dataset.units),
+        lambda: shares_show(histogram(profile, name, int(bins)), profile, work.dataset.units),
         variant=(name, bins),
     )
 
 
-def _names(survey: Survey) -> list[str]:
-    return titled(survey.classes, survey.target) if len(survey.classes) <= 4 else survey.classes
+def _names(profile: TableProfile) -> list[str]:
+    return titled(profile.classes, profile.target) if len(profile.classes) <= 4 else profile.classes

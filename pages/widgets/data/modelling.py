@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core import Settings
-from core.analysis.explore import Survey
+from core.analysis.explore import TableProfile
 from core.data.choices import fitted_to, with_rule, with_target
 from core.data.columns import is_numeric, sample_rows
 from core.data.labels import MISSING, label_text, listing, places_among, read_labels
@@ -30,8 +30,8 @@ RULES = {
 GAPS = {"drop": "Drop those rows", "fill": "Fill them in"}
 
 
-def model_controls(work: Workspace, survey: Survey) -> None:
-    table, settings = survey.table, work.settings
+def model_controls(work: Workspace, profile: TableProfile) -> None:
+    table, settings = profile.table, work.settings
     with st.container(horizontal=True):
         st.selectbox(
             "Target",
@@ -43,9 +43,9 @@ def model_controls(work: Workspace, survey: Survey) -> None:
                 lambda name: _apply(work, with_target(table, work.settings, name)),
             ),
         )
-        _class_menu(work, survey, "Positive class", "positive", -1)
+        _class_menu(work, profile, "Positive class", "positive", -1)
     _rule(work, table)
-    features = chosen(survey, settings)
+    features = chosen(profile, settings)
     st.multiselect(
         "Features",
         [name for name in table.columns if name != settings.target],
@@ -76,23 +76,23 @@ def model_controls(work: Workspace, survey: Survey) -> None:
             "target is always dropped.",
             **setting("missing"),
         )
-    categories = [name for name in features if survey.holds_categories(name)]
-    if categories or len(survey.classes) > 2:
-        section("Reference levels", partial(_references, work, survey, categories))
+    categories = [name for name in features if profile.holds_categories(name)]
+    if categories or len(profile.classes) > 2:
+        section("Reference levels", partial(_references, work, profile, categories))
 
 
-def chosen(survey: Survey, settings: Settings) -> list[str]:
+def chosen(profile: TableProfile, settings: Settings) -> list[str]:
     if settings.features is None:
-        return [name for name in survey.features if name not in survey.left_out]
-    return [name for name in settings.features if name in survey.features]
+        return [name for name in profile.features if name not in profile.left_out]
+    return [name for name in settings.features if name in profile.features]
 
 
-def leakage_offer(work: Workspace, survey: Survey, shelf: Shelf) -> None:
-    features = chosen(survey, work.settings)
+def leakage_offer(work: Workspace, profile: TableProfile, shelf: Shelf) -> None:
+    features = chosen(profile, work.settings)
 
     def find() -> tuple[str, ...]:
-        outcome = pd.Series(survey.labels).where(survey.labels != MISSING)
-        return find_leakage(survey.table, features, outcome) if len(survey.classes) > 1 else ()
+        outcome = pd.Series(profile.labels).where(profile.labels != MISSING)
+        return find_leakage(profile.table, features, outcome) if len(profile.classes) > 1 else ()
 
     if not (found := shelf.get("leakage", find)):
         return
@@ -169,14 +169,16 @@ def _rule(work: Workspace, table: pd.DataFrame) -> None:
             )
 
 
-def _class_menu(work: Workspace, survey: Survey, label: str, name: str, default: int) -> None:
-    classes = survey.classes
+def _class_menu(
+    work: Workspace, profile: TableProfile, label: str, name: str, default: int
+) -> None:
+    classes = profile.classes
     place = places_among(classes, [getattr(work.settings, name)])[0]
     is_chosen = getattr(work.settings, name) is not None and place != MISSING
     st.selectbox(
         label,
         classes,
-        disabled=not survey.has_classes,
+        disabled=not profile.has_classes,
         help="The class that probabilities, ROC and gain are about."
         if name == "positive"
         else "The class that the others' odds are measured against.",
@@ -188,7 +190,7 @@ def _class_menu(work: Workspace, survey: Survey, label: str, name: str, default:
     )
 
 
-def _references(work: Workspace, survey: Survey, categories: list[str]) -> None:
+def _references(work: Workspace, profile: TableProfile, categories: list[str]) -> None:
     st.caption("A category's coefficients compare each of its levels with this one.")
     levels_of = {name: _values(work, name) for name in categories[:MOST_REFERENCES]}
     picked = dict(work.settings.reference_levels)
@@ -197,8 +199,8 @@ def _references(work: Workspace, survey: Survey, categories: list[str]) -> None:
         work.change(reference_levels=dict(work.settings.reference_levels) | {name: level})
 
     with st.container(horizontal=True):
-        if len(survey.classes) > 2:
-            _class_menu(work, survey, "Reference class", "reference_class", 0)
+        if len(profile.classes) > 2:
+            _class_menu(work, profile, "Reference class", "reference_class", 0)
         for name, levels in levels_of.items():
             if levels:
                 place = max(places_among(levels, [picked.get(name, levels[0])])[0], 0)

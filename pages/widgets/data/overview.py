@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.analysis.explore import Survey
+from core.analysis.explore import TableProfile
 from core.data.labels import counted
 from pages.charts.explore import balance_chart, columns_panel
 from pages.charts.show import Show
@@ -17,7 +17,7 @@ from ..player.component import play
 from ..text import plain
 from ..workspace import Workspace
 from .modelling import chosen, leakage_offer, model_controls
-from .surveys import survey_of
+from .profiles import profile_of
 
 SHOWN_CELLS = 60_000
 
@@ -27,19 +27,19 @@ def overview(work: Workspace) -> None:
         return _summary(work, _check(work)[0])
     with st.container():
         upload.bring_table(work)
-    dataset, (survey, shelf) = work.dataset, survey_of(work)
+    dataset, (profile, shelf) = work.dataset, profile_of(work)
     with st.container(gap="xsmall"):
         size = f"{counted(len(dataset.table), 'row')}, {counted(dataset.table.shape[1], 'column')}."
         st.markdown(f"**{plain(dataset.title)}** · {size} {plain(dataset.description)}")
         if dataset.credit:
             st.caption(plain(dataset.credit))
         upload.how_it_was_read(work)
-        leakage_offer(work, survey, shelf)
+        leakage_offer(work, profile, shelf)
     left, right = st.columns(2, gap="medium")
     with left:
-        model_controls(work, survey)
+        model_controls(work, profile)
     with right:
-        _table(work, survey)
+        _table(work, profile)
     used, notes, error = _check(work)
     with left:
         if error:
@@ -54,7 +54,7 @@ def _check(work: Workspace) -> tuple[list[str], list[str], str]:
     try:
         design = work.results.design(work.settings)
     except InputError as error:
-        return chosen(survey_of(work)[0], work.settings), [], str(error)
+        return chosen(profile_of(work)[0], work.settings), [], str(error)
     train, test = len(design.train.rows), len(design.test.rows)
     split = f"{train:,} to train on and {test:,} to test" if test else "all to train on"
     notes = [note for note in design.notes if note not in design.table.attrs.get("notes", ())]
@@ -62,8 +62,8 @@ def _check(work: Workspace) -> tuple[list[str], list[str], str]:
     return used, [f"{counted(train + test, 'usable row')}: {split}.", *notes], ""
 
 
-def _table(work: Workspace, survey: Survey) -> None:
-    table = survey.table
+def _table(work: Workspace, profile: TableProfile) -> None:
+    table = profile.table
     shown = table.head(max(min(SHOWN_CELLS // table.shape[1], 2000), 20))
     shown = shown.set_axis(pd.RangeIndex(1, len(shown) + 1))
     formats: dict[Any, Any] = {
@@ -85,12 +85,12 @@ def _number_format(column: pd.Series) -> str:
 
 
 def _summary(work: Workspace, used: list[str]) -> None:
-    survey, shelf = survey_of(work)
+    profile, shelf = profile_of(work)
 
     def build() -> Show:
-        gaps = {name: len(column) - int(column.count()) for name, column in survey.table.items()}
-        lines = max(min(len(gaps), 14) + 3, min(len(survey.classes), 32) + 4)
-        panels = [balance_chart(survey), columns_panel(survey, gaps, used)]  # type: ignore[arg-type]
+        gaps = {name: len(column) - int(column.count()) for name, column in profile.table.items()}
+        lines = max(min(len(gaps), 14) + 3, min(len(profile.classes), 32) + 4)
+        panels = [balance_chart(profile), columns_panel(profile, gaps, used)]  # type: ignore[arg-type]
         return Show(panels, row_height=max(1.7 * lines, 12))  # type: ignore[arg-type]
 
     play("summary", shelf, build, variant=tuple(used))

@@ -1,0 +1,14 @@
+"""The cached profile of the workspace's table."""
+
+from core.analysis.explore import TableProfile, poor_columns
+
+from ..cache import Shelf
+from ..workspace import Workspace
+
+
+def profile_of(work: Workspace) -> tuple[TableProfile, Shelf]:
+    """With the shelf for what depends on the classes and features only."""
+    table, settings, shelf = work.dataset.table, work.settings, work.results.shelf
+    left_out = shelf.get("poor columns", lambda: poor_columns(table))
+    key = ("profile", settings.up_to("categorical"), settings.reference_class)
+    return shelf.get(key, lambda: TableProfile.of(table, settings, left_out)), shelf.under(key)
