@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..data.columns import sample_rows
 from ..data.labels import MISSING, label_text
 from ..errors import InputError
-from .explore import MOST_POINTS, TableProfile
+from .explore import MAX_POINTS, TableProfile
 
 MOST_TERMS = 100
 _BLOCK_ROWS = 8192
@@ -68,7 +68,7 @@ def correlate(profile: TableProfile) -> Correlation:
     sizes, vectors = np.linalg.eigh(matrix)
     components = vectors[:, :-3:-1]
     components = components * np.sign(components[np.abs(components).argmax(axis=0), [0, 1]])
-    drawn = rows[sample_rows(len(rows), MOST_POINTS)]
+    drawn = rows[sample_rows(len(rows), MAX_POINTS)]
     scaled = (np.column_stack([term.at(drawn) for term in terms]) - mean[varying]) / spread
     return Correlation(
         [term.name for term in terms],

@@ -18,8 +18,8 @@ from ..settings import Settings
 from .plane import Axis, feature_axis
 from .sample import jitter
 
-MOST_LEVELS = 12
-MOST_POINTS = 1000
+MAX_LEVELS = 12
+MAX_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +73,11 @@ class TableProfile:
     def column(self, name: str) -> Column:
         """With its rarest categories pooled, if they are too many to draw."""
         column = read_column(self.table, name, self.holds_categories(name))
-        if column.levels is None or len(column.levels) <= MOST_LEVELS:
+        if column.levels is None or len(column.levels) <= MAX_LEVELS:
             return column
         codes = np.nan_to_num(column.values, nan=MISSING).astype(int)
         sizes = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:]
-        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_LEVELS - 1])
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: MAX_LEVELS - 1])
         places = np.append(np.full(len(sizes), len(kept), float), np.nan)
         places[kept] = np.arange(len(kept))
         levels = (*(column.levels[at] for at in kept), f"{len(sizes) - len(kept):,} others")
@@ -149,7 +149,7 @@ def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
     known = np.flatnonzero(~np.isnan(x.values + y.values) & (profile.labels != MISSING))
     if not len(known):
         raise InputError(f"No row has a class and a value in both “{x_name}” and “{y_name}”.")
-    rows = known[sample_rows(len(known), MOST_POINTS)]
+    rows = known[sample_rows(len(known), MAX_POINTS)]
 
     def axis(side: Column, number: int) -> Axis:
         places = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)

@@ -18,10 +18,10 @@ _USUAL_OUTCOMES = {
     *("purchased", "bought", "clicked", "converted", "subscribed", "won", "species", "variety"),
 }
 _USUAL_FEATURES = {"sex", "gender", "race", "ethnicity", "year", "month", "day", "age", "region"}
-_MOST_NUMBERED_CLASSES = 10
+_MAX_NUMBERED_CLASSES = 10
 # Newton needs few passes over the rows, but each costs the square of the terms.
 _LARGE_CELLS = 2_000_000
-_MOST_NEWTON_TERMS = 100
+_MAX_NEWTON_TERMS = 100
 
 
 @dataclass(frozen=True)
@@ -69,14 +69,14 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
         target,
         features,
         cut,
-        len(table) * terms > _LARGE_CELLS and terms * (classes - 1) <= _MOST_NEWTON_TERMS,
+        len(table) * terms > _LARGE_CELLS and terms * (classes - 1) <= _MAX_NEWTON_TERMS,
     )
 
 
 def _is_measurement(sample: pd.Series, levels: int) -> bool:
     if not is_numeric(sample) or levels <= 2:
         return False
-    if levels <= _MOST_NUMBERED_CLASSES and levels <= sample.count() / 2:
+    if levels <= _MAX_NUMBERED_CLASSES and levels <= sample.count() / 2:
         return False
     if (sample.dropna() % 1 != 0).any() or levels > limits().classes:
         return True
@@ -116,7 +116,7 @@ def _likeliest_target(
             return place + (8 if is_numeric(sample[name]) else 0) - 100
         return (
             place
-            + (4 if levels[name] == 2 else 0 if levels[name] <= _MOST_NUMBERED_CLASSES else -3)
+            + (4 if levels[name] == 2 else 0 if levels[name] <= _MAX_NUMBERED_CLASSES else -3)
             + (10 if " ".join(words) in _SAYS_TARGET else 0)
             + (6 if not (_USUAL_OUTCOMES | _SAYS_TARGET - {"y"}).isdisjoint(words) else 0)
             - (6 if not _USUAL_FEATURES.isdisjoint(words) else 0)

@@ -12,8 +12,8 @@ from ..settings import Settings
 from .datasets import Dataset
 from .labels import read_labels
 
-MOST_POINTS = 1000
-MOST_CLASSES = 4
+MAX_POINTS = 1000
+MAX_CLASSES = 4
 # The built-in datasets with two features, both numbers.
 BASES = ("pets", "blobs", "moons", "circles", "xor")
 # Round a built-in dataset, as a share of its own extent: room for an outlier.
@@ -40,7 +40,7 @@ class Sketch:
     @classmethod
     def over(cls, dataset: Dataset) -> "Sketch":
         """One of BASES, to draw on. Of a large one, the first rows: they come in no order."""
-        table, target = dataset.table.head(MOST_POINTS * 4 // 5), dataset.settings.target
+        table, target = dataset.table.head(MAX_POINTS * 4 // 5), dataset.settings.target
         x, y = (name for name in table.columns if name != target)
         labels = read_labels(table[target])
         bounds = tuple(
@@ -55,8 +55,8 @@ class Sketch:
         return cls((x, y), target, classes, bounds, tuple(points), dataset.units)
 
     def added(self, x: float, y: float, label: int) -> "Sketch":
-        if len(self.points) >= MOST_POINTS:
-            raise InputError(f"A drawing holds at most {MOST_POINTS:,} points. Remove some first.")
+        if len(self.points) >= MAX_POINTS:
+            raise InputError(f"A drawing holds at most {MAX_POINTS:,} points. Remove some first.")
         return replace(self, points=(*self.points, Point(*self._on_sheet(x, y), label)))
 
     def moved(self, place: Sequence[float], to: tuple[float, float] | None) -> "Sketch":
@@ -102,5 +102,5 @@ class Sketch:
 def _with_spare_classes(names: list[str]) -> tuple[str, ...]:
     """Spare names carry on the series, so that a class keeps its colour on every page."""
     series = next((s for s in ("ABCD", "0123") if set(names) <= set(s)), None)
-    spare = series or [f"other {count}" for count in range(1, MOST_CLASSES)]
-    return tuple(dict.fromkeys([*names, *spare]))[:MOST_CLASSES]
+    spare = series or [f"other {count}" for count in range(1, MAX_CLASSES)]
+    return tuple(dict.fromkeys([*names, *spare]))[:MAX_CLASSES]

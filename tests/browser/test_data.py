@@ -178,7 +178,7 @@ def test_a_new_target_forgets_the_old_one(page, url):
     assert not {"positive", "one_vs_rest"} & words_of(page).keys()
 
 
-def test_a_giveaway_can_be_dropped(data_page):
+def test_a_leaking_feature_can_be_dropped(data_page):
     table = patients().assign(bill=lambda rows: (rows.died == "yes") * 100 + rows.age)
     upload(data_page, table.to_csv(index=False))
     expect(alerts(data_page)).to_contain_text("“bill” gives the outcome away")

@@ -7,7 +7,7 @@ import streamlit as st
 from core import InputError, Settings
 from core.analysis.sketch_fit import SketchFit, fit_sketch
 from core.data.choices import fitted_to
-from core.data.sketch import BASES, MOST_CLASSES, PENALTY, Sketch
+from core.data.sketch import BASES, MAX_CLASSES, PENALTY, Sketch
 from core.link import read_settings
 from core.ranges import Range
 from core.source import Source
@@ -19,7 +19,7 @@ from ..player.component import Action, play
 from ..workspace import Workspace
 
 MOST_UNDONE = 50
-PENS = Range(1, MOST_CLASSES)
+PENS = Range(1, MAX_CLASSES)
 
 
 def draw(work: Workspace) -> None:

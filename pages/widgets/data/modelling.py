@@ -20,8 +20,8 @@ from ..text import plain
 from ..workspace import Workspace
 
 # A menu of more values than this is of no use.
-MOST_VALUES = 500
-MOST_REFERENCES = 60
+MAX_VALUES = 500
+MAX_REFERENCES = 60
 RULES = {
     "each": "Each value is a class",
     "rest": "Some values against the rest",
@@ -121,7 +121,7 @@ def _values(work: Workspace, name: str) -> list[str] | None:
 
     def find() -> list[str] | None:
         column = work.dataset.table[name]
-        if column.iloc[sample_rows(len(column))].nunique() > MOST_VALUES:
+        if column.iloc[sample_rows(len(column))].nunique() > MAX_VALUES:
             return None
         labels = read_labels(column, ignore_case=name == work.settings.target)
         return [label_text(value) for value in labels.values]
@@ -192,7 +192,7 @@ def _class_menu(
 
 def _references(work: Workspace, profile: TableProfile, categories: list[str]) -> None:
     st.caption("A category's coefficients compare each of its levels with this one.")
-    levels_of = {name: _values(work, name) for name in categories[:MOST_REFERENCES]}
+    levels_of = {name: _values(work, name) for name in categories[:MAX_REFERENCES]}
     picked = dict(work.settings.reference_levels)
 
     def apply(name: str, level: str) -> None:

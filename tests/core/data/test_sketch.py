@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core import InputError, load_dataset
 from core.analysis.sketch_fit import fit_sketch
-from core.data.sketch import BASES, MOST_POINTS, PENALTY, Point, Sketch
+from core.data.sketch import BASES, MAX_POINTS, PENALTY, Point, Sketch
 
 SETTINGS = Sketch().dataset().settings
 
@@ -19,7 +19,7 @@ def test_points_are_added_moved_and_removed():
 
 def test_a_full_drawing_takes_no_more():
     with pytest.raises(InputError, match="at most"):
-        Sketch(points=(Point(0, 0, 0),) * MOST_POINTS).added(1, 1, 1)
+        Sketch(points=(Point(0, 0, 0),) * MAX_POINTS).added(1, 1, 1)
 
 
 @pytest.mark.parametrize("name", BASES)
