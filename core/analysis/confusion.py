@@ -26,9 +26,9 @@ def confusion_matrix(run: Run, name: str) -> Ints:
 
 
 def against_rest(matrix: Ints) -> Counts:
-    found = matrix.diagonal()
-    alarms, misses = matrix.sum(axis=0) - found, matrix.sum(axis=1) - found
-    return Counts(found, alarms, misses, matrix.sum() - found - alarms - misses)
+    tp = matrix.diagonal()
+    fp, fn = matrix.sum(axis=0) - tp, matrix.sum(axis=1) - tp
+    return Counts(tp, fp, fn, matrix.sum() - tp - fp - fn)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,15 +17,15 @@ class Ranking(NamedTuple):
     """
 
     flagged: Ints
-    found: Ints  # the positives among the flagged
+    tp: Ints  # the positives among the flagged
 
     @property
     def auc(self) -> Floats:
         """NaN when either class is absent."""
-        alarms = self.flagged - self.found
-        area = (np.diff(alarms) * (self.found[..., 1:] + self.found[..., :-1])).sum(axis=-1)
+        fp = self.flagged - self.tp
+        area = (np.diff(fp) * (self.tp[..., 1:] + self.tp[..., :-1])).sum(axis=-1)
         with np.errstate(invalid="ignore"):
-            return area / (2 * self.found[..., -1] * alarms[..., -1])
+            return area / (2 * self.tp[..., -1] * fp[..., -1])
 
 
 def rank(is_positive: Bools, scores: Floats) -> Ranking:
@@ -33,15 +33,15 @@ def rank(is_positive: Bools, scores: Floats) -> Ranking:
     rows = scores.shape[-1]
     order = np.argsort(-scores, axis=-1)
     ranked = np.take_along_axis(scores, order, axis=-1)
-    found = np.zeros((*scores.shape[:-1], rows + 1), dtype=np.int64)
-    np.cumsum(is_positive[order], axis=-1, out=found[..., 1:])
-    flagged = np.broadcast_to(np.arange(rows + 1), found.shape)
+    tp = np.zeros((*scores.shape[:-1], rows + 1), dtype=np.int64)
+    np.cumsum(is_positive[order], axis=-1, out=tp[..., 1:])
+    flagged = np.broadcast_to(np.arange(rows + 1), tp.shape)
     if (ties := ranked[..., :-1] == ranked[..., 1:]).any():
         flagged = flagged.copy()
         flagged[..., 1:-1][ties] = rows
         flagged = np.minimum.accumulate(flagged[..., ::-1], axis=-1)[..., ::-1]
-        found = np.take_along_axis(found, flagged, axis=-1)
-    return Ranking(flagged, found)
+        tp = np.take_along_axis(tp, flagged, axis=-1)
+    return Ranking(flagged, tp)
 
 
 def drawn_ranks(rows: int, most: int) -> Ints:
@@ -79,12 +79,12 @@ def curves(is_positive: ArrayLike, scores: ArrayLike) -> Curves:
         raise InputError("Curves need at least one positive row and one negative row.")
     ranking = rank(truth.astype(bool), values)
     distinct = np.diff(ranking.flagged, prepend=-1) > 0
-    flagged, found = ranking.flagged[distinct], ranking.found[distinct]
-    depth, recall, alarms = flagged / flagged[-1], found / found[-1], flagged - found
+    flagged, tp = ranking.flagged[distinct], ranking.tp[distinct]
+    depth, recall, fp = flagged / flagged[-1], tp / tp[-1], flagged - tp
     return Curves(
         auc=float(ranking.auc),
-        roc=(alarms / alarms[-1], recall),
+        roc=(fp / fp[-1], recall),
         gain=(depth, recall),
         lift=(depth[1:], recall[1:] / depth[1:]),
-        precision_recall=(recall, np.append(1.0, found[1:] / flagged[1:])),
+        precision_recall=(recall, np.append(1.0, tp[1:] / flagged[1:])),
     )

@@ -39,14 +39,14 @@ def measure(
             on_progress(done / len(blocks))
             scores = objective.scores(block)
             ranking = rank(is_positive, loss.log_odds(scores, positive))
-            flagged, found = ranking.flagged[:, drawn], ranking.found[:, drawn]
+            flagged, tp = ranking.flagged[:, drawn], ranking.tp[:, drawn]
             pieces.append(
                 Measures(
                     loss.of_rows(scores, objective.targets).mean(axis=-1),
                     (loss.predict(scores, threshold) == objective.labels).mean(axis=-1),
                     ranking.auc,
-                    (flagged - found) / (rows - positives),
-                    found / positives,
+                    (flagged - tp) / (rows - positives),
+                    tp / positives,
                     flagged / rows,
                 )
             )

@@ -27,30 +27,30 @@ def share(part: Any, whole: Any) -> Any:
 class Counts(NamedTuple):
     """Confusion matrices: an entry for each threshold, or for each class against the rest."""
 
-    found: Ints  # true positives
-    alarms: Ints  # false positives
-    misses: Ints  # false negatives
-    cleared: Ints  # true negatives
+    tp: Ints  # true positives
+    fp: Ints  # false positives
+    fn: Ints  # false negatives
+    tn: Ints  # true negatives
 
     @property
     def rows(self) -> Ints:
-        return self.found + self.alarms + self.misses + self.cleared
+        return self.tp + self.fp + self.fn + self.tn
 
     @property
     def accuracy(self) -> Floats:
-        return share(self.found + self.cleared, self.rows)
+        return share(self.tp + self.tn, self.rows)
 
     @property
     def precision(self) -> Floats:
-        return share(self.found, self.found + self.alarms)
+        return share(self.tp, self.tp + self.fp)
 
     @property
     def recall(self) -> Floats:
-        return share(self.found, self.found + self.misses)
+        return share(self.tp, self.tp + self.fn)
 
     @property
     def specificity(self) -> Floats:
-        return share(self.cleared, self.cleared + self.alarms)
+        return share(self.tn, self.tn + self.fp)
 
     @property
     def false_alarm_rate(self) -> Floats:
@@ -58,13 +58,13 @@ class Counts(NamedTuple):
 
     @property
     def f1(self) -> Floats:
-        f1 = share(2 * self.found, 2 * self.found + self.alarms + self.misses)
-        return np.where(self.found + self.misses, f1, np.nan)
+        f1 = share(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+        return np.where(self.tp + self.fn, f1, np.nan)
 
     @property
     def depth(self) -> Floats:
         """The share of rows called positive."""
-        return share(self.found + self.alarms, self.rows)
+        return share(self.tp + self.fp, self.rows)
 
     @property
     def lift(self) -> Floats:
@@ -76,7 +76,7 @@ class Costs(NamedTuple):
     alarm: float = 1.0
 
     def of(self, counts: Counts) -> Floats:
-        return self.miss * counts.misses + self.alarm * counts.alarms
+        return self.miss * counts.fn + self.alarm * counts.fp
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,8 +132,8 @@ class Scored:
 
     def _above(self, levels: Floats) -> Counts:
         negatives, positives = self.sides
-        cleared, misses = (np.searchsorted(side, levels, "right") for side in self.sides)
-        return Counts(len(positives) - misses, len(negatives) - cleared, misses, cleared)
+        tn, fn = (np.searchsorted(side, levels, "right") for side in self.sides)
+        return Counts(len(positives) - fn, len(negatives) - tn, fn, tn)
 
 
 def _log_odds(thresholds: ArrayLike) -> Floats:

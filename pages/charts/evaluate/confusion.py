@@ -16,10 +16,10 @@ from .distribution import side_names
 
 # By (actual, predicted): the field of Counts, its plain name and its textbook name.
 CELLS = {
-    (1, 1): ("found", "found", "true positives"),
-    (1, 0): ("misses", "misses", "false negatives"),
-    (0, 1): ("alarms", "false alarms", "false positives"),
-    (0, 0): ("cleared", "cleared", "true negatives"),
+    (1, 1): ("tp", "found", "true positives"),
+    (1, 0): ("fn", "misses", "false negatives"),
+    (0, 1): ("fp", "false alarms", "false positives"),
+    (0, 0): ("tn", "cleared", "true negatives"),
 }
 CLICK_HELP = "Click a cell to list its rows. Shares are of each true class."
 
@@ -44,11 +44,11 @@ def confusion_panel(
             [
                 f'<div class="confusion"><div class="cells"><span></span>'
                 f"<span>called {positive}</span><span>called {negative}</span>"
-                f'<span class="side">{positive}</span>{found}{misses}'
-                f'<span class="side">{negative}</span>{alarms}{cleared}</div>'
+                f'<span class="side">{positive}</span>{tp}{fn}'
+                f'<span class="side">{negative}</span>{fp}{tn}</div>'
                 f'<div class="cost"><span>Cost <b>{total:,.10g}</b><small>{prices}</small></span>'
                 f"{offer}</div></div>"
-                for found, misses, alarms, cleared, total in zip(*cells, totals, strict=True)
+                for tp, fn, fp, tn, total in zip(*cells, totals, strict=True)
             ]
         ),
     )
@@ -59,7 +59,7 @@ def _cells(counts: Mapping[str, Counts], actual: int, predicted: int, shares: bo
     field, plain, textbook = CELLS[actual, predicted]
 
     def figures(part: Counts) -> list[str]:
-        rows = part.found + part.misses if actual else part.alarms + part.cleared
+        rows = part.tp + part.fn if actual else part.fp + part.tn
         return _figures(getattr(part, field), rows, shares)
 
     lead, *others = counts

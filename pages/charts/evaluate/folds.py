@@ -140,9 +140,9 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
         counts = [against_rest(confusion_matrix(run, "test")) for run in runs]
         rows = [
             [name, *(text(_test_score(run, metric)) for run in runs)],
-            ["Right", *(f"{each.found.sum():,}" for each in counts)],
-            ["Misses", *(f"{each.misses[runs[0].positive]:,}" for each in counts)],
-            ["False alarms", *(f"{each.alarms[runs[0].positive]:,}" for each in counts)],
+            ["Right", *(f"{each.tp.sum():,}" for each in counts)],
+            ["Misses", *(f"{each.fn[runs[0].positive]:,}" for each in counts)],
+            ["False alarms", *(f"{each.fp[runs[0].positive]:,}" for each in counts)],
         ]
         html += table([counted(tested, "test row"), *labels], rows) + _remark(runs)
     return Text(

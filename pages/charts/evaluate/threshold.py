@@ -69,7 +69,7 @@ def threshold_show(title: str, run: Run, parts: Mapping[str, Scored], choices: C
 def _measures_html(run: Run, counts: Mapping[str, Counts]) -> Moving:
     def values(name: str, measure: str) -> Floats:
         if measure == "baseline":
-            return np.full(len(counts[name].found), baseline_accuracy(run, name, True))
+            return np.full(len(counts[name].tp), baseline_accuracy(run, name, True))
         return getattr(counts[name], measure)
 
     lead, *others = counts

@@ -43,7 +43,7 @@ def test_counts_and_measures_equal_scikit_learns(threshold):
     one = random_scores(1)
     truth, called = one.is_positive, expit(one.log_odds) > threshold
     counts = one.counts(threshold)
-    cells = [counts.cleared, counts.alarms, counts.misses, counts.found]
+    cells = [counts.tn, counts.fp, counts.fn, counts.tp]
     assert cells == metrics.confusion_matrix(truth, called).ravel().tolist()
     assert (one.called_positive(threshold) == called).all()
     expected = metrics.precision_recall_fscore_support(truth, called, zero_division=np.nan)
@@ -92,7 +92,7 @@ def test_where_many_thresholds_tie_the_costs_decide():
 def test_the_cancer_example():
     run = run_of("breast_cancer")
     counts = scored(run, "test").counts([0.5, 0.2])
-    assert (counts.misses.tolist(), counts.alarms.tolist()) == ([3, 1], [3, 7])
+    assert (counts.fn.tolist(), counts.fp.tolist()) == ([3, 1], [3, 7])
     assert baseline_accuracy(run, "test") == 90 / 143
     assert scored(run, "test").auc == pytest.approx(0.991405, abs=1e-6)
 
