@@ -16,14 +16,14 @@ DIALS = (
     even_dial("b1", "Slope β₁", (-2, 2), 0.25, 1),
     even_dial("x", "x", (-3, 3), 0.25, 1),
 )
-WIDTH, REACH, MOST_ODDS = 3.2, 6.5, 10
+WIDTH, REACH, MAX_ODDS = 3.2, 6.5, 10
 # Title, axis and its range, the height of an even chance, and help.
 SCALES = {
     "probability": ("Probability", "p", (-0.04, 1.04), 0.5, "An S that stays between 0 and 1."),
     "odds": (
         "Odds",
         "p / (1 − p)",
-        (-0.4, MOST_ODDS),
+        (-0.4, MAX_ODDS),
         1.0,
         "Chances for, to one against. Each unit of x multiplies them by the same factor.",
     ),
@@ -47,7 +47,7 @@ def show() -> Show:
     for name, (title, quantity, span, even, help) in SCALES.items():
         # A straight line needs only its ends, and odds far above the chart need no digits.
         kept = [0, -1] if name == "log_odds" else slice(None)
-        curve = np.minimum(curves[name][:, kept], 3 * MOST_ODDS).repeat(len(DIALS[2].values), 0)
+        curve = np.minimum(curves[name][:, kept], 3 * MAX_ODDS).repeat(len(DIALS[2].values), 0)
         marks: list[Mark] = [
             Rule(None, even, "@muted", 1, "dot"),
             Line(xs[kept], Moving(curve, rough=True), width=3),

@@ -17,7 +17,7 @@ from ..subject import PART_WORDS, judged_html
 from ..theme import class_color, figure, share_axis, shorten
 from .confusion import CLICK_HELP, matrix_html
 
-MOST_KEYS = 10
+MAX_KEYS = 10
 
 
 def classes_show(title: str, run: Run, reports: Mapping[str, ClassReport], shares: bool) -> Show:
@@ -44,7 +44,7 @@ def _panels(
     rows = f", {PART_WORDS[part]} rows"
     present = np.flatnonzero(report.matrix.sum(axis=1)).tolist()
     curves = [(report.curves[label], class_color(label)) for label in present]
-    keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MOST_KEYS]
+    keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MAX_KEYS]
     micro, micro_key = report.micro_curve, Key("micro", "@ink", "dash")
     roc: list[Mark] = [Line(c.false_alarm_rate, c.recall, color, 2) for c, color in curves]
     roc.append(Line(micro.false_alarm_rate, micro.recall, dash="dash"))

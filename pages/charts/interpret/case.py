@@ -19,8 +19,8 @@ from ..subject import judged_html
 from ..theme import axis, class_color, figure, share_axis, shorten
 from .sentences import ratio
 
-MOST_TERMS = 10
-MOST_BARS = 12
+MAX_TERMS = 10
+MAX_BARS = 12
 
 
 def case_show(dataset: Dataset, run: Run, case: Mapping[str, float]) -> Show:
@@ -62,7 +62,7 @@ def _terms_html(run: Run, working: Working, label: int, case: Mapping[str, float
     encoder, weights = run.design.encoder, working.weights[label]
     parts, names = weights * working.values, encoder.term_names
     shown = list(range(len(parts)))
-    if len(parts) > MOST_TERMS + 2:
+    if len(parts) > MAX_TERMS + 2:
         # The terms that were set stay, however many they are.
         is_set = [True, *(set(term.factors) <= case.keys() for term in encoder.terms)]
         shown = np.flatnonzero(is_set).tolist()
@@ -126,7 +126,7 @@ def _sigmoid_chart(run: Run, score: float, p: float, positive: str) -> Chart:
 
 
 def _classes_chart(working: Working, titles: Sequence[str]) -> Chart:
-    shown = np.sort(np.argsort(-working.probabilities)[:MOST_BARS]).tolist()
+    shown = np.sort(np.argsort(-working.probabilities)[:MAX_BARS]).tolist()
     shares, names = working.probabilities[shown], [titles[k] for k in shown]
     bars = {"type": "bar", "orientation": "h", "x": shares, "y": np.arange(len(shown))}
     bars |= {"marker": {"color": [class_color(k) for k in shown]}, "hoverinfo": "x"}
@@ -142,5 +142,5 @@ def _classes_chart(working: Working, titles: Sequence[str]) -> Chart:
         marks=[
             Label(p, place, percent(p), shift=(0.4, 0)) for place, p in enumerate(shares.tolist())
         ],
-        note=f"The {MOST_BARS} likeliest of {len(titles)}" * (len(titles) > MOST_BARS),
+        note=f"The {MAX_BARS} likeliest of {len(titles)}" * (len(titles) > MAX_BARS),
     )

@@ -18,11 +18,11 @@ from ..markup import number, table
 from ..show import Chart, Show, Text
 from ..subject import notice_html, objective_words, positive_words, run_words, subject_html
 from ..theme import shorten
-from .forest import MOST_ROWS, forest_chart
+from .forest import MAX_ROWS, forest_chart
 from .sentences import ratio, sentences_html, told
 
 PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
-MOST_LISTED = 1000
+MAX_LISTED = 1000
 
 
 def cure_for(inference: Inference, run: Run) -> Cure | None:
@@ -86,12 +86,12 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
 
 def _row_height(terms: int, classes: int) -> float | None:
     """Room for the sentences, up to what the longest forest plot takes. A few fit the window."""
-    height = min(2.4 * terms + 7 * classes + 3, 1.3 * MOST_ROWS + 7)
+    height = min(2.4 * terms + 7 * classes + 3, 1.3 * MAX_ROWS + 7)
     return height if height > 20 else None
 
 
 def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequence[str]) -> str:
-    listed = rows.head(MOST_LISTED)
+    listed = rows.head(MAX_LISTED)
     column = {name: values.tolist() for name, values in listed.items()}
     cells: dict[str, list[str]] = {}
     if run.objective.loss.has_probabilities:
@@ -122,8 +122,8 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
     remark = f"Run: {run_words(run)}, from {counted(len(run.design.train.rows), 'training row')}."
     if rows["run_estimate"].isna().any() and run.status != "diverged":
         remark += " A dash marks a term that the training rows lack or code differently."
-    if len(rows) > MOST_LISTED:
-        remark += f" The first {MOST_LISTED:,} of {len(rows):,} are listed; the download has all."
+    if len(rows) > MAX_LISTED:
+        remark += f" The first {MAX_LISTED:,} of {len(rows):,} are listed; the download has all."
     return (
         f'<div class="ledger"><table><thead><tr><td></td>{head}</tr></thead>'
         f'<tbody>{"".join(body)}</tbody></table><p class="own">{escape(remark)}</p></div>'

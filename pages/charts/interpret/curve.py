@@ -18,13 +18,13 @@ from ..subject import positive_name, positive_words
 from ..theme import axis, class_color, class_points, figure, padded, shorten
 from .coefficients import fit_html
 
-MOST_CURVES = 10
+MAX_CURVES = 10
 
 
 def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> Show:
     design, titles = inference.design, class_titles(run)
     feature, sample = design.encoder.feature(name), drawn_rows(design)
-    others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MOST_CURVES]
+    others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MAX_CURVES]
     jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
     x = design.values_of(name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
     y = np.where(sample.labels == run.positive, 1.06, -0.06) + 0.035 * jitter[1]

@@ -12,7 +12,7 @@ from ..show import Chart, Key
 from ..theme import axis, class_color, class_shape, figure, literal, padded, shorten
 from .sentences import ratio, step_words
 
-MOST_ROWS = 30
+MAX_ROWS = 30
 FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
 
 
@@ -21,7 +21,7 @@ def forest_chart(
 ) -> Chart:
     plain = [effect for effect in effects if not effect.term.factors[1:]]
     finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
-    chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MOST_ROWS].tolist())
+    chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MAX_ROWS].tolist())
     shown = [finite[place] for place in chosen]
     labels = list(dict.fromkeys(effect.label for effect in shown))
     values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)

@@ -20,7 +20,7 @@ from ..subject import positive_words, rows_words, subject_html
 from ..theme import RUN_COLORS, axis, class_color, figure, literal, padded, shorten
 
 NAMED_TERMS = 5
-MOST_HOVERED = 120
+MAX_HOVERED = 120
 PATH_HELP = {
     "l1": "L1 charges for each coefficient's size. As it grows, one after another is set to "
     "exactly zero, so it also chooses features.",
@@ -121,9 +121,9 @@ def _path_chart(study: Study, at: Ints, class_names: Sequence[str], leaders: Int
             traces += _lines(path.strengths, slopes[:, 0, [term]], [names[term]], color, 3)
         keys = [Key(shorten(names[term], 22), color) for term, color in colors.items()]
     else:
-        traces, width = [], 2 if slopes[0].size <= MOST_HOVERED else 0.8
+        traces, width = [], 2 if slopes[0].size <= MAX_HOVERED else 0.8
         for label in range(len(class_names)):
-            hover = names if slopes[0].size <= MOST_HOVERED else []
+            hover = names if slopes[0].size <= MAX_HOVERED else []
             traces += _lines(path.strengths, slopes[:, label], hover, class_color(label), width)
         keys = [Key(shorten(name, 14), class_color(k)) for k, name in enumerate(class_names[:10])]
     zeros = (slopes == 0).sum(axis=(1, 2)).tolist()
@@ -151,7 +151,7 @@ def _lines(
     x, y = np.append(strengths, np.nan), np.vstack([slopes, np.full(slopes.shape[1], np.nan)])
     trace = {"type": "scatter", "mode": "lines", "line": {"color": color, "width": width}}
     trace |= {"x": np.tile(x, slopes.shape[1]), "y": y.T.ravel(), "hoverinfo": "skip"}
-    if 0 < len(names) <= MOST_HOVERED:
+    if 0 < len(names) <= MAX_HOVERED:
         trace |= {"text": np.repeat([literal(name) for name in names], len(x)), "hoverinfo": "text"}
     return [trace] if slopes.size else []
 

@@ -13,13 +13,13 @@ from core.data.labels import label_text
 
 from ..markup import number
 
-MOST_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
+MAX_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
 
 
 def told(effects: Sequence[Effect]) -> Sequence[Effect]:
     """Those that get a sentence of their own."""
     higher = {effect.term.name for effect in effects if effect.term.factors[1:]}
-    if len(higher) <= MOST_HIGHER_TERMS:
+    if len(higher) <= MAX_HIGHER_TERMS:
         return effects
     return [effect for effect in effects if effect.term.name not in higher]
 

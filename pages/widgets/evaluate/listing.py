@@ -18,7 +18,7 @@ from ..downloads import csv_button
 from ..player.component import Action
 from ..text import plain
 
-MOST_LISTED = 1000
+MAX_LISTED = 1000
 _ASKED = "confusion cell"
 
 
@@ -47,8 +47,8 @@ def answer(run: Run, parts: Sequence[str]) -> None:
 
 
 def _list(summary: str, rows: pd.DataFrame) -> None:
-    cut = f" The first {MOST_LISTED:,} are listed." if len(rows) > MOST_LISTED else ""
+    cut = f" The first {MAX_LISTED:,} are listed." if len(rows) > MAX_LISTED else ""
     st.markdown(plain(summary + cut))
     if len(rows):
-        st.dataframe(rows.head(MOST_LISTED), hide_index=True)
+        st.dataframe(rows.head(MAX_LISTED), hide_index=True)
         csv_button("Download these rows", "rows.csv", lambda: rows)

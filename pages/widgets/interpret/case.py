@@ -19,7 +19,7 @@ from ..controls import bound
 from ..text import plain
 from ..workspace import Workspace
 
-MOST_INPUTS = 6  # with more features than this, the user picks which to set
+MAX_INPUTS = 6  # with more features than this, the user picks which to set
 
 Case = dict[str, float]  # a level is given by its place
 
@@ -31,7 +31,7 @@ def leading_features(run: Run) -> list[str]:
 
 def case_form(work: Workspace, run: Run, bar: DeltaGenerator) -> Case:
     features = {feature.name: feature for feature in run.design.encoder.features}
-    asks_all = len(features) <= MOST_INPUTS
+    asks_all = len(features) <= MAX_INPUTS
     usual = {
         name: _usual(features[name])
         for name in (features if asks_all else leading_features(run)[:4])
