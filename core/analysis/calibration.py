@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_softmax, ndtri
+from scipy.special import expit, log_softmax
 
 from ..arrays import Floats, Ints
 from ..run import Run
+from .proportions import wilson_interval
 from .thresholds import Scored, final_scores, part_of
 
 BINS = 10
@@ -30,10 +31,7 @@ def calibration(scored: Scored, equal_rows: bool = False) -> Calibration:
     used = rows > 0
     rows = rows[used]
     predicted, observed = (np.bincount(bins, sums)[used] / rows for sums in (p, scored.is_positive))
-    pull = ndtri(0.975) ** 2 / rows
-    centre = (observed + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * (observed * (1 - observed) + pull / 4)) / (1 + pull)
-    return Calibration(rows, predicted, observed, centre - reach, centre + reach)
+    return Calibration(rows, predicted, observed, *wilson_interval(observed, rows))
 
 
 class ProbabilityScores(NamedTuple):

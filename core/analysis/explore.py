@@ -16,6 +16,7 @@ from ..data.target import positive_last, read_target
 from ..errors import InputError
 from ..settings import Settings
 from .plane import Axis, feature_axis
+from .proportions import wilson_interval
 from .sample import jitter
 
 MAX_LEVELS = 12
@@ -100,12 +101,10 @@ class Histogram(NamedTuple):
 
     def shares(self) -> tuple[Floats, Floats, Floats]:
         """Each class's share of each bin, and Wilson's 95% interval. NaN for an empty bin."""
-        rows, z = self.counts.sum(axis=0).astype(float), 1.959963984540054
+        rows = self.counts.sum(axis=0).astype(float)
         rows[rows == 0] = np.nan
         share = self.counts / rows
-        middle = (self.counts + z**2 / 2) / (rows + z**2)
-        reach = z * np.sqrt(rows * share * (1 - share) + z**2 / 4) / (rows + z**2)
-        return share, middle - reach, middle + reach
+        return share, *wilson_interval(share, rows)
 
 
 def histogram(profile: TableProfile, name: str, bins: int) -> Histogram:
