@@ -11,7 +11,7 @@ from .arrays import Floats, Ints
 from .model.objective import Objective
 from .settings import Settings
 from .solvers.auto import Search
-from .solvers.base import SingularStep, State
+from .solvers.base import SingularHessian, State
 from .stepping import Position, Stepper
 
 MOST_FRAMES, FEWEST_FRAMES = 400, 24
@@ -122,7 +122,7 @@ def _follow(
     stepper: Stepper, stops: list[int], ending_at: Callable[[State], Ending | None]
 ) -> tuple[dict[int, State], dict[int, float], Ending]:
     """The state and the solver's time at each stop reached, and why it went no further."""
-    epoch, state = 0, stepper.first()
+    epoch, state = 0, stepper.init()
     states, clock = {0: state}, {0: 0.0}
     ending, spent = ending_at(state), 0.0
     for stop in stops:
@@ -135,7 +135,7 @@ def _follow(
                 reached = stepper.advance(state, Position(epoch), Position(epoch + stride))
                 took = time.perf_counter() - began
                 ending = ending_at(reached)
-            except SingularStep:
+            except SingularHessian:
                 ending = "singular"
             except _OutOfTime:
                 ending = "time"

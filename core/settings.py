@@ -26,7 +26,7 @@ RANGES = {
     "threshold": Range(0.0, 1.0),
 }
 ANY_NUMBER = Range(-1e30, 1e30)
-MOST_CHANGES = 20
+MAX_CHANGES = 20
 
 
 class Change(NamedTuple):
@@ -170,8 +170,8 @@ def _rows(values: Any, width: int) -> list[tuple[Any, ...]] | None:
 def _checked_changes(given: Sequence[Change]) -> tuple[Change, ...]:
     if (changes := _rows(given, 3)) is None:
         raise InputError("changes must be a list of (epoch, solver, learning_rate).")
-    if len(changes) > MOST_CHANGES:
-        raise InputError(f"A run can change course at most {MOST_CHANGES} times.")
+    if len(changes) > MAX_CHANGES:
+        raise InputError(f"A run can change course at most {MAX_CHANGES} times.")
     by_epoch = {}
     for epoch, solver, rate in changes:
         epoch = int(RANGES["epochs"].checked("The epoch of a change", epoch))

@@ -35,7 +35,7 @@ class Stepper:
         self._work = 0
         self._shuffled: tuple[int, Ints] | None = None
 
-    def first(self) -> State:
+    def init(self) -> State:
         size, start = self.objective.size, self.settings.start
         if start is not None and len(start) != size:
             raise InputError(
@@ -43,7 +43,7 @@ class Stepper:
                 "the intercept first."
             )
         beta = np.zeros(size) if start is None else np.array(start)
-        return SOLVERS[self.settings.solver].first(beta, self.objective)
+        return SOLVERS[self.settings.solver].init(beta, self.objective)
 
     def solver_at(self, epoch: int) -> Solver:
         return SOLVERS[self.settings.phase_at(epoch).solver]
@@ -86,15 +86,15 @@ class Stepper:
                 state = self.entering(state, epoch)
             end = min([stop.epoch, *(p.epoch for p in self._phases if p.epoch > epoch)])
             if not solver.stochastic:
-                state = self._descend(solver, phase.learning_rate, state, epoch, end)
+                state = self._full_batch_epochs(solver, phase.learning_rate, state, epoch, end)
                 epoch = end
                 continue
             size, updates = self.batch_size(epoch), self.updates_in(epoch)
             step = Step(phase.learning_rate, batch_size=size)
             if epoch == stop.epoch:
-                return self._sweep(solver, step, state, epoch, update, stop.update)
+                return self._stochastic_updates(solver, step, state, epoch, update, stop.update)
             while epoch < end:
-                state = self._sweep(solver, step, state, epoch, update, updates)
+                state = self._stochastic_updates(solver, step, state, epoch, update, updates)
                 epoch, update = epoch + 1, 0
         return state
 
@@ -104,9 +104,11 @@ class Stepper:
             return state
         solver = self.solver_at(epoch)
         takes_over = solver is not self.solver_at(epoch - 1)
-        return solver.first(state.beta, self.objective) if takes_over else state
+        return solver.init(state.beta, self.objective) if takes_over else state
 
-    def _descend(self, solver: Solver, rate: float, state: State, epoch: int, end: int) -> State:
+    def _full_batch_epochs(
+        self, solver: Solver, rate: float, state: State, epoch: int, end: int
+    ) -> State:
         update, objective, step = solver.update, self.objective, Step(rate)
         cost = OVERHEAD + self._rows * objective.size
         stretch = max(1, WORK_BETWEEN_PAUSES // cost) if "learning_rate" in solver.uses else 1
@@ -117,7 +119,7 @@ class Stepper:
             self._spend(count * WORK_BETWEEN_PAUSES // stretch, first + count)
         return state
 
-    def _sweep(
+    def _stochastic_updates(
         self, solver: Solver, step: Step, state: State, epoch: int, first: int, last: int
     ) -> State:
         """Updates `first` to `last` of one epoch."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..solvers.base import SingularStep, Solver, State
+from ..solvers.base import SingularHessian, Solver, State
 from ..stepping import Position, Stepper
 
 ROWS_WORKED = 3
@@ -44,7 +44,7 @@ def examine(stepper: Stepper, position: Position, state: State, of_class: int) -
         after = stepper.advance(state, position, stepper.after(position))
         numbers |= solver.workings(after)
         new = after.beta
-    except SingularStep:
+    except SingularHessian:
         new = None
 
     rows = (np.arange(objective.matrix.rows) if batch is None else batch)[:ROWS_WORKED]

@@ -16,7 +16,7 @@ from .racers import MOST_WORK, affordable, racer_settings, rated_solver
 
 Verdict = Literal["too slow", "right", "overshooting", "diverging"]
 
-MOST_RATES = 16
+MAX_RATES = 16
 EPOCHS = 100
 RATES = [float(f"{lead}e{power}") for power in range(-12, 7) for lead in (1, 3)][:-1]
 NEAR = 1e-3  # a run that leaves this share of its distance to the optimum has done its job
@@ -43,7 +43,7 @@ def usual_epochs(base: Settings, objective: Objective) -> int:
 
 
 def sweep(base: Settings, objective: Objective, train: Callable[[Settings], Run]) -> Sweep:
-    """`train` is called at most MOST_RATES times."""
+    """`train` is called at most MAX_RATES times."""
     settings = racer_settings(base, {"solver": rated_solver(base)})
     runs: list[Run] = []
     for rate in _rates(objective, SOLVERS[settings.solver].stochastic):
@@ -73,7 +73,7 @@ def _rates(objective: Objective, stochastic: bool) -> list[float]:
     """Upwards from well under 1 / the Hessian's largest trace, a rate that cannot overshoot."""
     trace = float(np.square(objective.yardstick).sum()) / 4 + objective.l2
     lowest = max((0.0003 if stochastic else 0.005) / trace, RANGES["learning_rate"].low)
-    return [rate for rate in RATES if rate >= lowest][:MOST_RATES]
+    return [rate for rate in RATES if rate >= lowest][:MAX_RATES]
 
 
 def _final_gap(run: Run) -> float:

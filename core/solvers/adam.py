@@ -8,24 +8,24 @@ from ..arrays import Floats
 from ..model.objective import Objective
 from .base import Solver, Step
 
-KEPT_MEAN, KEPT_SQUARE, EPSILON = 0.9, 0.999, 1e-8
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
 
-class Moments(NamedTuple):
+class AdamState(NamedTuple):
     beta: Floats
     mean: Floats
     square: Floats
     t: int = 0
 
 
-def update(state: Moments, objective: Objective, step: Step) -> Moments:
+def update(state: AdamState, objective: Objective, step: Step) -> AdamState:
     gradient, t = objective.gradient(state.beta), state.t + 1
-    mean = KEPT_MEAN * state.mean + (1 - KEPT_MEAN) * gradient
-    square = KEPT_SQUARE * state.square + (1 - KEPT_SQUARE) * gradient**2
+    mean = BETA1 * state.mean + (1 - BETA1) * gradient
+    square = BETA2 * state.square + (1 - BETA2) * gradient**2
     # Both means start at zero; dividing by 1 − keptᵗ removes that bias.
-    rates = step.rate / (np.sqrt(square / (1 - KEPT_SQUARE**t)) + EPSILON)
-    beta = state.beta - rates * mean / (1 - KEPT_MEAN**t)
-    return Moments(objective.shrink(beta, rates), mean, square, t)
+    rates = step.rate / (np.sqrt(square / (1 - BETA2**t)) + EPSILON)
+    beta = state.beta - rates * mean / (1 - BETA1**t)
+    return AdamState(objective.shrink(beta, rates), mean, square, t)
 
 
 SOLVER = Solver(
@@ -36,7 +36,7 @@ SOLVER = Solver(
         "β ← β − η·[m/(1 − 0.9ᵗ)] / (√[v/(1 − 0.999ᵗ)] + 10⁻⁸)"
     ),
     update=update,
-    first=lambda beta, objective: Moments(beta, np.zeros_like(beta), np.zeros_like(beta)),
+    init=lambda beta, objective: AdamState(beta, np.zeros_like(beta), np.zeros_like(beta)),
     workings=lambda state: {"m": state.mean, "v": state.square, "t": state.t},
     worked={
         "m": "0.9·{old_m} + 0.1·{g}",

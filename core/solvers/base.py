@@ -16,7 +16,7 @@ class State(Protocol):
     def beta(self) -> Floats: ...
 
 
-class Point(NamedTuple):
+class DescentState(NamedTuple):
     """The state of a solver that remembers nothing."""
 
     beta: Floats
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     opens_epoch: bool = True
 
 
-class SingularStep(ArithmeticError):
+class SingularHessian(ArithmeticError):
     """The Hessian has no inverse, so Newton's step does not exist."""
 
 
@@ -41,7 +41,7 @@ class Solver:
     help: str
     formula: str
     update: Callable[[Any, Objective, Step], State]
-    first: Callable[[Floats, Objective], State] = lambda beta, objective: Point(beta)
+    init: Callable[[Floats, Objective], State] = lambda beta, objective: DescentState(beta)
     # The settings it reads, out of learning_rate, batch_size and shuffle.
     uses: frozenset[str] = frozenset({"learning_rate"})
     losses: frozenset[str] = frozenset(LOSSES)

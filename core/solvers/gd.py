@@ -1,13 +1,13 @@
 """Gradient descent: β ← β − η·g, with g = Xᵀ(p − y)/n over all rows."""
 
 from ..model.objective import Objective
-from .base import Point, Solver, Step
+from .base import DescentState, Solver, Step
 
 
-def update(state: Point, objective: Objective, step: Step) -> Point:
+def update(state: DescentState, objective: Objective, step: Step) -> DescentState:
     gradient = objective.gradient(state.beta)
     beta = state.beta - step.rate * gradient
-    return Point(objective.shrink(beta, step.rate))
+    return DescentState(objective.shrink(beta, step.rate))
 
 
 SOLVER = Solver(

@@ -10,11 +10,11 @@ from ..model.objective import Objective
 from .base import CROSS_ENTROPY_ONLY, Solver, Step
 from .line_search import backtrack
 
-REMEMBERED = 10
+MEMORY = 10
 Pairs = tuple[tuple[Floats, Floats], ...]  # (change in β, change in g), oldest first
 
 
-class Trail(NamedTuple):
+class LbfgsState(NamedTuple):
     beta: Floats
     value: float
     gradient: Floats
@@ -23,19 +23,19 @@ class Trail(NamedTuple):
     history: Pairs = ()
 
 
-def first(beta: Floats, objective: Objective) -> Trail:
-    return Trail(beta, *objective.evaluate(beta), np.zeros_like(beta))
+def init(beta: Floats, objective: Objective) -> LbfgsState:
+    return LbfgsState(beta, *objective.evaluate(beta), np.zeros_like(beta))
 
 
-def update(state: Trail, objective: Objective, step: Step) -> Trail:
+def update(state: LbfgsState, objective: Objective, step: Step) -> LbfgsState:
     direction = two_loops(state.gradient, state.history)
     moved = backtrack(objective, state.beta, state.value, state.gradient, direction)
     history = remember(state.history, moved.beta - state.beta, moved.gradient - state.gradient)
-    return Trail(moved.beta, moved.value, moved.gradient, direction, moved.length, history)
+    return LbfgsState(moved.beta, moved.value, moved.gradient, direction, moved.length, history)
 
 
 def remember(history: Pairs, s: Floats, y: Floats) -> Pairs:
-    return (*history, (s, y))[-REMEMBERED:] if s.dot(y) > 1e-100 else ()
+    return (*history, (s, y))[-MEMORY:] if s.dot(y) > 1e-100 else ()
 
 
 def two_loops(
@@ -60,7 +60,7 @@ SOLVER = Solver(
     help="Learns the curvature from its last ten steps. It is scikit-learn's default.",
     formula="d ≈ H⁻¹g, from the last ten steps;  β ← β − α·d",
     update=update,
-    first=first,
+    init=init,
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     supports_l1=False,

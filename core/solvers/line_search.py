@@ -7,10 +7,10 @@ import numpy as np
 from ..arrays import Floats
 from ..model.objective import Objective
 
-ENOUGH = 1e-4
-BLURRED = 1e-11
-MOST_HALVINGS = 60
-FURTHEST_RETRY = 32.0  # in log-odds
+ARMIJO_C1 = 1e-4
+ROUNDING_ERROR = 1e-11
+MAX_HALVINGS = 60
+MAX_RETRY_LOG_ODDS = 32.0  # in log-odds
 
 
 class Move(NamedTuple):
@@ -31,7 +31,7 @@ def backtrack(
 ) -> Move:
     """Halve the step β − α·d until the objective falls by a fair share of what g promises."""
     length = 1.0
-    for _ in range(MOST_HALVINGS):
+    for _ in range(MAX_HALVINGS):
         moved = beta - length * direction
         if stop_at_zero:
             moved[moved * beta * objective.penalised < 0] = 0
@@ -40,14 +40,14 @@ def backtrack(
             promised += objective.l1 * (np.abs(beta) - np.abs(moved)).dot(objective.penalised)
         reached, slope = objective.evaluate(moved)
         fall = value - reached
-        if abs(fall) < BLURRED:
+        if abs(fall) < ROUNDING_ERROR:
             # Rounding error hides so small a fall, but the slopes at its two ends still show it.
             fall = promised + 0.5 * (slope - gradient).dot(beta - moved)
-        if fall >= ENOUGH * max(promised, 0) - 1e-24:
+        if fall >= ARMIJO_C1 * max(promised, 0) - 1e-24:
             return Move(length, moved, reached, slope, promised)
         length /= 2
         reach = _reach(objective, direction)
-        while np.inf > length * reach > FURTHEST_RETRY:
+        while np.inf > length * reach > MAX_RETRY_LOG_ODDS:
             length /= 2
     return Move(0.0, beta, value, gradient)
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from ..model.objective import Objective
-from .base import Point, Solver, State, Step
+from .base import DescentState, Solver, State, Step
 
 
-def update(state: State, objective: Objective, step: Step) -> Point:
+def update(state: State, objective: Objective, step: Step) -> DescentState:
     beta, rows = state.beta, np.r_[step.rows]
     for first in range(0, len(rows), step.batch_size):
         gradient = objective.gradient(beta, rows[first : first + step.batch_size])
         beta = objective.shrink(beta - step.rate * gradient, step.rate)
-    return Point(beta)
+    return DescentState(beta)
 
 
 SOLVER = Solver(

@@ -8,26 +8,26 @@ from ..arrays import Floats
 from ..model.objective import Objective
 from .base import Solver, Step
 
-KEPT_SPEED = 0.9
+MOMENTUM = 0.9
 
 
-class Rolling(NamedTuple):
+class MomentumState(NamedTuple):
     beta: Floats
     velocity: Floats
 
 
-def update(state: Rolling, objective: Objective, step: Step) -> Rolling:
-    velocity = KEPT_SPEED * state.velocity - step.rate * objective.gradient(state.beta)
+def update(state: MomentumState, objective: Objective, step: Step) -> MomentumState:
+    velocity = MOMENTUM * state.velocity - step.rate * objective.gradient(state.beta)
     beta = objective.shrink(state.beta + velocity, step.rate)
-    return Rolling(beta, velocity=beta - state.beta)
+    return MomentumState(beta, velocity=beta - state.beta)
 
 
 SOLVER = Solver(
     label="Momentum",
     help="Gradient descent that keeps most of its last step, so it gathers speed along a valley.",
-    formula=f"v ← {KEPT_SPEED}·v − η·g;  β ← β + v",
+    formula=f"v ← {MOMENTUM}·v − η·g;  β ← β + v",
     update=update,
-    first=lambda beta, objective: Rolling(beta, np.zeros_like(beta)),
+    init=lambda beta, objective: MomentumState(beta, np.zeros_like(beta)),
     workings=lambda state: {"v": state.velocity},
     worked={"β": "{β} + 0.9·{old_v} − {η}·{g}"},
 )

@@ -7,31 +7,31 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..model.objective import LARGEST_HESSIAN, Objective
-from .base import CROSS_ENTROPY_ONLY, SingularStep, Solver, Step
+from .base import CROSS_ENTROPY_ONLY, SingularHessian, Solver, Step
 
 
-class Jump(NamedTuple):
+class NewtonState(NamedTuple):
     beta: Floats
     direction: Floats
 
 
-def update(state: Jump, objective: Objective, step: Step) -> Jump:
+def update(state: NewtonState, objective: Objective, step: Step) -> NewtonState:
     gradient, hessian = objective.gradient(state.beta), objective.hessian(state.beta)
     try:
         direction = np.linalg.solve(hessian, gradient)
     except np.linalg.LinAlgError as error:
-        raise SingularStep from error
-    return Jump(state.beta - direction, direction)
+        raise SingularHessian from error
+    return NewtonState(state.beta - direction, direction)
 
 
-def first(beta: Floats, objective: Objective) -> Jump:
+def init(beta: Floats, objective: Objective) -> NewtonState:
     if objective.size > LARGEST_HESSIAN:
         raise InputError(
             f"The newton solver forms the whole Hessian, which is too large for more than "
             f"{LARGEST_HESSIAN:,} coefficients; this model has {objective.size:,}. "
             "Use auto or lbfgs."
         )
-    return Jump(beta, np.zeros_like(beta))
+    return NewtonState(beta, np.zeros_like(beta))
 
 
 SOLVER = Solver(
@@ -39,7 +39,7 @@ SOLVER = Solver(
     help="Fits a bowl to the loss and jumps to its bottom. A handful of steps, no learning rate.",
     formula="solve H·d = g;  β ← β − d",
     update=update,
-    first=first,
+    init=init,
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     supports_l1=False,

@@ -13,14 +13,14 @@ from . import minibatch
 from .base import Solver, Step
 
 
-class Sweep(NamedTuple):
+class SgdState(NamedTuple):
     beta: Floats
     squared_errors: float = 0.0  # Σ(y − p)² this epoch, each taken just before its row's update
 
 
-def update(state: Sweep, objective: Objective, step: Step) -> Sweep:
+def update(state: SgdState, objective: Objective, step: Step) -> SgdState:
     if not isinstance(objective.loss, TwoClassLoss):
-        return Sweep(minibatch.update(state, objective, step).beta)
+        return SgdState(minibatch.update(state, objective, step).beta)
 
     # One row's gradient is written out in plain floats: a call would cost more than the sums.
     beta, size, rate = state.beta.copy(), objective.size, step.rate
@@ -38,7 +38,7 @@ def update(state: Sweep, objective: Objective, step: Step) -> Sweep:
         else:
             add_multiple(x, beta, size, push)  # β ← β + push·x, in place
         squared_errors += error * error
-    return Sweep(beta, squared_errors)
+    return SgdState(beta, squared_errors)
 
 
 SOLVER = Solver(
@@ -46,6 +46,6 @@ SOLVER = Solver(
     help="A small step after every single row. Quick to start, and never quite still.",
     formula="β ← β − η·g",
     update=update,
-    first=lambda beta, objective: Sweep(beta),
+    init=lambda beta, objective: SgdState(beta),
     uses=frozenset({"learning_rate", "shuffle"}),
 )

@@ -17,13 +17,13 @@ from .show import Text
 from .theme import shorten
 
 DIGITS = 5
-MOST_TERMS = 3
+MAX_TERMS = 3
 _SYMBOL = re.compile(r"\{(\w+)\}")
 
 
 def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
     shown = equation_class(run)
-    columns = [0, *(term + 1 for term in sorted(leading_terms(run)[:MOST_TERMS]))]
+    columns = [0, *(term + 1 for term in sorted(leading_terms(run)[:MAX_TERMS]))]
     first = 0 if run.objective.classes == 2 else shown * run.objective.matrix.width
     first -= 0 if run.objective.classes == 2 else run.objective.pinned
     # The first class of a softmax model has coefficients pinned at zero: they never move.

@@ -18,7 +18,7 @@ from .sigmoid import outcome_heights
 from .theme import class_color, class_shape
 
 LIT = "#e0338f"
-MOST_LIT = 64
+MAX_HIGHLIGHTED = 64
 
 
 def lit_frontier(chart: Chart, frames: Frames, plane: Plane, updates: Sequence[Update]) -> Chart:
@@ -70,7 +70,9 @@ def lit_landscape(chart: Chart, land: Landscape, updates: Sequence[Update]) -> C
 
 def _rows_in_use(frames: Frames, updates: Sequence[Update]) -> tuple[Sample | None, np.ndarray]:
     """The rows that any frame lights, and for each frame its places among them, or −1."""
-    batches = {frame: u.batch[:MOST_LIT] for frame, u in enumerate(updates) if u.batch is not None}
+    batches = {
+        frame: u.batch[:MAX_HIGHLIGHTED] for frame, u in enumerate(updates) if u.batch is not None
+    }
     order = np.full((len(updates), max(map(len, batches.values()), default=0)), -1)
     if not batches:
         return None, order

@@ -70,7 +70,7 @@ class Results:
             base = Settings(target=words["target"])
 
         def check(settings: Settings) -> None:
-            Stepper(self.problem(settings).objective, settings).first()
+            Stepper(self.problem(settings).objective, settings).init()
 
         return read_settings(words, base, problems, check)
 

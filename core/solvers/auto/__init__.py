@@ -24,7 +24,7 @@ SOLVER = Solver(
     help="The fastest safe way to the optimum: Newton's method with safeguards.",
     formula="d = a safeguarded H⁻¹g;  β ← β − α·d",
     update=update,
-    first=first,
+    init=first,
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     workings=lambda state: {"d": state.direction, "α": state.length},

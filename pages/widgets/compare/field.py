@@ -52,7 +52,7 @@ def field_of(results: Results, base: Settings, view: View) -> Field:
 
 def checked(results: Results, base: Settings, changes: Changes) -> Settings:
     settings = racer_settings(base, changes)
-    Stepper(results.problem(settings).objective, settings).first()
+    Stepper(results.problem(settings).objective, settings).init()
     return settings
 
 

@@ -11,7 +11,7 @@ from core.analysis.inference import condition_number
 from core.analysis.peer import fit_peer, peer_refusal
 from core.analysis.plane import Plane, fitted_plane
 from core.analysis.race import Race
-from core.analysis.sweep import MOST_RATES, Sweep, sweep, usual_epochs
+from core.analysis.sweep import MAX_RATES, Sweep, sweep, usual_epochs
 from core.analysis.thresholds import is_short_of_optimum
 from core.settings import RANGES
 from core.solvers import SOLVERS
@@ -119,7 +119,7 @@ def _sweep(work: Workspace, base: Settings) -> Sweep:
     def train(trial: Settings) -> Run:
         what = f"Trying rate {trial.learning_rate:g}"
         progress.tell(what)
-        return work.results.run(trial, MOST_RATES, what)
+        return work.results.run(trial, MAX_RATES, what)
 
     return sweep(base, work.results.problem(base).objective, train)
 

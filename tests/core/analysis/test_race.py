@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 from core import InputError, load_dataset, train
 from core.analysis.race import LEAST_GAP, MOST_TICKS, Race, gaps, path_in
 from core.analysis.racers import affordable, read_racer, write_racer
-from core.analysis.sweep import MOST_RATES, sweep
+from core.analysis.sweep import MAX_RATES, sweep
 
 
 def run_on(name, **changes):
@@ -96,6 +96,6 @@ def test_a_converted_path_gives_the_same_probabilities(name, l2, other_l2):
 def test_the_sweep_runs_from_too_slow_through_right_to_diverging(name, changes):
     run = run_on(name, epochs=100, **changes)
     found = sweep(run.settings, run.objective, lambda trial: train(run.design.table, trial))
-    assert len(found.runs) <= MOST_RATES
+    assert len(found.runs) <= MAX_RATES
     assert (np.diff(found.rates) > 0).all()
     assert [found.verdicts[at] for at in (0, found.best, -1)] == ["too slow", "right", "diverging"]

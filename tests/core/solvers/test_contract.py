@@ -56,7 +56,7 @@ def test_a_stochastic_solver_comes_closer_as_its_rate_shrinks(name, classes, l1,
 def test_states_are_never_changed_so_any_step_can_be_taken_again(name, classes, l1, l2):
     objective = objective_of(*drawn(40, 4, classes), l1=l1, l2=l2)
     stepper = Stepper(objective, Settings(target="y", solver=name, l1=l1, l2=l2))
-    states, saved = [stepper.first()], []
+    states, saved = [stepper.init()], []
     for epoch in range(5):
         saved.append(pickle.dumps(states[-1]))
         states.append(stepper.advance(states[-1], Position(epoch), Position(epoch + 1)))
