@@ -9,6 +9,8 @@ from .errors import InputError
 @dataclass(frozen=True)
 class Limits:
     file_mb: int = field(default=200, metadata={"unit": "MB a file, also once unpacked"})
+    unpack_mb: int = field(default=150, metadata={"unit": "MB of memory to unpack each MB"})
+    unpack_ms: int = field(default=1_200, metadata={"unit": "ms of CPU time to unpack each MB"})
     rows: int = field(default=2_000_000, metadata={"unit": "rows"})
     terms: int = field(default=2_000, metadata={"unit": "terms after encoding"})
     classes: int = field(default=50, metadata={"unit": "classes"})

@@ -1,47 +1,87 @@
 """Parquet files, to a grid."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...errors import InputError
+from ..unpacking.process import TooLarge, memory_for, unpack
 from .grid import Grid, check_bytes, check_shape, listed, quoted
 from .layout import NO_ROWS
 from .options import ReadOptions
 
 SIGNATURE = b"PAR1\x15"
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
+_DAMAGED = "This Parquet file is damaged. Export it again, or as CSV."
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
+_UNITS_AN_HOUR = {"s": 3600, "ms": 3600e3, "us": 3600e6, "ns": 3600e9}
 
 
 def read_parquet(data: bytes, options: ReadOptions) -> Grid:
+    notes: list[str] = []
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        about, fields = file.metadata, file.schema_arrow
-        check_shape(about.num_rows, len(fields))
-        size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        about = pq.ParquetFile(pa.BufferReader(data))
+        check_shape(about.metadata.num_rows, len(about.schema_arrow))
+        stream, others = unpack("columns.read", data, damaged=_DAMAGED)
+        if others := [quoted(name) for name in others]:
+            notes.append(f"Columns of lists, records or bytes were not read: {listed(others)}.")
+        table = pa.ipc.open_stream(stream).read_all()
+        table.validate(full=True)
+        size = sum(_unpacked_size(chunk) for column in table for chunk in column.chunks)
         check_bytes(size)
-        names = [field.name for field in fields if _is_plain(field.type)]
-        # Text stays packed until its full size is known.
-        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=names).read(
-            list(dict.fromkeys(names))
-        )
-        if table.num_rows == 0 or not names:
-            raise InputError(NO_ROWS)
-        check_bytes(sum(_unpacked_size(chunk) for column in table for chunk in column.chunks))
-        columns = [_simplified(column) for column in table]
-    except (pa.ArrowException, OSError):
-        raise InputError("This Parquet file is damaged. Export it again, or as CSV.") from None
-    notes = []
-    if others := [quoted(field.name) for field in fields if not _is_plain(field.type)]:
-        notes.append(f"Columns of lists, records or bytes were not read: {listed(others)}.")
-    return Grid(table.column_names, columns, 1 + np.arange(table.num_rows), options, notes)
+        if max(size, 8 * table.num_rows * table.num_columns) > memory_for(data) / 4:
+            raise TooLarge
+        if options.declared_categories:
+            table = _as_declared(table, options, notes)
+        else:
+            table = pa.table(list(map(_simplified, table)), table.column_names)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):  # or in its metadata
+        raise InputError(_DAMAGED) from None
+    if 0 in table.shape:
+        raise InputError(NO_ROWS)
+    return Grid(table.column_names, table.columns, 1 + np.arange(table.num_rows), options, notes)
 
 
-def _is_plain(kind: pa.DataType) -> bool:
-    if pa.types.is_dictionary(kind):
-        return _is_plain(kind.value_type)
-    return kind in _TEXT_TYPES or pa.types.is_primitive(kind) or pa.types.is_decimal(kind)
+def _as_declared(table: pa.Table, options: ReadOptions, notes: list[str]) -> pa.Table:
+    """Without pandas' unnamed index, with categories in their order and durations in hours."""
+    described = (table.schema.pandas_metadata or {}).get("columns", ())
+    # Parquet gives categories back as such only if they are text.
+    categorical = {c.get("field_name") for c in described if c["pandas_type"] == "categorical"}
+    names, columns = [], []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        kind = column.type
+        if _UNNAMED_INDEX.fullmatch(name):
+            notes.append("The index that pandas saved with the table is not read as a column.")
+            continue
+        if pa.types.is_duration(kind) or pa.types.is_time(kind):
+            ticks = column.cast(pa.int32() if kind.bit_width == 32 else pa.int64())
+            column = pc.divide(ticks.cast(pa.float64(), safe=False), _UNITS_AN_HOUR[kind.unit])
+            notes.append(f"Column {quoted(name)} is read as numbers, in hours.")
+        elif name in (*options.text_columns, *options.number_columns):
+            column = _simplified(column)
+        elif pa.types.is_dictionary(kind) or name in categorical:
+            column = _categories(column, options.missing_in(name) or ())
+        else:
+            column = _simplified(column)
+        names.append(name)
+        columns.append(column)
+    notes[:] = dict.fromkeys(notes)
+    return pa.table(columns, names)
+
+
+def _categories(column: pa.ChunkedArray, missing: tuple[str, ...]) -> pa.ChunkedArray:
+    if pa.types.is_dictionary(column.type):
+        levels, ordered = column.combine_chunks().dictionary, column.type.ordered
+    else:
+        levels, ordered = column.unique().drop_null().sort(), False
+    levels = levels.filter(pc.invert(pc.is_in(levels.cast(pa.string()), pa.array(["", *missing]))))
+    codes = pc.index_in(column.cast(levels.type), levels).combine_chunks()
+    return pa.chunked_array([pa.DictionaryArray.from_arrays(codes, levels, ordered=ordered)])
 
 
 def _unpacked_size(chunk: pa.Array) -> int:

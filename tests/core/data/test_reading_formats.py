@@ -13,6 +13,7 @@ from core.data.columns import left_out_reason
 from core.data.proposal import propose
 from core.data.reading import Question, ReadOptions, read_file, read_table
 from core.errors import InputError
+from tests.core.data.workbooks import ods_cell, ods_of, ods_row
 
 TABLE = pd.DataFrame(
     {"dose": [1.125, 2.375, 3.625, 4.875], "group": list("abab"), "y": [0, 1, 1, 0]}
@@ -79,8 +80,67 @@ def test_parquet():
         ill=[True, False] * 2,
     )
     reading = read_file(stored.to_parquet())
-    assert_frame_equal(reading.table, TABLE.assign(when=stored["when"], ill=stored["ill"]))
+    assert_frame_equal(reading.table, TABLE.assign(**stored[["group", "when", "ill"]]))
     assert "“lists”" in reading.notes[0]
+
+
+def test_an_index_is_a_column_only_if_it_has_a_name():
+    joined = pd.concat([TABLE[TABLE["y"] == 1], TABLE[TABLE["y"] == 0]])
+    assert list(read_table(joined.to_parquet())) == list(TABLE)
+    assert_frame_equal(read_table(TABLE.set_index("dose").to_parquet())[list(TABLE)], TABLE)
+    undeclared = read_table(joined.to_parquet(), ReadOptions(declared_categories=False))
+    assert undeclared["__index_level_0__"].tolist() == [1, 2, 0, 3]
+
+
+@pytest.mark.parametrize("levels", [["low", "NA", "high"], ["4", "1", "3"], [1, 2, 10]])
+def test_declared_categories_keep_their_order(levels):
+    stored = TABLE.assign(group=pd.Categorical.from_codes([2, 0, -1, 1], levels))
+    data = stored.to_parquet(row_group_size=2)
+    assert_frame_equal(read_table(data), stored)
+    chosen = read_table(data, ReadOptions(missing=(str(levels[0]),)))["group"]
+    assert (list(chosen.cat.categories), chosen.isna().sum()) == (levels[1:], 2)
+    assert read_table(data, ReadOptions(declared_categories=False))["group"].dtype != "category"
+
+
+def test_times_and_durations_are_hours():
+    def saved(last):
+        book = openpyxl.Workbook()
+        book.active.append(["slept", "worked", "y"])
+        for row, hours in enumerate([5.5, 0, 24, 30.25, last], start=2):
+            book.active.append([hours / 24, hours / 24, row % 2])
+            book.active[f"A{row}"].number_format = "h:mm"
+            book.active[f"B{row}"].number_format = "[h]:mm"
+        book.save(file := io.BytesIO())
+        return file.getvalue()
+
+    hours = [5.5, 0, 24, 30.25, 8]
+    reading = read_file(saved(8))
+    assert reading.table["slept"].tolist() == reading.table["worked"].tolist() == hours
+    assert "“slept” is read as numbers, in hours" in reading.notes[0]
+    assert read_table(saved(8), ReadOptions(declared_categories=False))["slept"][0] == "05:30:00"
+    with pytest.raises(InputError, match="duration in row 6"):
+        read_file(saved(1e12))
+    stored = pd.DataFrame({"worked": pd.to_timedelta(hours, "h"), "at": datetime.time(5, 30)})
+    assert read_table(stored.to_parquet()).to_dict("list") == {"worked": hours, "at": [5.5] * 5}
+
+
+def test_cells_merged_down_a_column_each_take_its_value():
+    filled = TABLE.assign(group=list("aaab"))
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=[[], *([None, *r] for r in ROWS)])))
+    book["data"].merge_cells("C3:C5")
+    book.save(file := io.BytesIO())
+    assert_frame_equal(read_table(file.getvalue()), filled)
+
+    cells = [[ods_cell(columns_repeated=2), *map(ods_cell, row)] for row in ROWS]
+    cells[1][2] = ods_cell("a", rows_spanned=3, columns_spanned=1)
+    cells[2][2] = cells[3][2] = "<table:covered-table-cell/>"
+    rows = ods_row(ods_cell(), repeated=3) + "".join(ods_row(*row) for row in cells)
+    assert_frame_equal(read_table(ods_of(ods_row(ods_cell("Read me")), rows)), filled)
+
+
+def test_empty_rows_of_a_sheet_can_be_kept():
+    table = read_table(workbook(data=WAYS["empty row"]), ReadOptions(keep_rows=True))
+    assert table.isna().sum(axis=1).tolist() == [0, 3, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +204,7 @@ def test_a_far_off_cell_is_refused_but_a_far_off_format_is_not():
         return file.getvalue()
 
     assert_frame_equal(read_table(with_far_cell(number_format="0.00")), TABLE)
-    with pytest.raises(InputError, match="row 1,000,000"):
+    with pytest.raises(InputError, match="Cell BZ1000000 "):
         read_table(with_far_cell(value=1))
 
 

@@ -1,0 +1,87 @@
+"""Small files that stand for gigabytes: each gives its table or a message, in every format."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from core.data.reading import ReadOptions, read_table
+from core.errors import InputError
+from tests.core.data.workbooks import ods, ods_cell, ods_of, ods_row, xls, xlsb, xlsx, xlsx_of
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the memory")
+CELLS = {(row, column): row * 1.5 + column for row in range(6) for column in range(2)}
+FORMATS = (xlsx, xlsb, xls, ods)
+SHARED, NUMBER = '<c t="s"><v>0</v></c>', "<c><v>1</v></c>"
+
+
+@pytest.mark.parametrize("save", FORMATS)
+def test_a_stray_cell_gives_the_table_or_is_named(save):
+    table = read_table(save(CELLS | {(3000, 200): 7}), ReadOptions(header_row=0))
+    assert table.iloc[:6, :2].to_numpy().ravel().tolist() == list(CELLS.values())
+    assert table.size <= 7 * 3
+    with pytest.raises(InputError, match="Cell IV65536 "):
+        read_table(save(CELLS | {(65535, 255): 7}))
+
+
+def parquet(columns, **how):
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file, compression="zstd", **how)
+    return file.getvalue()
+
+
+def repeated(text, count):
+    return pa.DictionaryArray.from_arrays(np.zeros(count, np.int8), [text])
+
+
+EXPANDING = {
+    "shared string": lambda: xlsx_of(f"<row>{SHARED}{NUMBER}</row>" * 20_000, "x" * 31_000),
+    "merged string": lambda: xlsx_of(
+        f"<row>{NUMBER * 2}</row>" * 200
+        + f"<row>{NUMBER}{SHARED}</row>"
+        + f"<row>{NUMBER}</row>" * 20_000,
+        "x" * 31_000,
+        ["B201:B1048576"],
+    ),
+    "repeated cells": lambda: ods_of(ods_row(ods_cell(1, columns_repeated=90), repeated=10**6)),
+    "repeated text": lambda: ods_of(ods_row(ods_cell("x" * 31_000), repeated=10**6)),
+    "Parquet levels": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}),
+    "Parquet text": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}, store_schema=False),
+    "Parquet constants": lambda: parquet(dict.fromkeys("abcdefghij", np.zeros(10**6, np.int8))),
+}
+
+
+@pytest.mark.parametrize("kind", EXPANDING)
+def test_a_file_that_expands_hugely_is_refused(kind):
+    with pytest.raises(InputError, match=r"LOGITLAB_(UNPACK|FILE)_MB"):
+        read_table(EXPANDING[kind]())
+
+
+def test_huge_merged_ranges_add_no_rows():
+    rows = "".join(f"<row><c><v>{count}</v></c>{NUMBER}</row>" for count in range(2000))
+    data = xlsx_of(rows, merges=["A1:XFD1048576", *["B1:B1048576"] * 20_000])
+    assert read_table(data, ReadOptions(header_row=0)).shape == (2000, 2)
+
+
+def test_the_time_to_unpack_is_bounded(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_UNPACK_MS", "20")
+    with pytest.raises(InputError, match="LOGITLAB_UNPACK_MS"):
+        read_table(xlsx_of("<row/>" * 2_000_000))
+
+
+def test_a_script_without_a_main_guard_runs_once_and_writes_nothing(tmp_path):
+    (tmp_path / "far.ods").write_bytes(ods(CELLS | {(1_048_000, 90): 7}))
+    (tmp_path / "script.py").write_text(
+        f"import sys; sys.path.append({str(Path(__file__).parents[3])!r})\n"
+        "from core import InputError, read_table\n"
+        "try: read_table('far.ods')\n"
+        "except InputError as error: print(error)\n"
+    )
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True)
+    assert (done.stdout.count(b"Cell CM1048001 "), done.stderr) == (1, b"")
+    assert {path.name for path in tmp_path.iterdir()} == {"far.ods", "script.py"}
