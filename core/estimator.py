@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,13 +14,13 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, validate_data
 
-from .analysis.separation import SURE_STEP, find_separation
 from .arrays import Floats, Ints
 from .data.labels import counted
 from .errors import InputError
 from .history import record
 from .model.losses import LOSSES, Loss, Softmax
 from .model.objective import Objective
+from .optimum import Optimum, confirm, find_optimum
 from .settings import Settings
 from .solvers import auto
 from .solvers.base import State
@@ -84,9 +84,9 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         with np.errstate(all="ignore"):
             direct = settings.solver == "auto" and settings.start is None
             fit = (_fit_auto if direct else _fit_any)(objective, settings)
-            _warn(objective, settings, fit)
+        _warn(settings, fit)
 
-        self.n_iter_, weights = fit.epochs, np.atleast_2d(objective.weights(fit.beta))
+        self.n_iter_, weights = fit.steps, np.atleast_2d(objective.weights(fit.beta))
         if len(classes) > 2:
             weights[:, : objective.pinned] -= weights[:, : objective.pinned].mean(axis=0)
         self.classes_, self.intercept_, self.coef_ = classes, weights[:, 0], weights[:, 1:]
@@ -153,57 +153,46 @@ def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return np.unique(y, return_inverse=True)
 
 
-class _Fit(NamedTuple):
-    beta: Floats
-    epochs: int
-    arrived: bool
-    may_be_separated: bool
-
-
-def _fit_auto(objective: Objective, settings: Settings) -> _Fit:
+def _fit_auto(objective: Objective, settings: Settings) -> Optimum:
     """With no history to keep."""
-    search = auto.update(auto.first(np.zeros(objective.size), objective), objective)
     # A gap in X spoils the first gradient, which saves a pass to look for one.
-    if not search.steepness < np.inf:
+    fit = auto.search(objective, None, settings.tolerance, settings.epochs)
+    if not fit.converged:
         assert_all_finite(objective.matrix.features, input_name="X")
-    beta, steps, search = auto.finish(search, objective, settings.tolerance, settings.epochs - 1)
-    arrived = search.steepness < max(settings.tolerance, auto.EXACT)
-    return _Fit(beta, steps + 1, arrived, not settings.penalised and _runs_on(search, objective))
+    return confirm(objective, fit, settings.tolerance, settings.epochs, named=False)
 
 
-def _runs_on(search: auto.Search, objective: Objective) -> bool:
-    """On separated data Newton's steps never shrink, so a short last one spares the real test."""
-    if search.bowl is None or search.bowl.kind not in ("sample", "exact"):
-        return True
-    is_newtons = search.bowl.kind == "exact" and search.age == 1 and objective.classes == 2
-    return np.abs(objective.scores(search.direction)).max() > (SURE_STEP if is_newtons else 0.1)
-
-
-def _fit_any(objective: Objective, settings: Settings) -> _Fit:
+def _fit_any(objective: Objective, settings: Settings) -> Optimum:
     assert_all_finite(objective.matrix.features, input_name="X")
-    convex, best = objective.loss.convex, cache(lambda: objective.value(auto.minimise(objective)))
+    convex, best = objective.loss.convex, cache(lambda: find_optimum(objective, named=False))
 
     def has_arrived(state: State) -> bool:
-        return not convex or objective.is_near(state.beta, best(), settings.tolerance)
+        if not convex or best().separation:
+            return True
+        least = objective.value(best().beta)
+        return best().converged and objective.is_near(state.beta, least, settings.tolerance)
 
     history = record(objective, settings, has_arrived)
-    unbounded = convex and not settings.penalised
-    return _Fit(history.betas[-1], history.last_epoch, history.ending == "flat", unbounded)
+    may_be_separated = convex and settings.tolerance and not settings.penalised
+    separation = best().separation if may_be_separated else None
+    return Optimum(history.betas[-1], history.last_epoch, history.ending == "flat", separation)
 
 
-def _warn(objective: Objective, settings: Settings, fit: _Fit) -> None:
-    if not settings.tolerance:
-        return
-    # A run that blew up is no place to search from.
-    near = fit.beta if fit.arrived else np.zeros(objective.size)
-    if fit.may_be_separated and (found := find_separation(objective, near, named=False)):
-        extent = "completely" if found.complete else "in part"
+def _warn(settings: Settings, fit: Optimum) -> None:
+    if fit.separation:
+        extent = "completely" if fit.separation.complete else "in part"
         message = f"The classes are separated {extent}, so no finite estimate exists. Set l2."
         warnings.warn(message, SeparationWarning, stacklevel=3)
-    elif not fit.arrived:
+    elif settings.tolerance and not fit.converged:
+        advice = (
+            "Standardise X, allow more epochs, change the learning rate, or use the auto solver."
+        )
+        if settings.solver == "auto":
+            advice = (
+                "Allow more epochs, or look in X for extreme values and near-copies of a column."
+            )
         message = (
             f"The {settings.solver} solver ended short of the optimum after "
-            f"{counted(fit.epochs, 'epoch')}. Standardise X, allow more epochs, change the "
-            "learning rate, or use the auto solver."
+            f"{counted(fit.steps, 'epoch')}. {advice}"
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -10,7 +10,6 @@ import numpy as np
 from .arrays import Floats, Ints
 from .model.objective import Objective
 from .settings import Settings
-from .solvers.auto import Search
 from .solvers.base import SingularHessian, State
 from .stepping import Position, Stepper
 
@@ -106,8 +105,6 @@ def record(
 
 def _steepness(objective: Objective, state: State) -> float:
     """Without another pass over the rows, where the solver has made it already."""
-    if isinstance(state, Search) and state.at:
-        return state.steepness
     return objective.steepness(state.beta, getattr(state, "gradient", None))
 
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from .analysis.separation import Separation, find_separation
+from .analysis.separation import Separation
 from .arrays import Floats
 from .data.design import Design
 from .data.labels import find_label
 from .lazy import lazy
 from .model.objective import Objective
+from .optimum import Optimum, find_optimum
 from .settings import Settings
 from .solvers import auto
 
@@ -35,7 +36,7 @@ class Problem:
         """Why no finite optimum exists, if none does. A penalty always gives one."""
         if self.objective.l1 or self.objective.l2:
             return None
-        return find_separation(*self._likeliest)
+        return self.likeliest.separation
 
     @lazy
     def optimum(self) -> Floats | None:
@@ -47,7 +48,7 @@ class Problem:
     @lazy
     def furthest(self) -> Floats:
         """The optimum, or on separated data a point far along the endless way down."""
-        beta = self._likeliest[1]
+        beta = self.likeliest.beta
         # Squared error may have several minima. The likelihood's lies close to the right one.
         return beta if self.objective.loss.convex else auto.minimise(self.objective, beta)
 
@@ -55,19 +56,18 @@ class Problem:
     def best_value(self) -> float | None:
         return None if self.optimum is None else self.objective.value(self.optimum)
 
-    def resume_from(self, search: auto.Search) -> None:
-        """Spare `optimum` the steps that a run of `auto` from zero has taken already."""
-        if self.objective.loss.convex and "_likeliest" not in vars(self):
-            vars(self)["_likeliest"] = self.objective, auto.finish(search, self.objective).beta
+    @lazy
+    def likelihood(self) -> Objective:
+        """The same rows and penalty under cross-entropy."""
+        own = self.objective
+        if own.loss.convex:
+            return own
+        return Objective(own.matrix.features, own.labels, l1=own.l1, l2=own.l2)
 
     @lazy
-    def _likeliest(self) -> tuple[Objective, Floats]:
-        """The same problem under cross-entropy, and where `auto` ends on it."""
-        own = self.objective
-        objective = own
-        if not own.loss.convex:
-            objective = Objective(own.matrix.features, own.labels, l1=own.l1, l2=own.l2)
-        return objective, auto.minimise(objective)
+    def likeliest(self) -> Optimum:
+        """The optimum of `likelihood`."""
+        return find_optimum(self.likelihood)
 
 
 def reference_class(design: Design, settings: Settings) -> int:

@@ -146,15 +146,11 @@ def solve(
     """Run the solver on a prepared problem. `on_progress` may raise to abandon it."""
     objective = problem.objective
 
-    # Such a run takes the very steps that finding the optimum would.
-    on_course = settings.start is None and not settings.changes and settings.tolerance >= auto.EXACT
-
     def has_arrived(state: State) -> bool:
-        if on_course and isinstance(state, auto.Search):
-            problem.resume_from(state)
         if not objective.loss.convex or problem.best_value is None:
             return True
-        return objective.is_near(state.beta, problem.best_value, settings.tolerance)
+        is_near = objective.is_near(state.beta, problem.best_value, settings.tolerance)
+        return is_near and problem.likeliest.converged
 
     began, last = time.perf_counter(), Progress(0, settings.epochs, 0.0)
 

@@ -1,6 +1,6 @@
 """The fit on all usable rows, with standard errors and tests where they hold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from scipy.special import chdtrc, expit, ndtr, ndtri
 from ..arrays import Bools, Floats
 from ..data.design import Design
 from ..data.features import read_column
+from ..data.terms import Term
 from ..errors import InputError
 from ..lazy import lazy
 from ..model.cholesky import inverse_root
@@ -18,11 +19,16 @@ from ..model.objective import LARGEST_HESSIAN, log_losses
 from ..problem import Problem, reference_class
 from ..run import Run
 from ..settings import Settings
+from ..solvers.auto import Refined, refine
 from .diagnosis import explain_separation
-from .separation import Separation
+from .separation import Separation, separated_margins
 
 CONFIDENCE = 0.95
 _REACH = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate
+_ENDED_SHORT = (
+    "The fit ended short of the optimum, so these estimates may be off, and no standard error "
+    "holds. Look for an extreme value, or for columns that nearly copy each other."
+)
 
 
 def infer(run: Run) -> "Inference":
@@ -33,24 +39,32 @@ def infer(run: Run) -> "Inference":
 def infer_model(design: Design, settings: Settings) -> "Inference":
     """`infer` without a run: the solver and the split make no difference."""
     if not settings.penalised:
-        settings = settings.but(standardize=True)  # the same fit, with more digits
+        # The same fit. Subtracting a mean that an extreme cell has set would blur the other cells.
+        settings = settings.but(standardize=False)
     rows = np.concatenate([design.train.rows, design.test.rows])
     labels = np.concatenate([design.train.labels, design.test.labels])
     order = np.argsort(rows, kind="stable")
     whole = design.resplit(settings, rows[order], labels[order], np.zeros(len(rows), dtype=bool))
     problem = Problem.of(whole, settings)
-    beta = np.full(problem.objective.size, np.nan)
-    if problem.objective.loss.has_probabilities:
-        beta = problem.furthest
-    return Inference(problem, beta, reference_class(design, settings), _caveat(problem))
+    objective, reference = problem.objective, reference_class(design, settings)
+    if not objective.loss.has_probabilities:
+        return Inference(problem, np.full(objective.size, np.nan), reference)
+    if settings.penalised or objective.size > LARGEST_HESSIAN:
+        return Inference(problem, problem.furthest, reference)
+    likelihood, beta, separation = problem.likelihood, problem.likeliest.beta, problem.separation
+    if separation and separation.complete:
+        return Inference(problem, problem.furthest, reference)
+    separated = separated_margins(likelihood, beta, separation) if separation else None
+    refined = refine(likelihood, beta, separated=separated)
+    beta = refined.beta if objective.loss.convex else problem.furthest
+    return Inference(problem, beta, reference, refined)
 
 
-def _caveat(problem: Problem) -> str | None:
+def _why_no_errors(problem: Problem) -> str | None:
+    """Why this kind of model has no standard errors, whatever its fit."""
     objective = problem.objective
     if not objective.loss.has_probabilities:
         return "The perceptron has no probabilities, so it has no odds, standard errors or tests."
-    if problem.separation:
-        return f"{explain_separation(problem, problem.separation)} No standard error holds."
     if objective.l1 or objective.l2:
         return (
             "The penalty pulls these estimates towards zero, so the usual standard errors, "
@@ -81,7 +95,7 @@ class Inference:
     problem: Problem  # every usable row is a training row
     beta: Floats
     reference: int
-    caveat: str | None
+    refined: Refined | None = None  # the maximum-likelihood fit and its Hessian, where they exist
 
     @property
     def design(self) -> Design:
@@ -91,15 +105,66 @@ class Inference:
     def separation(self) -> Separation | None:
         return self.problem.separation if self.problem.objective.loss.has_probabilities else None
 
+    @property
+    def converged(self) -> bool:
+        """False if the fit ended short of the optimum."""
+        if self.refined:
+            return self.refined.converged
+        return not self.problem.objective.loss.has_probabilities or self.problem.likeliest.converged
+
+    @property
+    def has_errors(self) -> bool:
+        """Whether the finite estimates have standard errors, intervals and p-values."""
+        return bool(self.refined and self.converged and not _why_no_errors(self.problem))
+
+    @lazy
+    def caveat(self) -> str | None:
+        """Why some or all of the table is NaN."""
+        if self.separation:
+            errors = "No standard error holds."
+            if self.has_errors and self.is_finite.any():
+                errors = (
+                    "The estimates that stay finite, and their standard errors, come from the "
+                    "rows where the classes overlap."
+                )
+            return f"{explain_separation(self.problem, self.separation)} {errors}"
+        reasons = [_why_no_errors(self.problem), None if self.converged else _ENDED_SHORT]
+        return " ".join(filter(None, reasons)) or None
+
+    @lazy
+    def is_finite(self) -> Bools:
+        """For each row of `table`: False where separation leaves it no finite estimate."""
+        if self.separation and self.refined:
+            return self._is_estimable(self._reported(np.eye(len(self.beta))).T)
+        return np.full(len(self._index), not self.separation)
+
+    @property
+    def terms_without_estimate(self) -> list[str]:
+        """The terms, the intercept among them, that have no finite estimate for some class."""
+        names = self.design.encoder.term_names
+        finite = self.is_finite.reshape(-1, len(names)).all(axis=0)
+        return [name for name, is_finite in zip(names, finite, strict=True) if not is_finite]
+
+    @property
+    def features_without_estimate(self) -> list[str]:
+        """The columns that those terms are made of."""
+        lacking = set(self.terms_without_estimate)
+        return _features_of(term for term in self.design.encoder.terms if term.name in lacking)
+
+    @property
+    def separating_features(self) -> list[str]:
+        """The few of those columns that are enough to separate the rows: the ones to leave out."""
+        places = self.separation.terms if self.separation else ()
+        return _features_of(self.design.encoder.terms[place] for place in places)
+
     @lazy
     def table(self) -> pd.DataFrame:
         """In the data's units, indexed by class and term. Intervals are Wald's, at 95%."""
-        estimate = self._reported(self.beta)
-        if self.separation:
-            estimate[~self._has_limit()] = np.nan
+        estimate = np.where(self.is_finite, self._reported(self.beta), np.nan)
         error = np.full_like(estimate, np.nan)
-        if not self.caveat:
+        if self.has_errors:
             error = np.linalg.norm(self._reported(self._root.T), axis=0)
+            error[~self.is_finite] = np.nan
         z, low, high = estimate / error, estimate - _REACH * error, estimate + _REACH * error
         columns = {"estimate": estimate, "std_error": error, "z": z, "p_value": 2 * ndtr(-abs(z))}
         with np.errstate(over="ignore"):
@@ -109,11 +174,12 @@ class Inference:
 
     @lazy
     def covariance(self) -> pd.DataFrame | None:
-        """Of the table's estimates."""
-        if self.caveat:
+        """Of the table's estimates; NaN for those that are not finite."""
+        if not self.has_errors:
             return None
         root = self._reported(self._root.T)
-        return pd.DataFrame(root.T @ root, self._index, self._index)
+        finite = np.outer(self.is_finite, self.is_finite)
+        return pd.DataFrame(np.where(finite, root.T @ root, np.nan), self._index, self._index)
 
     @lazy
     def summary(self) -> dict[str, float]:
@@ -124,8 +190,9 @@ class Inference:
         null = float(counts @ np.log(counts / rows))
         parameters = (classes - 1) * objective.matrix.width
         ratio, freedom = 2 * (likelihood - null), parameters - (classes - 1)
-        plain = objective.loss.convex and not (objective.l1 or objective.l2 or self.separation)
-        plain = plain and not self.design.has_fillings
+        complete = self.separation and self.separation.complete
+        plain = objective.loss.convex and not (objective.l1 or objective.l2 or complete)
+        plain = plain and self.converged and not self.design.has_fillings
         tests = {
             "aic": 2 * parameters - 2 * likelihood,
             "bic": float(np.log(rows)) * parameters - 2 * likelihood,
@@ -170,21 +237,31 @@ class Inference:
 
         scores = objective.weights(self.beta) @ x.T
         log_odds, reach = objective.loss.log_odds(scores, of_class), np.full(len(x), np.nan)
-        if not self.caveat:
+        if self.has_errors:
             # The delta method: log-odds rise with the class's score and fall with its rivals'.
             by_class = np.delete(objective.by_class(self.beta) @ x.T, of_class, axis=0)
             rivals = np.exp(by_class - by_class.max(axis=0))
             slopes = np.insert(-rivals / rivals.sum(axis=0), of_class, 1, axis=0)
             gradients = (slopes.T[:, :, None] * x[:, None]).reshape(len(x), -1)
-            reach = _REACH * np.linalg.norm(gradients[:, objective.pinned :] @ self._root, axis=1)
+            gradients = gradients[:, objective.pinned :]
+            reach = _REACH * np.linalg.norm(gradients @ self._root, axis=1)
+            reach[~self._is_estimable(gradients)] = np.nan
         band = {"low": expit(log_odds - reach), "high": expit(log_odds + reach)}
         return pd.DataFrame({"value": varied.levels or grid, "probability": expit(log_odds)} | band)
 
     @lazy
     def _root(self) -> Floats:
         """R such that RRᵀ is the covariance of β."""
+        assert self.refined
         objective = self.problem.objective
-        return inverse_root(objective.hessian(self.beta) * objective.matrix.rows)
+        root = objective.recentre(self.refined.factor.root.T, back=True).T
+        return root / np.sqrt(objective.matrix.rows)
+
+    def _is_estimable(self, contrasts: Floats) -> Bools:
+        """For each row c, whether c·β has a finite estimate."""
+        assert self.refined
+        uncentred = self.problem.objective.recentre(np.eye(len(self.beta)), back=True)
+        return self.refined.factor.is_estimable(contrasts @ uncentred.T)
 
     @property
     def _index(self) -> pd.MultiIndex:
@@ -198,14 +275,9 @@ class Inference:
         weights = np.delete(weights - weights[..., [self.reference], :], self.reference, axis=-2)
         return self.design.encoder.in_data_units(weights).reshape(*beta.shape[:-1], -1)
 
-    def _has_limit(self) -> Bools:
-        """Under separation, the estimates that the overlapping rows still pin down."""
-        objective = self.problem.objective
-        if objective.size > LARGEST_HESSIAN:
-            return np.zeros(objective.size, dtype=bool)
-        curvatures, directions = np.linalg.eigh(objective.hessian(self.beta))
-        shares = self._reported(directions.T) ** 2
-        return shares[curvatures < 1e-8].sum(axis=0) < 1e-10 * shares.sum(axis=0)
+
+def _features_of(terms: Iterable[Term]) -> list[str]:
+    return list(dict.fromkeys(factor for term in terms for factor in term.factors))
 
 
 def condition_number(problem: Problem) -> float | None:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..model.cholesky import inverse_of, inverse_root
+from ..model.cholesky import Cholesky, inverse_root
 from ..model.objective import LARGEST_HESSIAN, Objective
-from ..solvers.auto import EXACT, minimise, rough_optimum
+from ..solvers.auto import EXACT, SHORT_STEP, minimise, rough_optimum
 from .separating_program import Margins
 
-SURE_STEP = 0.5  # in log-odds. Anything under 1 is proof; the rest is room for rounding error
 SURE_CURVATURE = 1e-12  # the least eigenvalue of a Hessian with ones on its diagonal
 LARGEST_PROGRAM = 200  # coefficients
 MOST_SUBSETS = 40
@@ -50,6 +49,23 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     return Separation(bool((strict == margins.is_rival).all()), terms)
 
 
+def separated_margins(objective: Objective, fitted: Floats, separation: Separation) -> Bools:
+    """By class and row, the probabilities that tend to zero as the coefficients grow."""
+    objective, fitted = objective.centred, objective.recentre(fitted)
+    terms, classes = np.array(separation.terms, dtype=int), np.arange(objective.classes)
+    if separation.complete:
+        return classes[:, None] != objective.labels
+    if _fits_program(objective, terms):
+        return _margins(objective, terms).separable()
+    scores = objective.matrix.times(objective.by_class(_drift(objective, fitted)))
+    return scores[objective.labels, np.arange(objective.matrix.rows)] - scores > 1
+
+
+def _drift(objective: Objective, fitted: Floats) -> Floats:
+    """How far β moves as the tolerance tightens: hardly at all, unless it separates rows."""
+    return fitted - minimise(objective, tolerance=1e-6)
+
+
 def _makes_no_mistake(objective: Objective, beta: Floats) -> bool:
     """A row on or across the frontier would cost log 2 by itself."""
     return objective.value(beta) * objective.matrix.rows < 0.5
@@ -77,8 +93,8 @@ def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bo
     except np.linalg.LinAlgError:
         if not whole or not _only_redundant(objective, unit):
             return False
-    change = objective.scores(inverse_of(hessian)(gradient))
-    return bool((np.abs(change) if change.ndim == 1 else np.ptp(change, axis=0)).max() < SURE_STEP)
+    change = objective.scores(Cholesky(hessian)(gradient))
+    return bool((np.abs(change) if change.ndim == 1 else np.ptp(change, axis=0)).max() < SHORT_STEP)
 
 
 def _only_redundant(objective: Objective, unit: Floats) -> bool:
@@ -157,7 +173,7 @@ def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Se
     """For more than a program can hold: single terms, then whether the scores run away late on."""
     if (alone := np.flatnonzero(_alone(objective)[1])).size:
         return Separation(False, tuple(alone.tolist()))
-    drift = fitted - minimise(objective, tolerance=1e-6)
+    drift = _drift(objective, fitted)
     if np.abs(objective.scores(drift)).max() < 1:
         return None
     moved = _sizes(objective, drift)

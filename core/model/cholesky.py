@@ -15,12 +15,21 @@ Inverse = Callable[[Floats], Floats]
 SMALL = 96
 
 
-def inverse_of(hessian: Floats) -> Inverse:
-    """g → H⁻¹g"""
-    upper = _factor(hessian)
-    if len(upper) <= SMALL:
-        return lambda gradient: dpotrs(upper, gradient)[0]
-    return lambda gradient: dtrsv(upper, dtrsv(upper, gradient, trans=1))
+class Cholesky:
+    """Solves H·d = g when called with g."""
+
+    def __init__(self, hessian: Floats) -> None:
+        self._upper, self._diagonal = _factor(hessian), hessian.diagonal().copy()
+
+    def __call__(self, gradient: Floats) -> Floats:
+        if len(self._upper) <= SMALL:
+            return dpotrs(self._upper, gradient)[0]
+        return dtrsv(self._upper, dtrsv(self._upper, gradient, trans=1))
+
+    @property
+    def least_pivot(self) -> float:
+        """The least share of a column's curvature that the earlier columns do not explain."""
+        return float((self._upper.diagonal() ** 2 / (self._diagonal + 1e-80)).min())
 
 
 def inverse_root(hessian: Floats) -> Floats:

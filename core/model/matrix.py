@@ -1,7 +1,7 @@
 """The design matrix X: a column of ones for the intercept, then the features."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,15 @@ from ..lazy import lazy
 SMALL_CELLS = 1 << 17
 GLANCE_ROWS = 1024
 PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
+OUTLIER_RATIO = 1e3  # of a feature's standard deviation to its typical deviation
+
+
+class Outliers(NamedTuple):
+    """The features whose standard deviation is set by extreme cells, and their other cells."""
+
+    features: Ints
+    median: Floats
+    deviation: Floats  # the median distance from the median, among cells that differ from it
 
 
 class Matrix:
@@ -87,14 +96,36 @@ class Matrix:
     @lazy
     def rough_moments(self) -> tuple[Floats, Floats]:
         """`moments` from a spread of the rows: good enough for a yardstick, and far quicker."""
-        stride = self.rows // max(GLANCE_ROWS, 6 * self.width)
-        if self.small or stride < 2:
+        if (stride := self._stride) == 1:
             return self.moments
-        mean, spread = _moments(self.features[:: stride | 1])
+        mean, spread = _moments(self.features[::stride])
         mean[np.abs(mean) < 3 * spread * np.sqrt(stride / self.rows)] = 0  # the sample's own noise
         for column in np.flatnonzero(spread == 0):
             mean[column], spread[column] = np.ravel(_moments(self.features[:, column, None]))
         return mean, spread + (spread == 0)
+
+    @lazy
+    def outliers(self) -> Outliers | None:
+        """Among the rows that `rough_moments` reads."""
+        rows, least = self.features[:: self._stride], self.rough_moments[1] / OUTLIER_RATIO
+        # Sorting is slow, and a feature whose first few cells mostly differ widely needs none.
+        gaps = np.abs(rows[1:17] - rows[:-1][:16])
+        suspects = ((gaps > least).sum(axis=0) <= 0.75 * len(gaps)).nonzero()[0]
+        if not suspects.size:
+            return None
+        cells = np.sort(rows[:, suspects], axis=0)
+        median = cells[(len(cells) - 1) // 2]
+        distances = np.sort(np.abs(cells - median), axis=0)
+        middle = (np.count_nonzero(distances == 0, axis=0) + len(cells) - 1) // 2
+        deviation = distances[middle, np.arange(len(suspects))]
+        found = (deviation > 0) & (deviation < least[suspects])
+        return Outliers(suspects[found], median[found], deviation[found]) if found.any() else None
+
+    @property
+    def _stride(self) -> int:
+        """Odd, since tables often alternate between classes."""
+        stride = self.rows // max(GLANCE_ROWS, 6 * self.width)
+        return 1 if self.small or stride < 2 else stride | 1
 
     @lazy
     def _whole(self) -> Floats:

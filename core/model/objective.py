@@ -74,6 +74,9 @@ class Objective:
     def origin(self) -> Floats | None:
         """The mean of each feature that lies so far from zero that sums over it lose digits."""
         mean, spread = self.matrix.rough_moments
+        if outliers := self.matrix.outliers:
+            mean, spread = mean.copy(), spread.copy()
+            mean[outliers.features], spread[outliers.features] = outliers.median, outliers.deviation
         far = np.abs(mean) > FAR_OFFSET * spread
         return mean * far if np.count_nonzero(far) else None
 
@@ -189,16 +192,18 @@ class Objective:
 
     def hessian(self, beta: Floats, among: Ints | None = None) -> Floats:
         """XᵀWX/n + l2·I with W = p(1 − p), for all of β or some places."""
-        if not isinstance(self.loss, TwoClassLoss):
-            places = np.arange(self.size) if among is None else among
-            p = self.loss.probabilities(self.scores(beta))
-            hessian = softmax_hessian(self.matrix, p, places + self.pinned)
-        else:
-            hessian = self.matrix.gram(self.loss.curvature(self.scores(beta)), among)
+        hessian = self.loss_hessian(self.scores(beta), among)
         if self.l2:
             ridge = self._ridge if among is None else self._ridge[among]
             hessian.ravel()[:: len(hessian) + 1] += ridge
         return hessian
+
+    def loss_hessian(self, scores: Floats, among: Ints | None = None) -> Floats:
+        """`hessian` without the penalty, where the rows have these scores."""
+        if isinstance(self.loss, TwoClassLoss):
+            return self.matrix.gram(self.loss.curvature(scores), among)
+        places = np.arange(self.size) if among is None else among
+        return softmax_hessian(self.matrix, self.loss.probabilities(scores), places + self.pinned)
 
     def shrink(self, beta: Floats, rate: float | Floats) -> Floats:
         """L1's proximal step: move each coefficient towards zero, and stop there."""
@@ -235,11 +240,27 @@ class Objective:
             return max(self.centred.steepness(self.recentre(beta)) - float(rounding.sum()), 0.0)
         if gradient is None:
             gradient = self.evaluate(beta)[1]
-        mean, spread = self.yardstick
+        mean, spread = self._gradient_scales(beta)
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
             rows = self.gradient_by_class(rows)
         return float(np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None))
+
+    def _gradient_scales(self, beta: Floats) -> tuple[Floats, Floats]:
+        """`yardstick`, except that extreme cells count only as much as their rows' residuals.
+
+        Otherwise a cell in a row that is fitted already would hide the gradient of all the rest.
+        """
+        if not (outliers := self.matrix.outliers):
+            return self.yardstick
+        slopes = np.atleast_2d(self.loss.slope(self.scores(beta), self.targets))
+        residuals = np.abs(slopes).sum(axis=0)
+        distances = np.abs(self.matrix.features[:, outliers.features] - outliers.median)
+        weighted = residuals @ distances / (residuals.sum() or 1)
+        mean, spread = np.array(self.yardstick)
+        mean[outliers.features + 1] = outliers.median
+        spread[outliers.features + 1] = np.maximum(outliers.deviation, weighted)
+        return mean, spread
 
     def is_near(self, beta: Floats, best_value: float, tolerance: float) -> bool:
         """In a long flat valley the gradient is tiny well before the bottom, so ask this too."""

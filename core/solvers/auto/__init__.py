@@ -1,20 +1,36 @@
 """The workhorse: the cheapest good estimate of Newton's step, cut back until the objective falls.
 
-`search` is the step, `opening` the first leap, `bowls` the estimates of the Hessian, and `sparse`
-deals with L1.
+`iteration` is the step, `opening` the first leap, `bowls` the estimates of the Hessian, and
+`sparse` deals with L1.
 """
 
 from ..base import CROSS_ENTROPY_ONLY, Solver
-from .search import EXACT, Search, finish, first, minimise, rough_optimum, update, watched
+from .iteration import (
+    EXACT,
+    MAX_STEPS,
+    SHORT_STEP,
+    Result,
+    first,
+    minimise,
+    rough_optimum,
+    search,
+    update,
+    watched,
+)
+from .refinement import Refined, refine
 
 __all__ = [
     "EXACT",
+    "MAX_STEPS",
+    "SHORT_STEP",
     "SOLVER",
-    "Search",
-    "finish",
+    "Refined",
+    "Result",
     "first",
     "minimise",
+    "refine",
     "rough_optimum",
+    "search",
     "update",
     "watched",
 ]

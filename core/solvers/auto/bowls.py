@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...model.cholesky import Inverse, inverse_of, inverse_root
+from ...model.cholesky import Cholesky, Inverse, inverse_root
 from ...model.objective import LARGEST_HESSIAN, Objective
 
 # diagonal: as if the features were uncorrelated. sample: the Hessian of some rows.
@@ -117,7 +117,7 @@ def _remembered(objective: Objective, bowl: Bowl) -> Inverse:
 
 def _invert(objective: Objective, bowl: Bowl) -> Inverse:
     if bowl.kind in ("sample", "exact"):
-        return inverse_of(damped_hessian(objective, bowl))
+        return Cholesky(damped_hessian(objective, bowl))
     p = objective.loss.probabilities(objective.scores(bowl.beta))
     ridge = np.diag(objective.l2 + bowl.damping * objective.yardstick[1] ** 2)
     ridge[0, 0] = 0

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from ...arrays import Floats
-from ...model.cholesky import inverse_of
+from ...model.cholesky import Cholesky
 from ...model.objective import Objective
 from ..line_search import Move
 from .bowls import is_cheap
@@ -55,7 +55,7 @@ def _discriminant(objective: Objective) -> Floats:
     gram = objective.matrix.gram()
     if objective.l2:
         gram += np.diag(objective.penalised * (4 * objective.l2 / variance))
-    line = inverse_of(gram)(moments)
+    line = Cholesky(gram)(moments)
     explained = min((float(line.dot(moments)) - share**2) / variance, MOST_EXPLAINED)
     stretch = 1 / (variance * (1 - explained))
     beta = line * stretch

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...model.cholesky import Inverse, inverse_of
+from ...model.cholesky import Cholesky, Inverse
 from ...model.objective import Objective
 from ..lbfgs import Pairs, two_loops
 from .bowls import Bowl, damped_hessian, is_cheap
@@ -83,7 +83,7 @@ class _Face(NamedTuple):
         target, places = self.point * free, free.nonzero()[0]
         rows = self.hessian.take(places, 0)
         slope = self.slope.take(places) + rows.dot(target - self.point)
-        target[places] -= inverse_of(rows.take(places, 1))(slope)
+        target[places] -= Cholesky(rows.take(places, 1))(slope)
         return target
 
     def drop_crossers(self, free: Bools) -> Floats:

@@ -138,20 +138,58 @@ def test_penalised_estimates_are_those_of_all_rows():
     assert estimates.tolist() == pytest.approx([*model.intercept_, *model.coef_[0]])
 
 
-def test_partial_separation_keeps_only_the_estimates_that_have_a_limit():
+@pytest.mark.parametrize("offset", [0, 5, 1e7])
+def test_partial_separation_keeps_the_fit_of_the_rows_that_overlap(offset):
     x, y = drawn(100, 2)
     g = (y == 1) & (np.arange(100) < 20)
-    inference = inferred(table_of(x, y).assign(g=g.astype(int)))
+    inference = inferred(table_of(x, y).assign(g=g + offset))
     assert "“g”" in inference.caveat
+    assert inference.terms_without_estimate == ["intercept"] * bool(offset) + ["g"]
+    assert inference.features_without_estimate == inference.separating_features == ["g"]
+    finite, fit = inference.is_finite, statsmodels_fit(x[~g], y[~g])
+    assert inference.table[~finite].isna().all(axis=None)
+    assert inference.covariance.isna().to_numpy().tolist() == (~np.outer(finite, finite)).tolist()
+    expected = np.column_stack([fit.params, fit.bse])[finite[:3]]
+    assert inference.table[finite][["estimate", "std_error"]].to_numpy() == pytest.approx(expected)
+    assert inference.summary["deviance"] == pytest.approx(-2 * fit.llf)
+    assert 0 < inference.summary["lr_p_value"] < 0.01
+    assert inference.curve("x0", case={"g": offset}).low.notna().all()
+    assert inference.curve("x0", case={"g": offset + 1}).low.isna().all()
+
+
+@pytest.mark.parametrize("program", [200, 1], ids=["by a linear program", "without one"])
+@pytest.mark.parametrize(("rare", "lacked"), [("z", 2), ("z", 0), ("a", 1)])
+def test_a_level_that_lacks_one_class_of_three(rare, lacked, program, monkeypatch):
+    """Far along the way, the finite estimates and their errors are all but at their limits."""
+    monkeypatch.setattr("core.analysis.separation.LARGEST_PROGRAM", program)
+    x, y = drawn(300, 2, 3)
+    level = np.where((y != lacked) & (np.arange(300) < 30), rare, np.where(x[:, 1] > 0, "m", "n"))
+    table = table_of(x[:, :1], y).assign(level=level)
+    inference = inferred(table, reference_levels={"level": min(level)})
+    columns = sm.add_constant(pd.get_dummies(table.drop(columns="y"), drop_first=True, dtype=float))
+    fit = sm.MNLogit(y, columns.to_numpy()).fit(
+        disp=0, maxiter=18, ridge_factor=0, warn_convergence=False
+    )
+    finite = fit.bse.T.ravel() < 100
+    assert inference.is_finite.tolist() == finite.tolist()
+    assert inference.features_without_estimate == ["level"]
+    for column, expected in {"estimate": fit.params, "std_error": fit.bse}.items():
+        expected = np.where(finite, expected.T.ravel(), np.nan)
+        assert inference.table[column].to_numpy() == pytest.approx(expected, rel=1e-5, nan_ok=True)
+
+
+def test_a_fit_that_ends_short_has_a_caveat_and_no_errors(monkeypatch):
+    monkeypatch.setattr("core.solvers.auto.refinement.SHORT_STEP", 0)
+    inference = inferred(BASE)
+    assert "ended short" in inference.caveat
     assert inference.table[UNCERTAINTY].isna().all(axis=None)
-    limit = [*statsmodels_fit(x[~g], y[~g]).params, np.nan]
-    assert inference.table.estimate.tolist() == pytest.approx(limit, rel=1e-6, nan_ok=True)
-    assert np.isnan(inference.summary["lr_p_value"])
+    assert np.isnan(inference.summary["aic"])
 
 
 def test_complete_separation_has_no_estimates():
     inference = inferred(BASE.assign(y=BASE.x > 4))
     assert inference.separation.complete
+    assert inference.terms_without_estimate == ["intercept", "x"]
     assert inference.table.isna().all(axis=None)
 
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import log_loss
 
 from core import InputError
-from core.model.cholesky import inverse_of, inverse_root
+from core.model.cholesky import Cholesky, inverse_root
 from core.model.matrix import Matrix
 from tests.core.samples import drawn, objective_of
 
@@ -119,5 +119,5 @@ def test_inverses_of_a_badly_scaled_matrix(size):
         plain * np.outer(scale, scale),
         np.linalg.inv(plain) / np.outer(scale, scale),
     )
-    assert inverse_of(hessian)(scale) == pytest.approx(expected @ scale, rel=1e-8)
+    assert Cholesky(hessian)(scale) == pytest.approx(expected @ scale, rel=1e-8)
     assert (inverse_root(hessian) ** 2).sum(axis=1) == pytest.approx(expected.diagonal(), rel=1e-8)

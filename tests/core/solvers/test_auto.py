@@ -13,7 +13,7 @@ from core import Settings, load_dataset, train
 from core.data.design import prepare
 from core.problem import Problem
 from core.solvers import auto
-from core.solvers.auto import minimise, search
+from core.solvers.auto import minimise
 from tests.core.samples import drawn, known_optimum, objective_of, table_of
 
 PENALTIES = [{}, {"l2": 1e-3}, {"l1": 5e-3}, {"l1": 5e-3, "l2": 1e-3}]
@@ -60,7 +60,7 @@ def awkward(kind, classes, rows):
 )
 def test_the_answer_is_exact_on_awkward_data(kind, classes, rows, penalty):
     objective = objective_of(*awkward(kind, classes, rows), **penalty)
-    beta, steps, _ = auto.finish(auto.first(np.zeros(objective.size), objective), objective)
+    beta, steps, *_ = auto.search(objective)
     assert violation(objective, beta) < 2e-9
     assert steps < 60
 
@@ -146,19 +146,9 @@ def test_finding_the_optimum_can_be_abandoned_and_taken_up_again():
 def test_l1_does_not_crawl_along_a_narrow_valley(penalty):
     x, y = drawn(300, 5, 3, strength=3)
     objective = objective_of(x + 1000 * x[:, :1], y, **penalty)
-    beta, steps, _ = auto.finish(auto.first(np.zeros(objective.size), objective), objective)
+    beta, steps, *_ = auto.search(objective)
     assert violation(objective, beta) < 1e-9
     assert steps < 30
-
-
-def test_training_solves_once_and_leaves_the_same_optimum(monkeypatch):
-    table, settings = table_of(*drawn(300, 5, 3)), Settings(target="y")
-    alone = Problem.of(prepare(table, settings), settings).optimum
-    steps, take = [], search._step
-    monkeypatch.setattr(search, "_step", lambda *given: steps.append(1) or take(*given))
-    run = train(table, settings)
-    assert run.problem.optimum.tolist() == alone.tolist()
-    assert run.epochs <= len(steps) <= run.epochs + 2
 
 
 @pytest.mark.parametrize("seed", range(6))

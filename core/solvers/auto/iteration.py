@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from math import inf
+from math import inf, isnan, nan
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
+from ...model.cholesky import Cholesky
 from ...model.objective import Objective
 from ..base import Step
 from ..lbfgs import Pairs, remember, two_loops
@@ -19,9 +20,11 @@ from .opening import opening, stretch
 
 EXACT = 1e-10
 ROUGH = 1e-2  # a sample's optimum is no nearer than this to the real one
-MOST_STEPS = 5000
+MAX_STEPS = 5000
 NEGLIGIBLE = 1e-19  # a fall in the objective; PATIENCE such steps in a row end the search
 PATIENCE = 8
+WELL_CONDITIONED, SINGULAR = 1e-8, 1e-13  # bounds on `Cholesky.least_pivot`
+SHORT_STEP = 0.5  # in log-odds. Under 1 proves that an optimum is near; the rest is a margin
 
 
 class Search(NamedTuple):
@@ -38,9 +41,14 @@ class Search(NamedTuple):
     idle: int = 0
 
     @property
+    def gradient(self) -> Floats | None:
+        """At `beta`, unless features lie far from zero: `Objective.steepness` then ignores it."""
+        return self.at.gradient if self.at else None
+
+    @property
     def at_rest(self) -> bool:
-        """Rounding error allows no further progress."""
-        return self.idle >= PATIENCE
+        """Rounding error allows no further progress, or X holds a NaN."""
+        return self.idle >= PATIENCE or isnan(self.steepness)
 
 
 def first(beta: Floats, objective: Objective) -> Search:
@@ -57,7 +65,7 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
         beta = objective.recentre(at.beta, back=True)
         steepness = centred.steepness(at.beta, at.gradient)
         state = Search(beta, state.beta - beta, 1.0, at, steepness)
-        if leapt:
+        if leapt or state.at_rest:
             return state
     state = _step(state, centred)
     if centred is objective:
@@ -70,7 +78,7 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
 
 def rough_optimum(sample: Objective, start: Floats) -> Floats:
     """A few steps at most, since a sample may be separated where the whole is not."""
-    return finish(first(start, sample), sample, ROUGH, steps=12).beta
+    return _descend(first(start, sample), sample, ROUGH, 12)[0]
 
 
 def _step(state: Search, objective: Objective) -> Search:
@@ -108,8 +116,22 @@ def _step(state: Search, objective: Objective) -> Search:
         state.age + 1 if bowl is state.bowl else 1,
         remember(history, change, moved.gradient - gradient),
         here.damping,
-        0 if moved.promised > NEGLIGIBLE else state.idle + 1,
+        state.idle + 1 if _is_idle(objective, bowl, state.steepness, moved) else 0,
     )
+
+
+def _is_idle(objective: Objective, bowl: Bowl, steepness: float, moved: Move) -> bool:
+    """The step gained nothing, or crept along a valley too flat for Cholesky to measure."""
+    if not moved.promised > NEGLIGIBLE:
+        return True
+    creeping = steepness < 1e-6 and not (objective.l1 or objective.l2)
+    return creeping and _least_pivot(objective, bowl) < SINGULAR
+
+
+def _least_pivot(objective: Objective, bowl: Bowl) -> float:
+    """NaN for a bowl that is not a whole Hessian."""
+    solve = inverse(objective, bowl)
+    return solve.least_pivot if isinstance(solve, Cholesky) else nan
 
 
 def _damping(state: Search, objective: Objective) -> float:
@@ -152,29 +174,58 @@ def watched(pause: Callable[[], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-class Finish(NamedTuple):
+def check_in() -> None:
+    """Call the function that `watched` was given."""
+    _watcher.get()()
+
+
+class Result(NamedTuple):
     beta: Floats
     steps: int
-    state: Search  # the last that was measured
+    converged: bool  # the gradient is under the tolerance
+    proved: bool  # without a penalty: the last step shows a finite optimum to be at hand
 
 
-def finish(
-    state: Search, objective: Objective, tolerance: float = EXACT, steps: int = MOST_STEPS
-) -> Finish:
-    """Go on until the search settles, rests or has taken `steps` more."""
-    pause, centred, taken = _watcher.get(), objective.centred, 0
+def _descend(
+    state: Search, objective: Objective, tolerance: float, max_steps: int
+) -> tuple[Floats, int, Search]:
+    """Go on until the search settles, rests or has taken `max_steps`."""
+    centred, steps = objective.centred, 0
+    while (last := _last_step(state, centred, tolerance)) is None:
+        if state.at_rest or steps == max_steps:
+            return state.beta, steps, state
+        check_in()
+        state, steps = update(state, objective), steps + 1
+    return state.beta - objective.recentre(last, back=True), steps, state
+
+
+def _is_proof(state: Search, objective: Objective) -> bool:
+    """Whether the last step was Newton's, or nearly, and short. On separated data none is."""
+    if state.bowl is None or state.damping or objective.matrix.outliers:
+        return False
+    if not _least_pivot(objective.centred, state.bowl) > WELL_CONDITIONED:
+        return False
+    is_newtons = state.bowl.kind == "exact" and state.age == 1 and objective.classes == 2
+    change = np.abs(objective.scores(state.direction)).max()
+    return bool(change < (SHORT_STEP if is_newtons else SHORT_STEP / 5))
+
+
+def search(
+    objective: Objective,
+    start: Floats | None = None,
+    tolerance: float = EXACT,
+    max_steps: int = MAX_STEPS,
+) -> Result:
+    """Run `auto` from zero, or from a warm start, and keep no history."""
+    state = first(np.zeros(objective.size) if start is None else start, objective)
     with np.errstate(all="ignore"):
-        while (last := _last_step(state, centred, tolerance)) is None:
-            if state.at_rest or taken == steps:
-                break
-            pause()
-            state, taken = update(state, objective), taken + 1
-    forget(centred)
-    beta = state.beta if last is None else state.beta - objective.recentre(last, back=True)
-    return Finish(beta, taken, state)
+        beta, steps, state = _descend(state, objective, tolerance, max_steps)
+        converged = state.steepness < max(tolerance, EXACT)
+        proved = converged and not (objective.l1 or objective.l2) and _is_proof(state, objective)
+    forget(objective.centred)
+    return Result(beta, steps, converged, proved)
 
 
 def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
     """The optimum, or a point far along the way if there is none."""
-    beta = np.zeros(objective.size) if start is None else start
-    return finish(first(beta, objective), objective, tolerance).beta
+    return search(objective, start, tolerance).beta
