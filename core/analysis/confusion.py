@@ -1,4 +1,4 @@
-"""Each row given its likeliest class: the K × K matrix, and each class against the rest."""
+"""Each row given one class: the K × K matrix, and each class against the rest."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ MEASURES = ("precision", "recall", "specificity", "f1")
 
 
 def predictions(run: Run, name: str) -> Ints:
-    """The likeliest class of each "train" or "test" row."""
-    return run.objective.loss.predict(final_scores(run, name))
+    """Each "train" or "test" row's class: of two, by the threshold; of more, the likeliest."""
+    return run.objective.loss.predict(final_scores(run, name), run.settings.threshold)
 
 
 def confusion_matrix(run: Run, name: str) -> Ints:

@@ -71,7 +71,8 @@ def make_folds(design: Design, count: int, seed: int) -> Folds:
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    # A row for each fold, from 1: rows, accuracy (at 0.5), log_loss, auc. NaN where undefined.
+    # A row for each fold, from 1: rows, accuracy, log_loss, auc. NaN where undefined.
+    # With two classes, accuracy is at the settings' threshold.
     scores: pd.DataFrame
     notes: tuple[str, ...]
 
@@ -94,7 +95,7 @@ def cross_validate(
             beta, is_separated = _fit(problem, settings, start, pause)
         last, separated = (fold, beta), separated + is_separated
         assert problem.test_objective is not None
-        scores.append(_scores(problem.test_objective, beta))
+        scores.append(_scores(problem.test_objective, beta, settings.threshold))
     report(1.0)
     notes = list(plan.notes)
     if separated:
@@ -124,13 +125,13 @@ def _fit(
     return (beta if start is None else minimise(objective, tolerance=TOLERANCE)), True
 
 
-def _scores(held: Objective, beta: Floats) -> dict[str, float]:
+def _scores(held: Objective, beta: Floats, threshold: float) -> dict[str, float]:
     scores, loss = held.scores(beta), held.loss
     classes = range(held.classes) if held.classes > 2 else [1]
     areas = [rank(held.labels == label, loss.log_odds(scores, label)).auc for label in classes]
     return {
         "rows": held.matrix.rows,
-        "accuracy": float((loss.predict(scores) == held.labels).mean()),
+        "accuracy": float((loss.predict(scores, threshold) == held.labels).mean()),
         "log_loss": float(log_losses(held, beta).mean()) if loss.has_probabilities else np.nan,
         "auc": float(np.mean(areas)),  # each class against the rest, averaged
     }

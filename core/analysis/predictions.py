@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..run import Run
 from .confusion import predictions
-from .thresholds import final_scores, part_of, scored
+from .thresholds import final_scores, part_of, scored, threshold_of
 
 
 def cell_rows(
@@ -36,11 +36,6 @@ def cell_rows(
             front[f"P({design.class_names[shown]})"] = loss.probabilities(scores)[shown]
         pieces.append(_with_columns(front, design.table.iloc[rows][columns]))
     return pd.concat(pieces, ignore_index=True)
-
-
-def threshold_of(run: Run) -> float:
-    """A perceptron has no probabilities to set a threshold on: it cuts at a score of zero."""
-    return run.settings.threshold if run.objective.loss.has_probabilities else 0.5
 
 
 def predict_table(run: Run, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

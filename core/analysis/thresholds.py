@@ -164,6 +164,16 @@ def scored(run: Run, name: str) -> Scored:
     return Scored(part_of(run, name).labels == run.positive, log_odds)
 
 
+def counts_at_threshold(run: Run, name: str) -> Counts:
+    """The run's positive class against the rest, at the run's own threshold."""
+    return scored(run, name).counts(threshold_of(run))
+
+
+def threshold_of(run: Run) -> float:
+    """A perceptron has no probabilities to set a threshold on: it cuts at a score of zero."""
+    return run.settings.threshold if run.objective.loss.has_probabilities else 0.5
+
+
 def baseline_accuracy(run: Run, name: str, against_rest: bool = False) -> float:
     """Of always giving the answer that is commonest in the training rows."""
     learnt, judged = run.design.train.labels, part_of(run, name).labels

@@ -1,5 +1,7 @@
 """ROC and cumulative gain: how well the scores put the positives first."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from .frames import PART_STYLES, Frames
@@ -14,8 +16,9 @@ ROC_HELP = (
 )
 GAIN_HELP = (
     "Sort the rows by score and take the top share: the curve shows how many of the positives "
-    "you hold. No model can rise above the perfect line."
+    "you hold. No model can rise above the thin line, which is a perfect ranking of the same rows."
 )
+GAIN_KEYS = (Key("thin: perfect", "@muted"), Key("chance", "@muted", "dot"))
 
 
 def roc_chart(frames: Frames) -> Chart:
@@ -38,13 +41,13 @@ def roc_chart(frames: Frames) -> Chart:
 
 
 def gain_chart(frames: Frames) -> Chart:
-    run, marks, keys = frames.run, [CHANCE], []
-    shares: list[float] = []
+    run, keys = frames.run, []
+    shares = {
+        name: float(np.mean(getattr(run.design, name).labels == run.positive))
+        for name in frames.measures
+    }
+    marks: list[Mark] = [*perfect_gains(shares), CHANCE]
     for name, part in frames.measures.items():
-        share = float(np.mean(getattr(run.design, name).labels == run.positive))
-        if share and all(abs(share - other) > 0.03 for other in shares):
-            shares.append(share)
-            marks.insert(0, perfect_gain(share))
         color, dash = PART_STYLES[name]
         x, y = Moving(part.depth, rough=True), Moving(part.recall, rough=True)
         marks.append(Line(x, y, color, dash=dash))
@@ -55,9 +58,14 @@ def gain_chart(frames: Frames) -> Chart:
         help=GAIN_HELP,
         figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
         marks=marks,
-        keys=[*keys, Key("perfect", "@muted"), Key("chance", "@muted", "dot")],
+        keys=[*keys, *GAIN_KEYS],
     )
 
 
-def perfect_gain(positive_share: float) -> Line:
-    return Line([0, positive_share, 1], [0, 1, 1], "@muted", 1.2)
+def perfect_gains(positive_shares: Mapping[str, float]) -> list[Line]:
+    """The gain of a perfect ranking, for "train" or "test" rows with these shares of positives."""
+    return [
+        Line([0, share, 1], [0, 1, 1], PART_STYLES[name][0], 1, opacity=0.7)
+        for name, share in positive_shares.items()
+        if share
+    ]

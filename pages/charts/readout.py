@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 
 from core import Run
-from core.analysis.predictions import threshold_of
+from core.analysis.thresholds import threshold_of
 
 from .frames import Frames, class_titles
 from .loss import plotted_loss

@@ -11,6 +11,7 @@ from core.solvers import SOLVERS
 
 from .frames import class_titles
 from .markup import button
+from .readout import status_html
 from .theme import shorten
 
 PART_WORDS = {"train": "training", "test": "test"}
@@ -22,9 +23,14 @@ def subject_html(*facts: str) -> str:
     return f'<div class="subject">{spans}</div>'
 
 
-def notice_html(text: str, cure: Cure | None = None) -> str:
-    offer = button(cure.label, "cure") if cure else ""
+def notice_html(text: str, cure: Cure | None = None, action: str = "cure") -> str:
+    offer = button(cure.label, action) if cure else ""
     return f'<div class="notice"><span>{escape(text)}</span>{offer}</div>'
+
+
+def outcome_html(run: Run) -> str:
+    """Why the run did not converge, with the button for its cure. Nothing if it did."""
+    return "" if run.status == "converged" else status_html(run)
 
 
 def run_words(run: Run) -> str:

@@ -11,9 +11,8 @@ from core.data.labels import counted
 from ..frames import PART_STYLES
 from ..markup import number, percent, table
 from ..ranking import CHANCE
-from ..readout import status_html
 from ..show import Chart, Key, Show, Text
-from ..subject import PART_WORDS, judged_html, positive_name
+from ..subject import PART_WORDS, judged_html, outcome_html, positive_name
 from ..theme import figure, share_axis
 from .distribution import distribution_chart
 
@@ -46,7 +45,7 @@ def calibration_show(title: str, run: Run, parts: Mapping[str, Scored], equal_ro
     return Show(
         [curve, _scores_panel(run, list(parts)), distribution_chart(run, parts, None)],
         headline_html=judged_html(title, run, list(parts)),
-        footer_html="" if run.status == "converged" else status_html(run),
+        footer_html=outcome_html(run),
     )
 
 

@@ -11,9 +11,8 @@ from core.analysis.thresholds import baseline_accuracy
 from ..marks import Line, Mark
 from ..markup import percent, stats, table
 from ..ranking import CHANCE, ROC_HELP
-from ..readout import status_html
 from ..show import Chart, Key, Show, Text
-from ..subject import PART_WORDS, judged_html
+from ..subject import PART_WORDS, judged_html, outcome_html
 from ..theme import class_color, figure, share_axis, shorten
 from .confusion import CLICK_HELP, matrix_html
 
@@ -32,7 +31,7 @@ def classes_show(title: str, run: Run, reports: Mapping[str, ClassReport], share
         panels,
         stats_html=stats(figures),
         headline_html=judged_html(title, run, list(reports), "each row gets its likeliest class"),
-        footer_html="" if run.status == "converged" else status_html(run),
+        footer_html=outcome_html(run),
         columns=2,
         row_height=None if fits else min(max(1.75 * len(names) + 9, 19), 44),
     )

@@ -8,10 +8,11 @@ import numpy as np
 
 from core import Run
 from core.analysis.calibration import probability_scores
-from core.analysis.confusion import against_rest, class_report, confusion_matrix, predictions
+from core.analysis.confusion import class_report, confusion_matrix, predictions
 from core.analysis.cross_validation import CrossValidation
-from core.analysis.thresholds import scored
+from core.analysis.thresholds import counts_at_threshold, scored
 from core.data.labels import counted
+from core.link import write_number
 
 from ..marks import Dots, Line, Mark
 from ..markup import table
@@ -35,13 +36,20 @@ def folds_show(title: str, trials: Sequence[Trial], metric: str) -> Show:
     run = trials[-1].run
     parts = ["train", "test"] if len(run.design.test.rows) else ["train"]
     fitted = "each fold fitted to its optimum" if run.objective.loss.has_probabilities else ""
-    facts = objective_words(run.settings), rows_words(run, parts), fitted, positive_words(run)
+    facts = objective_words(run.settings), rows_words(run, parts), fitted, _counting_words(run)
     notes = dict.fromkeys(note for trial in trials for note in trial.folds.notes)
     return Show(
         [_split_chart(trials[0]), _folds_chart(trials, metric), _results_panel(trials, metric)],
         headline_html=subject_html(shorten(title, 30), *facts),
         footer_html=escape(" ".join(notes)),
     )
+
+
+def _counting_words(run: Run) -> str:
+    """Which class is positive, and above which probability a row is called that."""
+    if not run.objective.loss.has_probabilities:
+        return positive_words(run)
+    return f"{positive_words(run)}, above a threshold of {write_number(run.settings.threshold)}"
 
 
 def _fold_axis(trial: Trial) -> dict[str, Any]:
@@ -137,19 +145,21 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
     html = table([f"{name} of the folds", *labels], rows)
     runs = [trial.run for trial in trials]
     if tested := len(runs[0].design.test.rows):
-        counts = [against_rest(confusion_matrix(run, "test")) for run in runs]
+        counts = [counts_at_threshold(run, "test") for run in runs]
         rows = [
             [name, *(text(_test_score(run, metric)) for run in runs)],
-            ["Right", *(f"{each.tp.sum():,}" for each in counts)],
-            ["Misses", *(f"{each.fn[runs[0].positive]:,}" for each in counts)],
-            ["False alarms", *(f"{each.fp[runs[0].positive]:,}" for each in counts)],
+            ["Right", *(f"{confusion_matrix(run, 'test').trace():,}" for run in runs)],
+            ["Misses", *(f"{each.fn:,}" for each in counts)],
+            ["False alarms", *(f"{each.fp:,}" for each in counts)],
         ]
         html += table([counted(tested, "test row"), *labels], rows) + _remark(runs)
+    if runs[0].objective.classes > 2:
+        html += '<p class="muted">Accuracy and “Right” give each row its likeliest class.</p>'
     return Text(
         name="results",
         title="Folds and test",
-        help="Here each row gets its likeliest class, which for two classes is a threshold of "
-        "0.5. Misses and false alarms are of the positive class.",
+        help="Misses and false alarms are of the positive class, at the threshold that is named "
+        "above. Set it in the Threshold section.",
         html=f'<div class="ledger roomy">{html}</div>',
     )
 

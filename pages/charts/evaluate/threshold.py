@@ -13,10 +13,9 @@ from core.link import write_number
 from ..frames import PART_STYLES
 from ..marks import Dash, Dots, Line, Mark, Moving
 from ..markup import percent
-from ..ranking import CHANCE, GAIN_HELP, ROC_HELP, perfect_gain
-from ..readout import status_html
+from ..ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gains
 from ..show import Chart, Dial, Key, Show
-from ..subject import judged_html, positive_name
+from ..subject import judged_html, outcome_html, positive_name
 from ..theme import axis, figure, share_axis
 from .confusion import confusion_panel
 from .distribution import distribution_chart
@@ -62,7 +61,7 @@ def threshold_show(title: str, run: Run, parts: Mapping[str, Scored], choices: C
         dials=dials,
         stats_html=_measures_html(run, counts),
         headline_html=judged_html(title, run, list(parts)),
-        footer_html="" if run.status == "converged" else status_html(run),
+        footer_html=outcome_html(run),
     )
 
 
@@ -96,8 +95,8 @@ class _Curves:
     counts: Mapping[str, Counts]
 
     @property
-    def positive_share(self) -> float:
-        return float(next(iter(self.parts.values())).is_positive.mean())
+    def positive_shares(self) -> dict[str, float]:
+        return {name: float(part.is_positive.mean()) for name, part in self.parts.items()}
 
     def roc(self) -> Chart:
         areas = {name: f" AUC {part.auc:.3f}" for name, part in self.parts.items()}
@@ -111,14 +110,17 @@ class _Curves:
         )
 
     def precision_recall(self) -> Chart:
-        chance = Line([0, 1], [self.positive_share] * 2, "@muted", 1.2, "dot")
+        chance = [
+            Line([0, 1], [share, share], PART_STYLES[name][0], 1.2, "dot")
+            for name, share in self.positive_shares.items()
+        ]
         return Chart(
             name="precision_recall",
             title="Precision and recall",
             help="A lower threshold finds more of the positives (recall), but a smaller share of "
             "the rows called positive really are (precision). Most telling for a rare class.",
             figure=figure(share_axis("recall"), share_axis("precision")),
-            marks=[chance, *self._marks("recall", "precision")],
+            marks=[*chance, *self._marks("recall", "precision")],
             keys=[*self._keys(), Key("chance", "@muted", "dot")],
         )
 
@@ -129,8 +131,8 @@ class _Curves:
             title="Cumulative gain",
             help=GAIN_HELP,
             figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
-            marks=[perfect_gain(self.positive_share), CHANCE, *self._marks("depth", "recall")],
-            keys=[*self._keys(), Key("perfect", "@muted"), Key("chance", "@muted", "dot")],
+            marks=[*perfect_gains(self.positive_shares), CHANCE, *self._marks("depth", "recall")],
+            keys=[*self._keys(), *GAIN_KEYS],
         )
 
     def lift(self) -> Chart:

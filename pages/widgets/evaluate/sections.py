@@ -130,7 +130,8 @@ def folds(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
         # A perceptron has no optimum, so its folds depend on the solver's course.
         shelf = (work.results.problem_shelf if is_soft else work.results.run_shelf)(settings)
         design, tell = work.results.design(settings), partial(progress.tell, "Fitting the folds")
-        return shelf.get(("folds", count), lambda: cross_validate(design, settings, count, tell))
+        key = ("folds", count, settings.threshold)
+        return shelf.get(key, lambda: cross_validate(design, settings, count, tell))
 
     def build() -> Show:
         runs = {"": run}
@@ -139,7 +140,8 @@ def folds(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
         trials = [Trial(name, each, validated(each.settings)) for name, each in runs.items()]
         return folds_show(work.dataset.title, trials, metric)
 
-    play("folds", work.run_shelf(), build, variant=(run.positive, metric, count, both))
+    variant = (run.positive, run.settings.threshold, metric, count, both)
+    play("folds", work.run_shelf(), build, variant=variant)
 
 
 def _scalings(settings: Settings) -> dict[str, Settings]:

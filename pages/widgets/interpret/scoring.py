@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError, Run
-from core.analysis.predictions import predict_table, threshold_of
+from core.analysis.predictions import predict_table
+from core.analysis.thresholds import threshold_of
 from core.data.labels import counted, listing
 from core.data.reading import Question, Reading, ReadOptions, read_file
 from core.data.reading.alike import options_like
