@@ -98,20 +98,17 @@ def _animals(pets: Pets, heights: Floats, sizes: Floats) -> list[Mark]:
 
 def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
     xs = np.linspace(*WEIGHTS, 65)
-    weight, truth = pets.weights[fit.costliest], pets.labels[fit.costliest]
-    gap = np.column_stack([truth, pets.probability(betas, weight[:, None])])
     sizes = (6 + 8 * np.sqrt(fit.losses)).round()
     return Chart(
         name="curve",
         title="The curve and the animals",
-        help="Dogs sit at 1 and cats at 0. The larger an animal is drawn, the more it costs.",
+        help="Dogs sit at 1 and cats at 0. The further from the curve, the more an animal costs.",
         figure=figure(axis("weight (kg)", WEIGHTS), axis("P(dog)", (-0.2, 1.24), dtick=0.5)),
         marks=[
-            Line(Moving(np.column_stack([weight, weight])), Moving(gap), "@muted", 2, "dot"),
             Line(xs, Moving(pets.probability(betas, xs).round(3), rough=True), width=3),
             *_animals(pets, pets.labels * 1.0, sizes),
         ],
-        keys=[Key("the costliest animal's miss", "@muted", "dot")],
+        note="The larger an animal is drawn, the more it costs",
     )
 
 

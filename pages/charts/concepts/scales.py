@@ -5,7 +5,7 @@ import numpy as np
 from core.analysis.concepts import three_scales
 from core.arrays import Floats
 
-from ..marks import Dots, Line, Mark, Moving, Rule
+from ..marks import Dots, Label, Line, Mark, Moving, Rule
 from ..markup import number, stats
 from ..show import Chart, Key, Show, Text
 from ..theme import axis, figure
@@ -16,14 +16,15 @@ DIALS = (
     even_dial("b1", "Slope β₁", (-2, 2), 0.25, 1),
     even_dial("x", "x", (-3, 3), 0.25, 1),
 )
-WIDTH, REACH, MAX_ODDS = 3.2, 6.5, 10
+# The axes of z hold every score that the dials can give. The odds can reach thousands.
+WIDTH, REACH, MAX_ODDS = 3.2, 9.6, 22
 # Title, axis and its range, the height of an even chance, and help.
 SCALES = {
     "probability": ("Probability", "p", (-0.04, 1.04), 0.5, "An S that stays between 0 and 1."),
     "odds": (
         "Odds",
         "p / (1 − p)",
-        (-0.4, MAX_ODDS),
+        (-0.9, MAX_ODDS),
         1.0,
         "Chances for, to one against. Each unit of x multiplies them by the same factor.",
     ),
@@ -51,7 +52,7 @@ def show() -> Show:
         marks: list[Mark] = [
             Rule(None, even, "@muted", 1, "dot"),
             Line(xs[kept], Moving(curve, rough=True), width=3),
-            _dot(x, getattr(now, name)),
+            *(_odds_marks(x, now.odds) if name == "odds" else [_dot(x, getattr(now, name))]),
         ]
         charts.append(
             Chart(
@@ -81,7 +82,19 @@ def show() -> Show:
 
 
 def _dot(x: Floats, y: Floats, hollow: bool = False) -> Dots:
-    return Dots(Moving(x), Moving(y), "@accent", size=13, hollow=hollow, pinned=True)
+    return Dots(Moving(x), Moving(y), "@accent", size=13, hollow=hollow)
+
+
+def _odds_marks(x: Floats, odds: Floats) -> list[Mark]:
+    """The dot, or an arrow and the value where the odds are above the chart."""
+    is_above = odds > MAX_ODDS
+    arrow = written(lambda value: f"↑ {number(value)}" if value > MAX_ODDS else "", odds)
+    # Kept clear of the sides, which would cut the label.
+    across = Moving(x.clip(-0.85 * WIDTH, 0.85 * WIDTH))
+    return [
+        _dot(x, np.where(is_above, np.nan, odds)),
+        Label(across, MAX_ODDS, arrow, "@accent", "middle", (0, -0.8)),
+    ]
 
 
 def _there_and_back(z: Floats) -> list[Chart]:
