@@ -7,7 +7,7 @@ from pages.widgets import controls, staging
 from pages.widgets.interpret import sections
 from pages.widgets.workspace import Workspace
 
-WORDS = ("tab", "feature", "case", "penalty")
+WORDS = ("tab", "feature", "case", "penalty", "l1_strength", "l2_strength")
 SECTIONS = {
     "coefficients": ("Coefficients", sections.coefficients),
     "curve": ("Probability curve", sections.curve),

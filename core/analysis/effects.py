@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..data.columns import sample_rows
 from ..data.design import Design
 from ..data.terms import Term
+from ..problem import Problem
 from ..run import Run
 from .inference import CONFIDENCE, Inference
 
@@ -25,6 +26,11 @@ class Effect(NamedTuple):
     # A feature that is also in powers or products has no one effect. Its step goes from `start`,
     # with the other features at their means.
     start: float | None = None
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether the interval of the odds ratio includes 1, which is no effect."""
+        return self.log_odds[1] <= 0 <= self.log_odds[2]
 
 
 def natural_step(spread: float, is_whole: bool = False) -> float:
@@ -95,6 +101,29 @@ def coefficient_table(inference: Inference, run: Run) -> pd.DataFrame:
             [place.get(t, -1) for t in inference.design.encoder.term_names]
         ].T.ravel()
     return table
+
+
+def sign_conflicts(inference: Inference, run: Run) -> dict[tuple[int, str], float]:
+    """The run's slopes whose sign (+, − or zero) is not that of the fit on all rows.
+
+    They are in the data's units, by class and term. A diverged run has none worth reporting.
+    """
+    if run.status == "diverged":
+        return {}
+    table, names = coefficient_table(inference, run), inference.design.encoder.term_names
+    labels = [label for label in range(len(run.design.classes)) if label != inference.reference]
+    fitted, own = (
+        table[name].to_numpy().reshape(len(labels), -1) for name in ("estimate", "run_estimate")
+    )
+    differs = np.abs(np.sign(fitted) - np.sign(own)) > 0
+    return {(labels[k], names[at]): float(own[k, at]) for k, at in np.argwhere(differs) if at}
+
+
+def is_separated_without_penalty(run: Run) -> bool:
+    """Whether the run's training rows would have no finite optimum if its penalty were removed."""
+    plain, train = run.settings.but(l1=0, l2=0), run.design.train
+    design = run.design.resplit(plain, train.rows, train.labels, np.zeros(len(train.rows), bool))
+    return Problem.of(design, plain).separation is not None
 
 
 def _comparable_terms(one: Design, other: Design) -> set[str]:

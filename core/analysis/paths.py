@@ -108,4 +108,8 @@ def _strengths(objective: Objective, penalty: str) -> Floats:
         variances = objective.matrix.moments[1] ** 2
         strongest, span = 100 * variances.max(), L2_SPAN * variances.min() / variances.max()
     allowed = min(strongest, RANGES[penalty].high)
-    return np.geomspace(allowed, min(strongest * span, allowed * L1_SPAN), VALUES)
+    even = np.geomspace(allowed, min(strongest * span, allowed * L1_SPAN), VALUES)
+    # Two digits, so that a strength is exactly what its label and its link say.
+    last_digit = 10.0 ** (np.floor(np.log10(even)) - 1)
+    rounded_up = np.ceil((even / last_digit).round(8)) * last_digit
+    return np.array([float(f"{value:.2g}") for value in rounded_up])

@@ -1,5 +1,8 @@
 """One click from a model that cannot answer a question to one that can."""
 
+import streamlit as st
+
+from core import Run
 from core.analysis.diagnosis import Cure
 from core.model.losses import LOSSES
 from pages.charts.show import Show, Text
@@ -7,6 +10,7 @@ from pages.charts.subject import notice_html
 
 from .player.component import Action, play
 from .results import shared_shelf
+from .text import plain
 from .workspace import Workspace
 
 USE_CROSS_ENTROPY = Cure("Use cross-entropy", {"loss": "cross_entropy"})
@@ -15,6 +19,21 @@ USE_CROSS_ENTROPY = Cure("Use cross-entropy", {"loss": "cross_entropy"})
 def apply_cure(work: Workspace, action: Action, cure: Cure | None) -> None:
     if action.name == "cure" and cure:
         work.change(**cure.changes)
+
+
+def warn_of_outcome(work: Workspace, run: Run) -> None:
+    """For a section with no player: why the run did not converge, and the button for its cure."""
+    if run.status == "converged":
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(plain(run.diagnosis.explanation), icon=":material/warning:")
+        if cure := run.diagnosis.cure:
+
+            def apply() -> None:
+                with work.reporting():
+                    work.change(**cure.changes)
+
+            st.button(plain(cure.label), on_click=apply)
 
 
 def needs_probabilities(work: Workspace, verb: str) -> bool:

@@ -21,7 +21,7 @@ from pages.charts.evaluate.threshold import Choices, threshold_show
 from pages.charts.interpret.case import case_show
 from pages.charts.interpret.coefficients import coefficients_show
 from pages.charts.interpret.curve import curve_show
-from pages.charts.interpret.paths import Study, adoption, paths_show
+from pages.charts.interpret.paths import Study, paths_show
 from pages.charts.marks import Moving
 from pages.charts.packing import pack
 from pages.charts.show import Text
@@ -52,7 +52,7 @@ def shows_of(dataset, run):
     yield threshold_show("", run, parts, Choices(Costs(), 0.5, shares=True))
     yield folds_show("", [Trial("", run, cross_validate(run.design, run.settings, 2))], "auc")
     yield coefficients_show(dataset, inference, run)
-    yield case_show(dataset, run, {})
+    yield case_show(dataset, inference, run, {})
     if run.objective.classes > 2:
         yield classes_show("", run, {name: class_report(run, name) for name in names}, True)
     if run.objective.loss.has_probabilities:
@@ -146,9 +146,6 @@ def test_a_paths_dials_move_their_own_lines(name):
     frame = 3 * len(show.dials[1].values) + 7
     drawn = [panel.marks[-1].x.frames[frame] for panel in show.panels[:2]]
     assert drawn == [show.dials[0].values[3], show.dials[1].values[7]]
-    for settings in (run.settings, replace(run.settings, solver="newton")):
-        adopted = settings.but(**adoption(studies[0], settings).changes)
-        assert (adopted.l1, adopted.l2) == (studies[0].best, 0)
 
 
 def fitted_on(table):
@@ -168,7 +165,7 @@ def test_of_many_classes_a_case_shows_the_likeliest():
     kinds = np.arange(300) % 30
     table = pd.DataFrame({"a": kinds / 9 + np.random.default_rng(0).normal(size=300), "y": kinds})
     dataset, run = fitted_on(table)
-    bars = case_show(dataset, run, {"a": 3.0}).panels[1].figure["data"][0]["x"]
+    bars = case_show(dataset, infer(run), run, {"a": 3.0}).panels[1].figure["data"][0]["x"]
     shares = run.predict_proba(pd.DataFrame({"a": [3.0]})).iloc[0]
     assert sorted(bars) == pytest.approx(sorted(shares.nlargest(12)))
 

@@ -6,8 +6,9 @@ from html import escape
 import numpy as np
 
 from core import Dataset, InputError, Run
-from core.analysis.effects import Working, work_out
-from core.analysis.predictions import threshold_of
+from core.analysis.effects import Working, sign_conflicts, work_out
+from core.analysis.inference import Inference
+from core.analysis.thresholds import threshold_of
 from core.data.labels import listing
 
 from ..frames import class_titles
@@ -15,7 +16,7 @@ from ..marks import Dots, Label, Line, Mark, Rule
 from ..markup import number, percent, stats, table
 from ..readout import equation_class
 from ..show import Chart, Key, Show, Text
-from ..subject import judged_html
+from ..subject import judged_html, outcome_html
 from ..theme import axis, class_color, figure, share_axis, shorten
 from .sentences import ratio
 
@@ -23,7 +24,8 @@ MAX_TERMS = 10
 MAX_BARS = 12
 
 
-def case_show(dataset: Dataset, run: Run, case: Mapping[str, float]) -> Show:
+def case_show(dataset: Dataset, inference: Inference, run: Run, case: Mapping[str, float]) -> Show:
+    """Every figure is the run's. `inference` serves only to point out where the fits disagree."""
     working, titles = work_out(run, case), [shorten(title, 24) for title in class_titles(run)]
     if not np.isfinite(working.scores).all():
         raise InputError(
@@ -42,6 +44,8 @@ def case_show(dataset: Dataset, run: Run, case: Mapping[str, float]) -> Show:
         verdict = f"Verdict at {threshold_of(run):g}" if is_soft else "Verdict"
         figures[verdict] = titles[p > threshold_of(run)]
         chart = _sigmoid_chart(run, score, p, titles[1])
+    conflicts = [term for of_class, term in sign_conflicts(inference, run) if of_class == label]
+    remarks = escape(_remarks(run, case, conflicts))
     steps = Text(
         name="working",
         title="Term by term"
@@ -54,7 +58,7 @@ def case_show(dataset: Dataset, run: Run, case: Mapping[str, float]) -> Show:
         [steps, chart],
         stats_html=stats(figures),
         headline_html=judged_html(dataset.title, run, ["train"]),
-        footer_html=escape(_remarks(run, case)),
+        footer_html=outcome_html(run) + (remarks and f"<span>{remarks}</span>"),
     )
 
 
@@ -93,12 +97,17 @@ def _ending(working: Working, label: int) -> str:
     )
 
 
-def _remarks(run: Run, case: Mapping[str, float]) -> str:
+def _remarks(run: Run, case: Mapping[str, float], conflicts: Sequence[str]) -> str:
     features, remarks = run.design.encoder.features, []
     if len(case) < len(features):
         remarks.append("Features that are not set are at their mean or commonest level.")
     if far := [f.name for f in features if not f.low <= case.get(f.name, f.low) <= f.high]:
         remarks.append(f"No training row goes this far in {listing(far)}: the model extrapolates.")
+    if conflicts:
+        remarks.append(
+            f"Read no direction into {listing(conflicts)}: this run and the fit on all rows, under "
+            "Coefficients, disagree on the sign."
+        )
     return " ".join(remarks)
 
 

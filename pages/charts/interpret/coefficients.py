@@ -8,44 +8,20 @@ from html import escape
 import pandas as pd
 
 from core import Dataset, Run
-from core.analysis.diagnosis import Cure, add_penalty
-from core.analysis.effects import coefficient_table, effects
+from core.analysis.effects import coefficient_table, effects, sign_conflicts
 from core.analysis.inference import Inference
 from core.data.labels import counted
 
 from ..frames import class_titles
 from ..markup import number, table
 from ..show import Chart, Show, Text
-from ..subject import notice_html, objective_words, positive_words, run_words, subject_html
+from ..subject import positive_words, run_words
 from ..theme import shorten
 from .forest import MAX_ROWS, forest_chart
+from .notices import fit_html, run_outcome_html
 from .sentences import ratio, sentences_html, told
 
-PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
 MAX_LISTED = 1000
-
-
-def cure_for(inference: Inference, run: Run) -> Cure | None:
-    if inference.separation:
-        return add_penalty(run.problem)
-    if not run.objective.loss.convex:
-        return Cure("Use plain cross-entropy", PLAIN_FIT)
-    if run.settings.penalised:
-        return Cure("Fit without the penalty", PLAIN_FIT)
-    return (
-        Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
-    )
-
-
-def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
-    """Which fit this is, and why it has no tests if it has none."""
-    objective = objective_words(run.settings)
-    kind = f"optimum under {objective}" if objective else "maximum likelihood"
-    facts = [f"{kind} on all {counted(len(inference.design.train.rows), 'usable row')}", *more]
-    if not run.objective.loss.has_probabilities:
-        facts = [run_words(run), objective, *more]
-    notice = notice_html(inference.caveat, cure_for(inference, run)) if inference.caveat else ""
-    return subject_html(shorten(title, 30), *facts) + notice
 
 
 def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
@@ -54,6 +30,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
     if len(titles) > 2:
         classes = f"each class against {shorten(titles[run.reference], 24)}"
     headline = fit_html(dataset.title, inference, run, classes)
+    footer = run_outcome_html(inference, run, "This concerns the Run columns only.")
     tabled = Text(
         name="table",
         title="Coefficients",
@@ -65,7 +42,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         span=(3, 1),
     )
     if rows["estimate"].isna().all():
-        return Show([replace(tabled, span=(1, 1))], headline_html=headline)
+        return Show([replace(tabled, span=(1, 1))], headline_html=headline, footer_html=footer)
     found = effects(inference)
     panels: list[Chart | Text] = [
         Text(
@@ -73,7 +50,9 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
             title="In plain words",
             help="Odds are the chance of the class over the chance of the other: 3 to 1 is 75%. "
             "Multiplying the odds by 2 does not double the probability.",
-            html=sentences_html(inference, found, titles, dataset.units),
+            html=sentences_html(
+                inference, found, titles, dataset.units, sign_conflicts(inference, run)
+            ),
             span=(2, 1),
         ),
         replace(forest_chart(found, titles, dataset.units), span=(2, 1)),
@@ -81,7 +60,7 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         _summary_panel(inference.summary),
     ]
     height = _row_height(len(told(found)), len(titles) - 1)
-    return Show(panels, headline_html=headline, columns=4, row_height=height)
+    return Show(panels, headline_html=headline, footer_html=footer, columns=4, row_height=height)
 
 
 def _row_height(terms: int, classes: int) -> float | None:

@@ -16,7 +16,7 @@ from ..markup import percent
 from ..show import Chart, Key, Show
 from ..subject import positive_name, positive_words
 from ..theme import axis, class_color, class_points, figure, padded, shorten
-from .coefficients import fit_html
+from .notices import fit_html, run_outcome_html
 
 MAX_CURVES = 10
 
@@ -61,7 +61,13 @@ def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> S
         keys=keys,
         note="; ".join(notes),
     )
-    return Show([chart], headline_html=fit_html(dataset.title, inference, run, positive_words(run)))
+    return Show(
+        [chart],
+        headline_html=fit_html(dataset.title, inference, run, positive_words(run)),
+        footer_html=run_outcome_html(
+            inference, run, "The curve is the fit on all rows, not this run."
+        ),
+    )
 
 
 def _trace(curve: pd.DataFrame, color: str, leads: bool, has_levels: bool) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """How a penalty shrinks the coefficients, and the strength that cross-validation prefers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -10,15 +10,18 @@ import numpy as np
 from core import Run, Settings
 from core.analysis.diagnosis import Cure
 from core.analysis.paths import Choice, Path
+from core.analysis.thresholds import is_short_of_optimum
 from core.arrays import Floats, Ints
+from core.link import write_number
 from core.settings import refusal
 
 from ..marks import Dots, Line, Mark, Moving, Rule
-from ..markup import button, number
+from ..markup import button
 from ..show import Chart, Dial, Key, Show
 from ..subject import positive_words, rows_words, subject_html
 from ..theme import RUN_COLORS, axis, class_color, figure, literal, padded, shorten
 
+STRENGTH_WORDS = {"l1": "l1_strength", "l2": "l2_strength"}  # the sliders, in a link
 NAMED_TERMS = 5
 MAX_HOVERED = 120
 PATH_HELP = {
@@ -36,23 +39,34 @@ class Study:
 
     @property
     def best(self) -> float:
-        return float(f"{self.path.strengths[self.choice.best]:.3g}")
+        return float(self.path.strengths[self.choice.best])
 
 
-def adoption(study: Study, settings: Settings) -> Cure:
-    """The chosen penalty alone, with a solver that can take it."""
-    penalty = study.path.penalty
-    changes: dict[str, Any] = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0, penalty: study.best}
-    label = f"Use {penalty.upper()} = {study.best:g}"
-    if any(refusal(phase.solver, "cross_entropy", changes["l1"]) for phase in settings.phases):
-        return Cure(
-            f"{label}, with the automatic solver", changes | {"solver": "auto", "changes": ()}
-        )
-    return Cure(label, changes)
+def adoption(run: Run, penalty: str, strength: float, train: Callable[[Settings], Run]) -> Cure:
+    """This penalty alone, with a solver that reaches the optimum on the path. The label reports it.
+
+    The run's own solver is tried first: a penalty adds curvature, so its rate may now overshoot.
+    """
+    changes: dict[str, Any] = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0, penalty: strength}
+    if run.objective.classes > 2:
+        changes["start"] = None  # a penalty changes the number of softmax coefficients
+    report = f"The run now has {_setting(penalty, strength)}"
+    phases = run.settings.phases
+    is_refused = any(refusal(phase.solver, "cross_entropy", changes["l1"]) for phase in phases)
+    if not is_refused and not is_short_of_optimum(train(run.settings.but(**changes))):
+        return Cure(f"{report}.", changes)
+    return Cure(
+        f"{report}, and the automatic solver: its own would not reach that optimum.",
+        changes | {"solver": "auto", "changes": (), "epochs": 1000, "tolerance": 1e-8},
+    )
+
+
+def _setting(penalty: str, strength: float) -> str:
+    return f"{penalty.upper()} = {write_number(strength)}"
 
 
 def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
-    """Each study has a dial, and its button's action is the name of its penalty."""
+    """Each study has a dial, and a button for the dial's strength. Both are named by penalty."""
     # For each study, the place along its path in every frame. Dials rise, and paths fall.
     sizes = [len(study.path.strengths) for study in studies]
     places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
@@ -60,8 +74,10 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
     # A term has the same colour on both paths.
     chosen = studies[0].path.scaled_weights[studies[0].choice.best, 0, 1:]
     leaders = np.argsort(-np.abs(chosen), kind="stable")[:NAMED_TERMS]
-    offers = [button(adoption(s, run.settings).label, s.path.penalty) for s in studies]
+    offers = zip(*(_offers(study, at) for study, at in pairs), strict=True)
+    best = " or ".join(_setting(study.path.penalty, study.best) for study in studies)
     notes = dict.fromkeys(note for study in studies for note in study.choice.notes)
+    remarks = escape(" ".join([f"Cross-validation chooses {best}.", *notes]))
     scaling = "standardised" if run.settings.standardize is True else "not all standardised"
     classes = (
         positive_words(run) if run.objective.classes == 2 else "a line for each class and term"
@@ -79,14 +95,19 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
             scaling,
             classes,
         ),
-        footer_html=f'<span class="muted">Cross-validation chooses</span>{"".join(offers)}'
-        f"<span>{escape(' '.join(notes))}</span>",
+        footer_html=Moving([f"{''.join(offer)}<span>{remarks}</span>" for offer in offers]),
     )
+
+
+def _offers(study: Study, at: Ints) -> list[str]:
+    penalty, strengths = study.path.penalty, study.path.strengths.tolist()
+    buttons = [button(f"Use {_setting(penalty, strength)}", penalty) for strength in strengths]
+    return [buttons[index] for index in at]
 
 
 def _dial(study: Study) -> Dial:
     penalty, rising = study.path.penalty, study.path.strengths[::-1].tolist()
-    return Dial(penalty, penalty.upper(), rising, [number(v, 2) for v in rising], study.best)
+    return Dial(penalty, penalty.upper(), rising, list(map(write_number, rising)), study.best)
 
 
 def _strength_axis(path: Path) -> dict[str, Any]:
@@ -183,8 +204,13 @@ def _choice_chart(study: Study, at: Ints) -> Chart:
             Dots(x[choice.best], loss[choice.best], "@accent", "star", 18, pinned=True),
         ],
         keys=[
-            Key(f"best: {study.best:g}", "@accent", shape="star"),
-            Key(f"simplest: {x[choice.simplest]:.3g}", "@accent", shape="diamond", hollow=True),
+            Key(f"best: {write_number(study.best)}", "@accent", shape="star"),
+            Key(
+                f"simplest: {write_number(float(x[choice.simplest]))}",
+                "@accent",
+                shape="diamond",
+                hollow=True,
+            ),
         ],
         note="the weakest tried is the best" if choice.best == len(x) - 1 else "",
         steers=(path.penalty, None),

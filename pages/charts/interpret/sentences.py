@@ -49,8 +49,13 @@ def step_words(effect: Effect, units: Mapping[str, str]) -> str:
 
 
 def sentences_html(
-    inference: Inference, effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
+    inference: Inference,
+    effects: Sequence[Effect],
+    titles: Sequence[str],
+    units: Mapping[str, str],
+    conflicts: Mapping[tuple[int, str], float],
 ) -> str:
+    """`conflicts` holds the run's slopes that disagree in sign with the fit on all rows."""
     parts = []
     intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
     by_class = groupby(told(effects), lambda effect: effect.label)
@@ -59,7 +64,9 @@ def sentences_html(
         if len(titles) > 2:
             parts.append(f"<h3>{name} against {escape(titles[inference.reference])}</h3>")
         odds = f"the odds of {name}"
-        parts += [f"<p>{_sentence(inference, effect, odds, units)}</p>" for effect in group]
+        for effect in group:
+            own = conflicts.get((label, effect.term.name))
+            parts.append(f"<p>{_sentence(inference, effect, odds, units, own)}</p>")
         parts.append(f'<p class="muted">{_intercept(inference, intercept, odds)}</p>')
     if untold := (len(effects) - len(told(effects))) // (len(titles) - 1):
         parts.append(
@@ -75,21 +82,38 @@ def sentences_html(
     return f'<div class="sentences{size}">{"".join(parts)}</div>'
 
 
-def _sentence(inference: Inference, effect: Effect, odds: str, units: Mapping[str, str]) -> str:
+def _sentence(
+    inference: Inference, effect: Effect, odds: str, units: Mapping[str, str], own: float | None
+) -> str:
+    """`own` is the run's slope, if its sign is another."""
     term, (estimate, low, high) = effect.term, effect.log_odds
     name = f"<strong>{escape(term.name)}</strong>"
     if math.isnan(estimate):
         return f"{name} has no finite estimate, because of the separation."
     interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
     outcome = f"multiplies {odds} by <b>{ratio(estimate)}</b>{interval}."
+    if effect.is_unclear:
+        outcome = (
+            f"has <b>no clear effect</b> on {odds}: its 95% interval, {ratio(low)} to "
+            f"{ratio(high)}, includes 1, so they may fall, rise or stay the same."
+        )
     if effect.start is not None:
         others = ", with the rest at their means," * (len(inference.design.encoder.features) > 1)
         return (
             f"{name} is also in other terms, so it has no one odds ratio: going from "
             f"{escape(step_words(effect, units))}{others} {outcome}"
         )
+    if estimate == 0 and own is not None:
+        return (
+            f"{name} is borderline: the fit on all rows drops it, but your run uses it, with a "
+            f"coefficient of {number(own, 4)}."
+        )
     if estimate == 0:
         return f"{name} has a coefficient of zero, so it does not change {odds}."
+    if own is not None:
+        outcome += " Your run gives it the other sign." if own else " Your run drops it."
+    if term.factors[1:] and effect.is_unclear:
+        return f"{name} has <b>no clear effect</b>: its odds ratio's 95% interval includes 1."
     if term.factors[1:]:
         return f"{name} {_higher_term(term.factors, estimate)}; it cannot change on its own."
     if term.level is not None:

@@ -11,17 +11,18 @@ from core import Run, infer
 from core.analysis.effects import coefficient_table
 from core.analysis.inference import Inference
 from core.analysis.paths import choose_strength, coefficient_path
+from core.settings import RANGES
 from pages.charts.interpret.case import case_show
-from pages.charts.interpret.coefficients import coefficients_show, cure_for
+from pages.charts.interpret.coefficients import coefficients_show
 from pages.charts.interpret.curve import curve_show
-from pages.charts.interpret.paths import Study, adoption, paths_show
+from pages.charts.interpret.notices import FIT_CURE, cure_for
+from pages.charts.interpret.paths import STRENGTH_WORDS, Study, adoption, paths_show
 from pages.charts.show import Show
-from pages.charts.subject import objective_words
 
 from .. import controls, progress
 from ..downloads import csv_button
 from ..player.component import Action, play
-from ..remedies import apply_cure, needs_probabilities
+from ..remedies import apply_cure, needs_probabilities, warn_of_outcome
 from ..workspace import Workspace
 from .case import case_form, leading_features
 from .scoring import score_file
@@ -55,8 +56,9 @@ def what_if(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     play(
         "what-if",
         work.run_shelf(),
-        lambda: case_show(work.dataset, run, case),
+        lambda: case_show(work.dataset, _inference(work, run), run, case),
         variant=(run.positive, run.reference, run.settings.threshold, *case.items()),
+        on_action=lambda action: apply_cure(work, action, run.diagnosis.cure),
     )
 
 
@@ -80,16 +82,23 @@ def paths(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
         return shelf.get(("path", penalty), make)
 
     def adopt(action: Action) -> None:
-        cure = adoption(study(action.name), work.settings)
+        cure = adoption(run, action.name, action.dials[action.name], work.results.run)
         work.change(**cure.changes)
-        st.session_state["adopted penalty"] = f"The run now has {objective_words(work.settings)}."
+        st.session_state["adopted penalty"] = cure.label
 
+    def remember(dials: dict[str, float]) -> None:
+        for penalty, strength in dials.items():
+            work.view.set(STRENGTH_WORDS[penalty], strength)
+
+    linked = {p: work.view.number(STRENGTH_WORDS[p], RANGES[p], -1) for p in penalties}
     play(
         "paths",
         shelf,
         lambda: paths_show(work.dataset.title, run, [study(penalty) for penalty in penalties]),
-        variant=(penalties, tuple(phase.solver for phase in run.settings.phases)),
+        variant=penalties,
         restart=(work.source, run.settings.up_to("seed"), penalties),
+        dials={penalty: strength for penalty, strength in linked.items() if strength >= 0},
+        on_dials=remember,
         on_action=adopt,
     )
     if message := st.session_state.pop("adopted penalty", None):
@@ -100,6 +109,7 @@ def predict(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     if not work.presenting:
         with bar:
             _table_button(run, lambda: infer(run))
+    warn_of_outcome(work, run)
     score_file(work, run)
 
 
@@ -121,7 +131,9 @@ def _play_fit(
     work: Workspace, run: Run, name: str, build: Callable[[], Show], variant: Hashable = None
 ) -> None:
     def cure(action: Action) -> None:
-        apply_cure(work, action, cure_for(_inference(work, run), run))
+        apply_cure(work, action, run.diagnosis.cure)
+        if action.name == FIT_CURE and (offered := cure_for(_inference(work, run), run)):
+            work.change(**offered.changes)
 
     variant = (run.positive, run.reference, variant)
     play(name, work.run_shelf(), build, variant=variant, on_action=cure)

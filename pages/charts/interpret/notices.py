@@ -1,0 +1,54 @@
+"""Which fit a section shows, why its tests may not hold, and the one click that would help."""
+
+from core import Run
+from core.analysis.diagnosis import Cure, add_penalty
+from core.analysis.effects import is_separated_without_penalty
+from core.analysis.inference import Inference
+from core.data.labels import counted
+
+from ..subject import notice_html, objective_words, outcome_html, run_words, subject_html
+from ..theme import shorten
+
+PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
+FIT_CURE = "fit_cure"  # the action of the notice's button; "cure" is the run's own
+
+
+def cure_for(inference: Inference, run: Run) -> Cure | None:
+    """A change towards a fit with standard errors. None leads to a cure that would undo it."""
+    if inference.separation:
+        return add_penalty(run.problem) if run.problem.separation else None
+    if not run.objective.loss.convex:
+        return Cure("Use plain cross-entropy", PLAIN_FIT)
+    if run.settings.penalised:
+        is_needed = is_separated_without_penalty(run)
+        return None if is_needed else Cure("Fit without the penalty", PLAIN_FIT)
+    return (
+        Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
+    )
+
+
+def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
+    """Which fit this is, and why it lacks any tests that it lacks."""
+    objective = objective_words(run.settings)
+    kind = f"optimum under {objective}" if objective else "maximum likelihood"
+    facts = [f"{kind} on all {counted(len(inference.design.train.rows), 'usable row')}", *more]
+    if not run.objective.loss.has_probabilities:
+        facts = [run_words(run), objective, *more]
+    subject = subject_html(shorten(title, 30), *facts)
+    if not (why := inference.caveat):
+        return subject
+    cure = cure_for(inference, run)
+    if run.settings.penalised and not cure:
+        why += (
+            " The penalty is needed: without it some rows are separated perfectly, and no finite "
+            "optimum exists. Fewer features may give one."
+        )
+    return subject + notice_html(why, cure, FIT_CURE)
+
+
+def run_outcome_html(inference: Inference, run: Run, remark: str) -> str:
+    """The run's outcome and a remark on it, for a section that shows the fit on all rows."""
+    is_in_notice = run.status == "separated" and inference.separation
+    if is_in_notice or not (outcome := outcome_html(run)):
+        return ""
+    return f'{outcome}<span class="muted">{remark}</span>'

@@ -1,0 +1,150 @@
+"""Evaluate, Interpret and Concepts draw and say only what holds of the fit that they name."""
+
+import numpy as np
+import pytest
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from core import infer, load_dataset, train
+from core.analysis.cross_validation import cross_validate
+from core.analysis.paths import choose_strength, coefficient_path
+from core.analysis.sample import drawn_rows
+from core.analysis.thresholds import Costs, is_short_of_optimum, scored
+from pages.charts.concepts import scales
+from pages.charts.concepts.parts import positions
+from pages.charts.evaluate.folds import Trial, folds_show
+from pages.charts.evaluate.threshold import Choices, threshold_show
+from pages.charts.frames import Frames
+from pages.charts.interpret.case import case_show
+from pages.charts.interpret.coefficients import coefficients_show
+from pages.charts.interpret.curve import curve_show
+from pages.charts.interpret.notices import cure_for
+from pages.charts.interpret.paths import Study, adoption, paths_show
+from pages.charts.marks import Dots, Label, Line, Moving
+from pages.charts.ranking import gain_chart
+from tests.core.samples import scikit_learn
+from tests.pages.test_judging_charts import explained, trained, words_of
+
+
+def at_the_end(values):
+    return np.asarray(values.frames[-1] if isinstance(values, Moving) else values)
+
+
+def threshold_of_both(run):
+    parts = {name: scored(run, name) for name in ("test", "train")}
+    return threshold_show("", run, parts, Choices(Costs(), None))
+
+
+@pytest.mark.parametrize("name", ["pets", "iris", "breast_cancer"])
+def test_each_gain_curve_stays_under_its_own_perfect_line(name):
+    _, run = trained(name)
+    on_train = gain_chart(Frames.of(run, drawn_rows(run.design), {}))
+    for chart in (on_train, *threshold_of_both(run).only(["gain"]).panels):
+        lines = [m for m in chart.marks if isinstance(m, Line) and m.color != "@muted"]
+        perfect = {line.color: line for line in lines[:2]}
+        assert len(perfect) == 2 and len(lines) == 4
+        for curve in lines[2:]:
+            best = perfect[curve.color]
+            gaps = np.interp(at_the_end(curve.x), best.x, best.y) - at_the_end(curve.y)
+            assert gaps.min() > -1e-12 and gaps[1] == pytest.approx(0)
+
+
+def test_cross_validation_counts_at_the_threshold():
+    _, run = trained("chd", threshold=0.2, solver="auto")
+    folds, (x, y, _) = cross_validate(run.design, run.settings, 5), run.design.train
+    splits = StratifiedKFold(5, shuffle=True, random_state=0)
+    model = make_pipeline(StandardScaler(), scikit_learn(60))
+    right = (cross_val_predict(model, x, y, cv=splits, method="predict_proba")[:, 1] > 0.2) == y
+    expected = [right[held].mean() for _, held in splits.split(x, y)]
+    assert folds.scores["accuracy"].tolist() == pytest.approx(expected)
+    words, counts = (
+        words_of(folds_show("", [Trial("", run, folds)], "accuracy")),
+        scored(run, "test").counts(0.2),
+    )
+    assert "above a threshold of 0.2" in words
+    assert f"Right {counts.tp + counts.tn} Misses {counts.fn} False alarms {counts.fp}" in words
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "status"),
+    [
+        ("pets", {"epochs": 2}, "stopped"),
+        ("pets", {"standardize": False}, "diverged"),
+        ("breast_cancer", {"l2": 0, "solver": "auto"}, "separated"),
+    ],
+)
+def test_interpret_warns_and_offers_the_cure_wherever_evaluate_does(name, changes, status):
+    dataset, run = trained(name, **changes)
+    inference, feature = infer(run), run.design.encoder.features[0].name
+    assert run.status == status
+    for show in (
+        threshold_of_both(run),
+        case_show(dataset, inference, run, {}),
+        curve_show(dataset, inference, run, feature),
+        coefficients_show(dataset, inference, run),
+    ):
+        assert status in words_of(show) and words_of(show).count(run.diagnosis.cure.label) == 1
+
+
+def test_an_interval_that_includes_1_is_no_clear_effect_in_either_view():
+    dataset, run = trained("credit_default")
+    words = explained("credit_default")
+    assert "of income has no clear effect on the odds of default = Yes" in words
+    assert "income multiplies" not in words and words.count("includes 1") == 1
+    assert "Your run gives it the other sign" in words
+    assert "Read no direction into “income”:" in words_of(case_show(dataset, infer(run), run, {}))
+
+
+def test_no_coefficient_is_called_zero_that_the_run_uses():
+    dataset, run = trained("breast_cancer", solver="auto", l1=0.01, l2=0)
+    inference = infer(run)
+    words, own = words_of(coefficients_show(dataset, inference, run)), run.coefficients.iloc[:, 0]
+    dropped = [term for (_, term), value in inference.table["estimate"].items() if value == 0]
+    assert own[dropped].any() and not own[dropped].all()
+    for term in dropped:
+        assert f"{term} {'is borderline' if own[term] else 'has a coefficient of zero'}" in words
+
+
+@pytest.mark.parametrize("name", ["breast_cancer", "iris", "penguins"])
+def test_a_penalty_that_prevents_separation_is_not_offered_for_removal(name):
+    _, run = trained(name)
+    assert run.settings.penalised and cure_for(infer(run), run) is None
+    assert "The penalty is needed" in explained(name)
+
+
+@pytest.mark.parametrize("solver", ["gd", "sgd", "momentum", "adam", "newton"])
+@pytest.mark.parametrize(("penalty", "strength"), [("l2", 100), ("l2", 0.5), ("l1", 0.01)])
+def test_an_adopted_penalty_reaches_its_optimum(solver, penalty, strength):
+    xor = load_dataset("xor")
+    run = train(xor.table, xor.settings.but(degree=1, seed=1, solver=solver, epochs=30))
+    cure = adoption(run, penalty, strength, lambda settings: train(xor.table, settings))
+    adopted = train(xor.table, run.settings.but(**cure.changes))
+    assert getattr(adopted.settings, penalty) == strength
+    assert adopted.status != "diverged" and not is_short_of_optimum(adopted)
+    assert ("automatic" in cure.label) == (adopted.settings.solver != solver)
+    assert adopted.settings.solver == solver or (solver, penalty) != ("newton", "l2")
+
+
+def test_the_paths_button_offers_the_sliders_strength():
+    _, run = trained("chd")
+    path = coefficient_path(run.design, run.settings, "l1")
+    show = paths_show("", run, [Study(path, choose_strength(path))])
+    (dial,) = show.dials
+    assert list(map(float, dial.labels)) == dial.values == sorted(set(dial.values))
+    for label, footer in zip(dial.labels, show.footer_html.frames, strict=True):
+        assert f">Use L1 = {label}<" in footer
+
+
+def test_the_three_scales_dots_are_at_their_true_values_or_marked_as_off_the_chart():
+    b0, b1, x = positions(scales.DIALS)
+    z, charts = b0 + b1 * x, {panel.name: panel for panel in scales.show().panels}
+    for name, truth in {"odds": np.exp(z), "log_odds": z, "logit": z}.items():
+        (dot,) = (mark for mark in charts[name].marks if isinstance(mark, Dots))
+        low, high = charts[name].figure["layout"]["yaxis"]["range"]
+        inside = (low <= truth) & (truth <= high)
+        assert dot.y.frames[inside] == pytest.approx(truth[inside])
+        assert np.isnan(dot.y.frames[~inside]).all()
+        assert inside[(b0 == 0) & (b1 == 1)].all()
+        arrows = [mark.text.frames for mark in charts[name].marks if isinstance(mark, Label)]
+        assert [bool(text) for text in (arrows or [[""] * len(z)])[0]] == (~inside).tolist()
