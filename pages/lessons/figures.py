@@ -8,10 +8,12 @@ import numpy as np
 
 from core import InputError, Run
 from core.analysis.concepts import Pets, curve_through, heart_fits
+from core.analysis.confusion import against_rest, confusion_matrix, predictions
 from core.analysis.inference import condition_number
 from core.analysis.measures import Measures, measure
 from core.analysis.microscope import Update, examine
-from core.arrays import Floats, Ints
+from core.analysis.thresholds import Counts, counts_at_threshold
+from core.arrays import Floats
 from core.data.labels import find_label
 from core.link import read_list, read_number
 from core.model.losses import logit
@@ -30,6 +32,7 @@ class Subject:
     words: Mapping[str, str]
     step: Position
     run_before: Callable[[], Run]
+    page: str
 
 
 def check_placeholders(text: str) -> None:
@@ -65,18 +68,35 @@ def _measured(run: Run, rows: Objective) -> Measures:
     return measure(rows, run.beta[None], run.positive, run.settings.threshold)
 
 
-def _verdicts(run: Run) -> Ints:
-    rows = _judged(run)
-    return rows.loss.predict(rows.scores(run.beta), run.settings.threshold)
+def _judged_part(run: Run) -> str:
+    return "test" if run.problem.test_objective else "train"
 
 
-def _cell(run: Run, is_positive: bool, is_flagged: bool) -> str:
-    truth, flagged = _judged(run).labels == run.positive, _verdicts(run) == run.positive
-    return f"{np.count_nonzero((truth == is_positive) & (flagged == is_flagged)):,}"
+def _evaluate_tab(subject: Subject) -> str | None:
+    """The section that the scene shows, if it is on the Evaluate page."""
+    default = "classes" if subject.run().objective.classes > 2 else "threshold"
+    return subject.words.get("tab", default) if subject.page == "evaluate" else None
+
+
+def _counts(subject: Subject) -> Counts:
+    """The positive class against the rest, as Evaluate counts it."""
+    run = subject.run()
+    if _evaluate_tab(subject) == "classes":
+        each_class = against_rest(confusion_matrix(run, _judged_part(run)))
+        return Counts(*(cell[run.positive] for cell in each_class))
+    return counts_at_threshold(run, _judged_part(run))
+
+
+def _accuracy(subject: Subject, argument: str) -> str:
+    run = subject.run()
+    if _evaluate_tab(subject) == "threshold":
+        return f"{_counts(subject).accuracy:.3f}"
+    return f"{_measured(run, _judged(run)).accuracy[0]:.3f}"
 
 
 def _changed(subject: Subject, argument: str) -> str:
-    now, before = _verdicts(subject.run()), _verdicts(subject.run_before())
+    runs = subject.run(), subject.run_before()
+    now, before = (predictions(run, _judged_part(run)) for run in runs)
     if now.shape != before.shape:
         raise InputError("The two runs are judged on different rows.")
     return f"{np.count_nonzero(now != before):,}"
@@ -166,11 +186,11 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "train_loss": _of_run(lambda run: number(_measured(run, run.objective).loss[0], 4)),
     "train_accuracy": _of_run(lambda run: f"{_measured(run, run.objective).accuracy[0]:.3f}"),
     "loss": _of_run(lambda run: number(_measured(run, _judged(run)).loss[0], 4)),
-    "accuracy": _of_run(lambda run: f"{_measured(run, _judged(run)).accuracy[0]:.3f}"),
+    "accuracy": _accuracy,
     "auc": _of_run(lambda run: f"{_measured(run, _judged(run)).auc[0]:.3f}"),
-    "hits": _of_run(lambda run: _cell(run, is_positive=True, is_flagged=True)),
-    "misses": _of_run(lambda run: _cell(run, is_positive=True, is_flagged=False)),
-    "false_alarms": _of_run(lambda run: _cell(run, is_positive=False, is_flagged=True)),
+    "hits": lambda subject, argument: f"{_counts(subject).tp:,}",
+    "misses": lambda subject, argument: f"{_counts(subject).fn:,}",
+    "false_alarms": lambda subject, argument: f"{_counts(subject).fp:,}",
     "zeros": _of_run(lambda run: f"{np.sum((run.beta == 0) * run.objective.penalised):,.0f}"),
     "equations": _of_run(lambda run: str(run.objective.classes - 1)),
     "condition": _of_run(_condition),

@@ -31,9 +31,8 @@ def slide_texts(
                 return racer_run(results, settings, view, int(scope.removeprefix("run")))
             return results.run(settings)
 
-        return Subject(
-            run, chosen.words, view.step() or Position(0), lambda: subject("before").run()
-        )
+        step = view.step() or Position(0)
+        return Subject(run, chosen.words, step, lambda: subject("before").run(), chosen.page)
 
     texts = {key: fill_placeholders(getattr(slide, key), subject) for key in TEXTS}
     try:

@@ -1,0 +1,153 @@
+"""The show that a lesson's link gives, and what it displays at the link's frame."""
+
+import html
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import infer
+from core.analysis.correlation import correlate
+from core.analysis.cross_validation import cross_validate
+from core.analysis.explore import TableProfile, histogram
+from core.analysis.inference import condition_number
+from core.analysis.landscape import landscape
+from core.analysis.paths import choose_strength, coefficient_path
+from core.analysis.peer import fit_peer
+from core.analysis.plane import feature_plane, fitted_plane
+from core.analysis.race import Race
+from core.analysis.sample import drawn_rows
+from core.analysis.thresholds import Costs, scored
+from core.link import read_source
+from core.stepping import Position
+from pages.charts.compare.entries import entries
+from pages.charts.compare.peer import peer_show
+from pages.charts.compare.race import race_show
+from pages.charts.concepts.by_hand import finishing_show
+from pages.charts.correlation import components_show, matrix_show
+from pages.charts.evaluate.folds import Trial, folds_show
+from pages.charts.evaluate.threshold import Choices, threshold_show
+from pages.charts.frames import Frames
+from pages.charts.histograms import histogram_grid
+from pages.charts.interpret.coefficients import coefficients_show
+from pages.charts.interpret.paths import STRENGTH_WORDS, Study, paths_show
+from pages.charts.marks import Label, Moving
+from pages.charts.show import Show, Text
+from pages.charts.training import Stage, training_show
+from pages.concepts import EXPLORERS
+from pages.widgets.compare.field import field_of, runs_of
+from pages.widgets.results import Results
+from pages.widgets.view import View
+
+
+@dataclass
+class Screen:
+    show: Show
+    frame: int
+
+    def now(self, value):
+        return value.frames[self.frame] if isinstance(value, Moving) else value
+
+    def panel(self, name):
+        return next(panel for panel in self.show.panels if panel.name == name)
+
+    @property
+    def text(self):
+        """Everything that is printed, apart from the axes."""
+        show, timeline = self.show, self.show.timeline
+        words = [show.stats_html, show.headline_html, show.footer_html]
+        places = np.unravel_index(self.frame, [len(d.values) for d in show.dials] or [10**9])
+        words += [dial.labels[at] for dial, at in zip(show.dials, places, strict=False)]
+        words += [f"Epoch {timeline.positions[self.frame].epoch:,}"] if timeline else []
+        for panel in show.panels:
+            if isinstance(panel, Text):
+                words += [panel.title, panel.html]
+            else:
+                words += [panel.title, panel.note, *(key.label for key in panel.keys)]
+                words += [mark.text for mark in panel.marks if isinstance(mark, Label)]
+        markup = " ".join(map(self.now, words))
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def screen_of(slide):
+    """A timeline is at the link's step, or else at its end."""
+    view = View(dict(slide.words))
+    results = Results.built_in(read_source(slide.words, []))
+    settings = results.settings_in(slide.words, False, [])
+    step = view.step()
+    show = PAGES[slide.page](results, settings, view, step)
+    charts = view.names("charts")
+    assert set(charts) <= {panel.name for panel in show.panels}
+    if show.timeline:
+        steps = show.timeline.positions
+        return Screen(show.only(charts), steps.index(step or steps[-1]))
+    frame, words = 0, slide.words | {"threshold": settings.threshold}
+    for dial in show.dials:
+        value = float(words.get(STRENGTH_WORDS.get(dial.name, dial.name), dial.start))
+        frame = frame * len(dial.values) + list(dial.values).index(value)
+    return Screen(show.only(charts), frame)
+
+
+def plane_of(run):
+    sample, names = drawn_rows(run.design), [f.name for f in run.design.encoder.features]
+    if names[2:]:
+        return fitted_plane(run.design, sample, run.objective.by_class(run.beta))
+    x, y = [*names, None][:2]
+    return feature_plane(run.design, sample, run.settings.degree, x, y, run.settings.target)
+
+
+def train(results, settings, view, step):
+    run = results.run(settings)
+    kept = Frames.of(run, drawn_rows(run.design), results.dataset.units)
+    land = landscape(run.problem, [run.history.betas])
+    stage = Stage(kept, plane_of(run), land, microscope=view.flag("microscope"))
+    return training_show(
+        stage, Frames.of(run, kept.sample, kept.units, [step or Position(run.epochs)])
+    )
+
+
+def compare(results, settings, view, step):
+    if view.words.get("tab") == "peer":
+        run = results.run(settings)
+        return peer_show(run, fit_peer(run), "")
+    racers = field_of(results, settings, view).settings
+    runs = list(runs_of(results, racers).values())
+    conditions = [condition_number(run.problem) for run in runs]
+    race, sample = Race.of(runs, "epochs"), drawn_rows(runs[0].design)
+    return race_show(race, entries(racers), conditions, plane_of(runs[0]), sample, {})
+
+
+def evaluate(results, settings, view, step):
+    run = results.run(settings)
+    if view.words.get("tab") != "folds":
+        return threshold_show("", run, {"test": scored(run, "test")}, Choices(Costs(), None))
+    runs = [results.run(settings.but(standardize=False))] * view.flag("scaling") + [run]
+    trials = [Trial("", each, cross_validate(each.design, each.settings)) for each in runs]
+    return folds_show("", trials, "accuracy")
+
+
+def interpret(results, settings, view, step):
+    run = results.run(settings)
+    if view.words.get("tab") != "paths":
+        return coefficients_show(results.dataset, infer(run), run)
+    paths = [coefficient_path(run.design, settings, penalty) for penalty in ("l1", "l2")]
+    return paths_show("", run, [Study(path, choose_strength(path, 2)) for path in paths])
+
+
+def data(results, settings, view, step):
+    table, tab = results.dataset.table, view.words["tab"]
+    profile = TableProfile.of(table, settings, {})
+    if tab == "histograms":
+        return Show([histogram_grid([histogram(profile, n, 9) for n in profile.features], {}, [])])
+    if tab == "correlations":
+        return matrix_show(correlate(profile), len(table))
+    return components_show(correlate(profile), results.design(settings).class_names, len(table))
+
+
+def concepts(results, settings, view, step):
+    if view.flag("finish"):
+        return finishing_show(float(view.words["midpoint"]), float(view.words["slope"]))
+    return EXPLORERS[view.words["tab"]][1].show()
+
+
+PAGES = {page.__name__: page for page in (train, compare, evaluate, interpret, data, concepts)}
