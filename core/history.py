@@ -105,7 +105,7 @@ def record(
 
 def _steepness(objective: Objective, state: State) -> float:
     """Without another pass over the rows, where the solver has made it already."""
-    return objective.steepness(state.beta, getattr(state, "gradient", None))
+    return objective.gradient_norm(state.beta, getattr(state, "gradient", None))
 
 
 def _stops(frames: set[int], settings: Settings, objective: Objective) -> list[int]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .analysis.separation import Separation, find_separation
 from .arrays import Floats
-from .model.objective import LARGEST_HESSIAN, Objective
+from .model.objective import MAX_HESSIAN_SIZE, Objective
 from .solvers import auto
 
 
@@ -29,7 +29,7 @@ def confirm(
         return Optimum(beta, steps, converged)
     separation = find_separation(objective, beta, named)
     out_of_steps = steps == max_steps and not converged
-    if separation or out_of_steps or objective.size > LARGEST_HESSIAN:
+    if separation or out_of_steps or objective.size > MAX_HESSIAN_SIZE:
         return Optimum(beta, steps, converged, separation)
     refined = auto.refine(objective, beta, max(tolerance, auto.EXACT), max_steps - steps)
     return Optimum(refined.beta, steps + refined.steps, refined.converged)

@@ -42,7 +42,7 @@ def diagnose(problem: Problem, settings: Settings, history: History, values: Flo
         return Diagnosis(
             "separated", explain_separation(problem, problem.separation), add_penalty(problem)
         )
-    steepness = problem.objective.steepness(history.betas[-1])
+    steepness = problem.objective.gradient_norm(history.betas[-1])
     if not problem.objective.loss.convex and steepness < max(settings.tolerance, FLAT):
         best = problem.best_value
         if best is None or values[-1] - best > max(settings.tolerance, FAR):

@@ -15,7 +15,7 @@ from ..data.terms import Term
 from ..errors import InputError
 from ..lazy import lazy
 from ..model.cholesky import inverse_root
-from ..model.objective import LARGEST_HESSIAN, log_losses
+from ..model.objective import MAX_HESSIAN_SIZE, log_losses
 from ..problem import Problem, reference_class
 from ..run import Run
 from ..settings import Settings
@@ -49,7 +49,7 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
     objective, reference = problem.objective, reference_class(design, settings)
     if not objective.loss.has_probabilities:
         return Inference(problem, np.full(objective.size, np.nan), reference)
-    if settings.penalised or objective.size > LARGEST_HESSIAN:
+    if settings.penalised or objective.size > MAX_HESSIAN_SIZE:
         return Inference(problem, problem.furthest, reference)
     likelihood, beta, separation = problem.likelihood, problem.likeliest.beta, problem.separation
     if separation and separation.complete:
@@ -80,9 +80,9 @@ def _why_no_errors(problem: Problem) -> str | None:
             "Filled gaps pass for measurements, which biases the estimates, so the usual standard "
             "errors, intervals and p-values do not hold."
         )
-    if objective.size > LARGEST_HESSIAN:
+    if objective.size > MAX_HESSIAN_SIZE:
         return (
-            f"Standard errors are worked out for up to {LARGEST_HESSIAN:,} coefficients, and "
+            f"Standard errors are worked out for up to {MAX_HESSIAN_SIZE:,} coefficients, and "
             f"this model has {objective.size:,}. Use fewer features or classes."
         )
     return None
@@ -286,7 +286,7 @@ def condition_number(problem: Problem) -> float | None:
     None without an optimum, under another loss than cross-entropy, or for too large a Hessian.
     """
     objective = problem.objective
-    if not objective.loss.convex or objective.size > LARGEST_HESSIAN or problem.optimum is None:
+    if not objective.loss.convex or objective.size > MAX_HESSIAN_SIZE or problem.optimum is None:
         return None
     moving = (problem.optimum != 0) | (objective.penalised == 0)
     hessian = objective.hessian(problem.optimum, np.flatnonzero(moving) if objective.l1 else None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..link import WORDS
-from ..model.objective import LARGEST_HESSIAN, Objective
+from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from ..ranges import check_choice
 from ..settings import RANGES, Settings, refusal
 from ..solvers import SOLVERS
@@ -80,7 +80,7 @@ def _solvers(base: Settings, objective: Objective) -> list[Changes]:
         {"solver": "minibatch", "batch_size": min(batch, 4096)},
         {"solver": "adam", "learning_rate": 0.1},
         {"solver": "lbfgs"},
-        *([{"solver": "newton"}] if objective.size <= LARGEST_HESSIAN // 2 else []),
+        *([{"solver": "newton"}] if objective.size <= MAX_HESSIAN_SIZE // 2 else []),
         {"solver": "momentum"},
         {"solver": "auto"},
     ]
@@ -103,7 +103,7 @@ def _starts(base: Settings, objective: Objective) -> list[Changes]:
     """Zero, and three points round it."""
     plane = np.linalg.qr(np.random.default_rng(0).normal(size=(objective.size, 2)))[0]
     angles = 2 * np.pi * np.arange(3) / 3
-    sizes = np.tile(np.hypot(*objective.yardstick), objective.classes)[objective.pinned :]
+    sizes = np.tile(np.hypot(*objective.column_scales), objective.classes)[objective.pinned :]
     starts = 6 * np.column_stack([np.cos(angles), np.sin(angles)]) @ plane.T / sizes
     rounded = [tuple(float(f"{value:.2g}") for value in start) for start in starts]
     return [{"solver": rated_solver(base), "start": start} for start in (None, *rounded)]

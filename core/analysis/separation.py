@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..model.cholesky import Cholesky, inverse_root
-from ..model.objective import LARGEST_HESSIAN, Objective
+from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from ..solvers.auto import EXACT, SHORT_STEP, minimise, rough_optimum
 from .separating_program import Margins
 
@@ -28,15 +28,15 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     Naming the terms is the slow part: unless `named`, there may be none.
     """
     objective, fitted = objective.centred, objective.recentre(fitted)
-    if objective.size <= LARGEST_HESSIAN and _overlaps(objective, fitted):
+    if objective.size <= MAX_HESSIAN_SIZE and _overlaps(objective, fitted):
         return None
-    if not _makes_no_mistake(objective, fitted) and objective.steepness(fitted) >= EXACT:
+    if not _makes_no_mistake(objective, fitted) and objective.gradient_norm(fitted) >= EXACT:
         fitted = minimise(objective, fitted)
-        if objective.size <= LARGEST_HESSIAN and _step_is_small(objective, fitted):
+        if objective.size <= MAX_HESSIAN_SIZE and _step_is_small(objective, fitted):
             return None
     if _makes_no_mistake(objective, fitted):
         return Separation(True, _terms_of_complete(objective, fitted) if named else ())
-    if objective.size > LARGEST_HESSIAN:
+    if objective.size > MAX_HESSIAN_SIZE:
         return _without_program(objective, fitted, _by_weight(objective, fitted))
     if not (suspects := _suspects(objective, fitted)).size:
         return None
@@ -85,7 +85,7 @@ def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bo
     After such a step the linearised residuals keep their signs and add up to no gradient. They
     are then positive weights under which the margins cancel, so none can grow unless one shrinks.
     """
-    hessian, gradient = objective.hessian(beta), objective.evaluate(beta)[1]
+    hessian, gradient = objective.hessian(beta), objective.value_and_gradient(beta)[1]
     scale = np.sqrt(hessian.diagonal()) + 1e-150
     unit = hessian / scale / scale[:, None]
     try:
@@ -112,13 +112,13 @@ def _suspects(objective: Objective, fitted: Floats) -> Ints:
     if objective.size <= MOST_SUBSETS and objective.matrix.small:
         return terms
     variances = (inverse_root(objective.hessian(fitted)) ** 2).sum(axis=1)
-    standardised = objective.by_class(variances).max(axis=0) * objective.yardstick[1] ** 2
+    standardised = objective.by_class(variances).max(axis=0) * objective.column_scales[1] ** 2
     return terms[standardised[terms + 1] > 1e3]
 
 
 def _sizes(objective: Objective, beta: Floats) -> Floats:
     """How far a standard deviation of each term moves the log-odds."""
-    return (np.ptp(objective.by_class(beta), axis=0) * objective.yardstick[1])[1:]
+    return (np.ptp(objective.by_class(beta), axis=0) * objective.column_scales[1])[1:]
 
 
 def _by_weight(objective: Objective, beta: Floats) -> Ints:

@@ -71,7 +71,7 @@ def sweep(base: Settings, objective: Objective, train: Callable[[Settings], Run]
 
 def _rates(objective: Objective, stochastic: bool) -> list[float]:
     """Upwards from well under 1 / the Hessian's largest trace, a rate that cannot overshoot."""
-    trace = float(np.square(objective.yardstick).sum()) / 4 + objective.l2
+    trace = float(np.square(objective.column_scales).sum()) / 4 + objective.l2
     lowest = max((0.0003 if stochastic else 0.005) / trace, RANGES["learning_rate"].low)
     return [rate for rate in RATES if rate >= lowest][:MAX_RATES]
 

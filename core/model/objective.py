@@ -16,7 +16,7 @@ from .losses import LOSSES, Loss, Softmax, TwoClassLoss
 from .matrix import SMALL_CELLS, Matrix
 from .softmax_hessian import softmax_hessian
 
-LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
+MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
 MOST_LISTED = 2000  # rows
 FAR_OFFSET = 1e3  # standard deviations between a feature's mean and zero
 
@@ -152,7 +152,7 @@ class Objective:
         return float(self.values(beta))
 
     def gradient(self, beta: Floats, rows: Rows | None = None) -> Floats:
-        """Xᵀ(p − y)/n + l2·β, over all rows or some. L1 has no gradient: see `shrink`."""
+        """Xᵀ(p − y)/n + l2·β, over all rows or some. L1 has no gradient: see `prox_l1`."""
         if rows is None:
             gradient = self.matrix.average(self.loss.slope(self.scores(beta), self.targets))
         else:
@@ -163,7 +163,7 @@ class Objective:
             gradient = gradient.ravel()[self.pinned :]
         return gradient + self._ridge * beta if self.l2 else gradient
 
-    def evaluate(self, beta: Floats) -> tuple[float, Floats]:
+    def value_and_gradient(self, beta: Floats) -> tuple[float, Floats]:
         """`value` and `gradient` together, reading each block of rows from memory only once."""
         matrix, weights = self.matrix, self.weights(beta)
         if matrix.small:
@@ -205,7 +205,7 @@ class Objective:
         places = np.arange(self.size) if among is None else among
         return softmax_hessian(self.matrix, self.loss.probabilities(scores), places + self.pinned)
 
-    def shrink(self, beta: Floats, rate: float | Floats) -> Floats:
+    def prox_l1(self, beta: Floats, rate: float | Floats) -> Floats:
         """L1's proximal step: move each coefficient towards zero, and stop there."""
         if not self.l1:
             return beta
@@ -232,14 +232,14 @@ class Objective:
         at_zero = np.copysign(np.minimum(np.abs(gradient), pull), gradient)
         return gradient + np.where(beta, np.copysign(pull, beta), -at_zero)
 
-    def steepness(self, beta: Floats, gradient: Floats | None = None) -> float:
+    def gradient_norm(self, beta: Floats, gradient: Floats | None = None) -> float:
         """The gradient's largest entry in standardised units: zero at the optimum."""
         if self.origin is not None:
             # Beside a far offset the intercept is huge, and its last digit is all the aim it has.
             rounding = np.finfo(float).eps * (np.abs(self.weights(beta)[..., 1:] * self.origin))
-            return max(self.centred.steepness(self.recentre(beta)) - float(rounding.sum()), 0.0)
+            return max(self.centred.gradient_norm(self.recentre(beta)) - float(rounding.sum()), 0.0)
         if gradient is None:
-            gradient = self.evaluate(beta)[1]
+            gradient = self.value_and_gradient(beta)[1]
         mean, spread = self._gradient_scales(beta)
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
@@ -247,17 +247,17 @@ class Objective:
         return float(np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None))
 
     def _gradient_scales(self, beta: Floats) -> tuple[Floats, Floats]:
-        """`yardstick`, except that extreme cells count only as much as their rows' residuals.
+        """`column_scales`, except that extreme cells count only as much as their rows' residuals.
 
         Otherwise a cell in a row that is fitted already would hide the gradient of all the rest.
         """
         if not (outliers := self.matrix.outliers):
-            return self.yardstick
+            return self.column_scales
         slopes = np.atleast_2d(self.loss.slope(self.scores(beta), self.targets))
         residuals = np.abs(slopes).sum(axis=0)
         distances = np.abs(self.matrix.features[:, outliers.features] - outliers.median)
         weighted = residuals @ distances / (residuals.sum() or 1)
-        mean, spread = np.array(self.yardstick)
+        mean, spread = np.array(self.column_scales)
         mean[outliers.features + 1] = outliers.median
         spread[outliers.features + 1] = np.maximum(outliers.deviation, weighted)
         return mean, spread
@@ -267,7 +267,7 @@ class Objective:
         return self.value(beta) - best_value <= max(tolerance, 1e-13)
 
     @lazy
-    def yardstick(self) -> tuple[Floats, Floats]:
+    def column_scales(self) -> tuple[Floats, Floats]:
         """What standardising would subtract from each column of X, and divide it by."""
         mean, spread = self.matrix.rough_moments
         return np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])

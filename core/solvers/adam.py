@@ -25,7 +25,7 @@ def update(state: AdamState, objective: Objective, step: Step) -> AdamState:
     # Both means start at zero; dividing by 1 − keptᵗ removes that bias.
     rates = step.rate / (np.sqrt(square / (1 - BETA2**t)) + EPSILON)
     beta = state.beta - rates * mean / (1 - BETA1**t)
-    return AdamState(objective.shrink(beta, rates), mean, square, t)
+    return AdamState(objective.prox_l1(beta, rates), mean, square, t)
 
 
 SOLVER = Solver(

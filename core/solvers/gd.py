@@ -7,7 +7,7 @@ from .base import DescentState, Solver, Step
 def update(state: DescentState, objective: Objective, step: Step) -> DescentState:
     gradient = objective.gradient(state.beta)
     beta = state.beta - step.rate * gradient
-    return DescentState(objective.shrink(beta, step.rate))
+    return DescentState(objective.prox_l1(beta, step.rate))
 
 
 SOLVER = Solver(

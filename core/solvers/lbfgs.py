@@ -24,7 +24,7 @@ class LbfgsState(NamedTuple):
 
 
 def init(beta: Floats, objective: Objective) -> LbfgsState:
-    return LbfgsState(beta, *objective.evaluate(beta), np.zeros_like(beta))
+    return LbfgsState(beta, *objective.value_and_gradient(beta), np.zeros_like(beta))
 
 
 def update(state: LbfgsState, objective: Objective, step: Step) -> LbfgsState:

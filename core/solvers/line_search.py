@@ -38,7 +38,7 @@ def backtrack(
         promised = float(gradient.dot(beta - moved))
         if objective.l1:
             promised += objective.l1 * (np.abs(beta) - np.abs(moved)).dot(objective.penalised)
-        reached, slope = objective.evaluate(moved)
+        reached, slope = objective.value_and_gradient(moved)
         fall = value - reached
         if abs(fall) < ROUNDING_ERROR:
             # Rounding error hides so small a fall, but the slopes at its two ends still show it.
@@ -54,7 +54,7 @@ def backtrack(
 
 def _reach(objective: Objective, direction: Floats) -> float:
     """About how much a full step changes a typical row's score."""
-    mean, spread = objective.yardstick
+    mean, spread = objective.column_scales
     rows = objective.weights(direction)
     return float(
         np.abs(rows[..., 0] + rows @ mean).max() + np.abs(rows * spread)[..., 1:].max(initial=0)

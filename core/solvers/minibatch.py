@@ -10,7 +10,7 @@ def update(state: State, objective: Objective, step: Step) -> DescentState:
     beta, rows = state.beta, np.r_[step.rows]
     for first in range(0, len(rows), step.batch_size):
         gradient = objective.gradient(beta, rows[first : first + step.batch_size])
-        beta = objective.shrink(beta - step.rate * gradient, step.rate)
+        beta = objective.prox_l1(beta - step.rate * gradient, step.rate)
     return DescentState(beta)
 
 

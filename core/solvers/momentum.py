@@ -18,7 +18,7 @@ class MomentumState(NamedTuple):
 
 def update(state: MomentumState, objective: Objective, step: Step) -> MomentumState:
     velocity = MOMENTUM * state.velocity - step.rate * objective.gradient(state.beta)
-    beta = objective.shrink(state.beta + velocity, step.rate)
+    beta = objective.prox_l1(state.beta + velocity, step.rate)
     return MomentumState(beta, velocity=beta - state.beta)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..model.objective import LARGEST_HESSIAN, Objective
+from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from .base import CROSS_ENTROPY_ONLY, SingularHessian, Solver, Step
 
 
@@ -25,10 +25,10 @@ def update(state: NewtonState, objective: Objective, step: Step) -> NewtonState:
 
 
 def init(beta: Floats, objective: Objective) -> NewtonState:
-    if objective.size > LARGEST_HESSIAN:
+    if objective.size > MAX_HESSIAN_SIZE:
         raise InputError(
             f"The newton solver forms the whole Hessian, which is too large for more than "
-            f"{LARGEST_HESSIAN:,} coefficients; this model has {objective.size:,}. "
+            f"{MAX_HESSIAN_SIZE:,} coefficients; this model has {objective.size:,}. "
             "Use auto or lbfgs."
         )
     return NewtonState(beta, np.zeros_like(beta))

@@ -34,7 +34,7 @@ def update(state: SgdState, objective: Objective, step: Step) -> SgdState:
         push = rate * error * p * (1.0 - p) if saturates else rate * error
         if penalised:
             beta[1:] *= 1 - rate * objective.l2
-            beta = objective.shrink(add_multiple(x, beta, size, push), rate)
+            beta = objective.prox_l1(add_multiple(x, beta, size, push), rate)
         else:
             add_multiple(x, beta, size, push)  # β ← β + push·x, in place
         squared_errors += error * error

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...model.cholesky import Cholesky, Inverse, inverse_root
-from ...model.objective import LARGEST_HESSIAN, Objective
+from ...model.objective import MAX_HESSIAN_SIZE, Objective
 
 # diagonal: as if the features were uncorrelated. sample: the Hessian of some rows.
 # blocks: as if each class were fitted alone. shared: one such block serves every class.
@@ -58,7 +58,7 @@ def damped_hessian(objective: Objective, bowl: Bowl, among: Ints | None = None) 
     rows = objective.sample if bowl.kind == "sample" and objective.sample else objective
     hessian = rows.hessian(bowl.beta, among)
     if bowl.damping:
-        variances = np.tile(objective.yardstick[1] ** 2, objective.classes)[objective.pinned :]
+        variances = np.tile(objective.column_scales[1] ** 2, objective.classes)[objective.pinned :]
         extra = bowl.damping * variances * objective.penalised
         hessian.ravel()[:: len(hessian) + 1] += extra if among is None else extra[among]
     return hessian
@@ -81,12 +81,12 @@ def _ladder(rows: int, width: int, size: int) -> tuple[tuple[Kind, float], ...]:
         return (rows * side * (1 + side / 50) + side**3 / 50) / one_pass
 
     rungs: list[tuple[Kind, float]] = []
-    if width > LARGEST_HESSIAN:
+    if width > MAX_HESSIAN_SIZE:
         return (("diagonal", inf),)
-    if classes > 1 and (cost(size) > 8 * CHEAP or size > LARGEST_HESSIAN):
-        fits = classes * width**2 <= LARGEST_HESSIAN**2
+    if classes > 1 and (cost(size) > 8 * CHEAP or size > MAX_HESSIAN_SIZE):
+        fits = classes * width**2 <= MAX_HESSIAN_SIZE**2
         rungs.append(("blocks", classes * cost(width)) if fits else ("shared", cost(width)))
-    if size <= LARGEST_HESSIAN:
+    if size <= MAX_HESSIAN_SIZE:
         rungs.append(("exact", cost(size)))
     return tuple(rungs)
 
@@ -119,7 +119,7 @@ def _invert(objective: Objective, bowl: Bowl) -> Inverse:
     if bowl.kind in ("sample", "exact"):
         return Cholesky(damped_hessian(objective, bowl))
     p = objective.loss.probabilities(objective.scores(bowl.beta))
-    ridge = np.diag(objective.l2 + bowl.damping * objective.yardstick[1] ** 2)
+    ridge = np.diag(objective.l2 + bowl.damping * objective.column_scales[1] ** 2)
     ridge[0, 0] = 0
     if bowl.kind == "shared":
         root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + ridge)
@@ -141,7 +141,7 @@ def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
 
 def _diagonal(objective: Objective) -> Inverse:
     """The Hessian at β = 0, had the features no correlation."""
-    mean, spread = objective.yardstick
+    mean, spread = objective.column_scales
     weight = 1 / 4 if objective.classes == 2 else 1 / objective.classes
     curvature = weight * spread**2 + objective.l2 * (np.arange(len(mean)) > 0)
 
@@ -169,5 +169,5 @@ def _for_each_class(objective: Objective, solve: Inverse) -> Inverse:
 
     average = np.full(objective.classes, 1 / objective.classes)
     # The floor keeps rounding error in a huge column from becoming a huge shift.
-    curvature = objective.l2 + 1e-9 * np.hypot(*objective.yardstick) ** 2
+    curvature = objective.l2 + 1e-9 * np.hypot(*objective.column_scales) ** 2
     return solve_all

@@ -42,7 +42,7 @@ class Search(NamedTuple):
 
     @property
     def gradient(self) -> Floats | None:
-        """At `beta`, unless features lie far from zero: `Objective.steepness` then ignores it."""
+        """At `beta`, unless features lie far from zero: `Objective.gradient_norm` then ignores it."""
         return self.at.gradient if self.at else None
 
     @property
@@ -63,7 +63,7 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
         start = objective.recentre(state.beta)
         at, leapt = opening(centred, start, rough_optimum)
         beta = objective.recentre(at.beta, back=True)
-        steepness = centred.steepness(at.beta, at.gradient)
+        steepness = centred.gradient_norm(at.beta, at.gradient)
         state = Search(beta, state.beta - beta, 1.0, at, steepness)
         if leapt or state.at_rest:
             return state
@@ -111,7 +111,7 @@ def _step(state: Search, objective: Objective) -> Search:
         direction,
         moved.length,
         moved,
-        objective.steepness(moved.beta, moved.gradient),
+        objective.gradient_norm(moved.beta, moved.gradient),
         bowl,
         state.age + 1 if bowl is state.bowl else 1,
         remember(history, change, moved.gradient - gradient),

@@ -39,7 +39,7 @@ def stretch(promised: float) -> float:
 
 
 def _at(objective: Objective, beta: Floats) -> Move:
-    return Move(1.0, beta, *objective.evaluate(beta))
+    return Move(1.0, beta, *objective.value_and_gradient(beta))
 
 
 def _discriminant(objective: Objective) -> Floats:

@@ -46,7 +46,7 @@ def refine(
             check_in()
             scores = _in_the_limit(centred.scores(beta), separated)
             factor = factor_hessian(centred, scores)
-            value, gradient = centred.evaluate(beta)
+            value, gradient = centred.value_and_gradient(beta)
             whitened = gradient @ factor.root
             direction = factor.root @ whitened
             change = _largest_change(centred, scores, -centred.scores(direction))

@@ -23,7 +23,7 @@ def in_play(objective: Objective, beta: Floats, gradient: Floats) -> Ints | None
     count = np.count_nonzero(held)
     if count > (MOST_IN_PLAY if objective.classes > 2 else 3 * MOST_IN_PLAY):
         return None
-    mean, spread = objective.yardstick
+    mean, spread = objective.column_scales
     urge = objective.by_class(objective.subgradient(beta, gradient) * ~held) / np.hypot(
         mean, spread
     )

@@ -30,7 +30,9 @@ def test_the_value_is_mean_loss_plus_a_penalty_that_spares_intercepts(classes):
     penalty = 0.3 * np.abs(weights[:, 1:]).sum() + 0.35 * (weights[:, 1:] ** 2).sum()
     expected = log_loss(y, odds / odds.sum(axis=1, keepdims=True)) + penalty
     assert objective.value(somewhere(objective)) == pytest.approx(expected, rel=1e-12)
-    assert objective.evaluate(somewhere(objective))[0] == pytest.approx(expected, rel=1e-12)
+    assert objective.value_and_gradient(somewhere(objective))[0] == pytest.approx(
+        expected, rel=1e-12
+    )
 
 
 @pytest.mark.parametrize("rows", [SMALL, LARGE])
@@ -43,7 +45,7 @@ def test_derivatives_match_numerical_ones(rows, l2, classes, loss):
     beta = somewhere(objective)
     assert objective.matrix.small == (rows == SMALL)
     assert objective.gradient(beta) == pytest.approx(derivative(objective.value, beta), abs=1e-8)
-    value, gradient = objective.evaluate(beta)
+    value, gradient = objective.value_and_gradient(beta)
     assert value == pytest.approx(objective.value(beta), rel=1e-12)
     assert gradient == pytest.approx(objective.gradient(beta), abs=1e-13)
     if objective.loss.convex:
@@ -68,7 +70,7 @@ def test_huge_scores_neither_overflow_nor_lose_the_loss(size, labels):
     objective = objective_of([-1, 1, 1, -1], labels)
     beta = np.zeros(objective.size)
     beta[-1] = size
-    value, gradient = objective.evaluate(beta)
+    value, gradient = objective.value_and_gradient(beta)
     rest = np.log(2) / 2 if objective.classes == 3 else 0
     assert [value, objective.value(beta)] == pytest.approx([size / 2 + rest] * 2)
     assert gradient == pytest.approx(objective.gradient(beta))
@@ -76,7 +78,7 @@ def test_huge_scores_neither_overflow_nor_lose_the_loss(size, labels):
 
 
 def test_a_tiny_residual_keeps_its_digits():
-    value, gradient = objective_of([-1, 1], [0, 1]).evaluate(np.array([0, 50.0]))
+    value, gradient = objective_of([-1, 1], [0, 1]).value_and_gradient(np.array([0, 50.0]))
     assert [value, gradient[1]] == pytest.approx([np.exp(-50), -np.exp(-50)], rel=1e-12, abs=0)
 
 
@@ -84,7 +86,7 @@ def test_a_tiny_residual_keeps_its_digits():
 def test_steepness_does_not_depend_on_the_units(classes):
     x, y = drawn(classes=classes)
     steepness = [
-        (objective := objective_of(columns, y, l2=0.1)).steepness(np.zeros(objective.size))
+        (objective := objective_of(columns, y, l2=0.1)).gradient_norm(np.zeros(objective.size))
         for columns in (x, x * 1e6, x + 3000, x + 1e9)
     ]
     assert steepness == pytest.approx([steepness[0]] * 4, rel=1e-5)
@@ -92,7 +94,7 @@ def test_steepness_does_not_depend_on_the_units(classes):
 
 def test_shrinking_stops_at_zero_and_spares_the_intercept():
     objective = objective_of(*drawn(terms=3), l1=0.5)
-    assert objective.shrink(np.array([0.1, 0.2, -2, 3]), 1.0).tolist() == [0.1, 0, -1.5, 2.5]
+    assert objective.prox_l1(np.array([0.1, 0.2, -2, 3]), 1.0).tolist() == [0.1, 0, -1.5, 2.5]
 
 
 def test_two_class_losses_are_refused_for_more():

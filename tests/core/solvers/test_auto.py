@@ -159,5 +159,5 @@ def test_the_optimum_of_squared_error(seed, penalty):
         prepare(table_of(*drawn(120, 3, seed=seed, strength=2)), settings), settings
     )
     found = minimize(problem.objective.value, problem.optimum + 0.05, method="Powell", tol=1e-12)
-    assert problem.objective.steepness(problem.optimum) < 1e-9
+    assert problem.objective.gradient_norm(problem.optimum) < 1e-9
     assert problem.best_value <= found.fun + 1e-9
