@@ -10,8 +10,7 @@ import pyarrow as pa
 from ...errors import InputError
 from . import parquet, workbook
 from .delimited import read_delimited
-from .grid import EMPTY_FILE, Grid, check_bytes
-from .meaning import interpret
+from .grid import EMPTY_FILE, Grid, as_text, check_bytes
 from .options import (
     DECIMAL_MARKS,
     ENCODINGS,
@@ -20,8 +19,10 @@ from .options import (
     Question,
     Reading,
     ReadOptions,
+    SkippedRow,
 )
 from .tidy import tidy
+from .type_inference import infer_types
 
 __all__ = [
     "DECIMAL_MARKS",
@@ -31,6 +32,7 @@ __all__ = [
     "Question",
     "ReadOptions",
     "Reading",
+    "SkippedRow",
     "read_cells",
     "read_file",
     "read_table",
@@ -43,7 +45,7 @@ def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
     """Read text, a workbook or Parquet, told apart by content. May raise a `Question`."""
     try:
         format, grid = _read_grid(data, options)
-        return interpret(grid, tidy(grid), format)
+        return infer_types(grid, tidy(grid), format)
     finally:
         pa.default_memory_pool().release_unused()
 
@@ -52,7 +54,7 @@ def read_cells(data: bytes, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
     """The rows and columns of `read_file`'s table, as the text that was typed. Empty is ""."""
     _, grid = _read_grid(data, options)
     names = tidy(grid)
-    texts = [column.cast(pa.string()).fill_null("") for column in grid.columns]
+    texts = [as_text(column) for column in grid.columns]
     return pa.table(texts, names).to_pandas()
 
 

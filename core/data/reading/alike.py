@@ -2,6 +2,7 @@
 
 from ..encoder import Encoder
 from .missing import looks_missing
+from .numbers import is_number
 from .options import ReadOptions
 
 
@@ -12,19 +13,20 @@ def options_like(encoder: Encoder, first: ReadOptions) -> ReadOptions:
     """
     # A level such as NA or None is a label here too, even in a file with nothing to show it.
     labels = {
-        feature.name: first.missing_in(feature.name) or ()
+        feature.name: first.missing_in(feature.name)
         for feature in encoder.features
         if any(isinstance(level, str) and looks_missing(level) for level in feature.levels or ())
     }
-    # Nor may AA and aa, or 01234 and 1234, become one.
+    # Nor may AA and aa, or 01234 and 1234, become one, or the code 2E3 a number.
     as_typed = [
         feature.name
         for feature in encoder.features
         if (words := [level for level in feature.levels or () if isinstance(level, str)])
-        and (len(set(map(str.lower, words))) < len(words) or all(map(str.isdecimal, words)))
+        and (len(set(map(str.lower, words))) < len(words) or all(map(is_number, words)))
     ]
     return ReadOptions(
         missing=first.missing,
+        keep_default_missing=first.keep_default_missing,
         column_missing=tuple((labels | dict(first.column_missing)).items()),
         text_columns=tuple(dict.fromkeys([*first.text_columns, *as_typed])),
         number_columns=first.number_columns,

@@ -1,6 +1,6 @@
-"""The cells of a table before they have a meaning: what each format's reader hands on."""
+"""The cells of a table before their types are inferred: what each format's reader returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,11 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...limits import limits
-from .options import ReadOptions
+from .options import ReadOptions, SkippedRow
 
 # Spaces of every width, and the invisible marks that exports and web pages leave.
 PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
-MOST_FOOTER_ROWS = 20
 EMPTY_FILE = "The file is empty. Choose one with a row of column names and rows of data."
 
 
@@ -24,9 +23,7 @@ class Grid:
     options: ReadOptions
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
-    # How the file wrote a decimal mark and a missing value, in columns that are numbers already.
-    decimal: str | None = None
-    gap: str = ""
+    skipped: list[SkippedRow] = field(default_factory=list)
     short_rows: list[int] = field(default_factory=list)  # padded with empty cells
 
     def keep(self, wanted: np.ndarray) -> None:
@@ -35,8 +32,42 @@ class Grid:
         if count < len(wanted):
             only_the_end = wanted[:count].all()
             self.rows = self.rows[wanted]
-            for place, column in enumerate(self.columns):
-                self.columns[place] = column[:count] if only_the_end else column.filter(wanted)
+            for position, column in enumerate(self.columns):
+                self.columns[position] = column[:count] if only_the_end else column.filter(wanted)
+
+    def skip(self, reasons: Mapping[str, np.ndarray]) -> None:
+        """Drop the rows of each mask, and record them in `skipped` with that reason."""
+        for reason, mask in reasons.items():
+            rows = np.flatnonzero(mask)
+            for number, text in zip(self.rows[rows].tolist(), self.row_texts(rows), strict=True):
+                self.skipped.append(SkippedRow(number, text, reason))
+        self.keep(~np.any(list(reasons.values()), axis=0))
+
+    def text_rows(self, rows: Sequence[int] | np.ndarray) -> list[list[str]]:
+        """The cells of the rows at these positions, which ascend, as trimmed text."""
+        if not len(rows):
+            return []
+        # Slicing first spares `take` from joining all of a column's chunks.
+        span, offsets = slice(rows[0], rows[-1] + 1), np.subtract(rows, rows[0])
+        columns = [trim(as_text(column[span].take(offsets))).to_pylist() for column in self.columns]
+        return [list(cells) for cells in zip(*columns, strict=True)]
+
+    def row_texts(self, rows: np.ndarray) -> list[str]:
+        return [row_text(cells) for cells in self.text_rows(rows)]
+
+    def filled_cells(self, row: int) -> dict[int, str]:
+        """Column position -> text, for the cells of a row that are not empty."""
+        values = (column[row].as_py() for column in self.columns)
+        texts = ("" if value is None else str(value).strip(PADDING) for value in values)
+        return {index: text for index, text in enumerate(texts) if text}
+
+
+def row_text(cells: Sequence[str]) -> str:
+    return ", ".join(filter(None, cells))
+
+
+def as_text(cells: pa.Array) -> pa.Array:
+    return cells.cast(pa.string()).fill_null("")
 
 
 def check_bytes(size: int) -> None:

@@ -1,4 +1,4 @@
-"""Text cells to labels: one spelling for each, and gaps where a word means "no value"."""
+"""Text cells to labels: one spelling for each, and missing values where a word means "no value"."""
 
 import re
 import unicodedata
@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 
 from .grid import flags, listed, quoted, trim
 from .missing import is_common, missing_labels
+from .options import ReadOptions
 
-_LONGEST_MISSING_WORD = 7
-_MOST_CODES = 100
+_MAX_MISSING_WORD_LENGTH = 7
+_MAX_CODES = 100
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 # Short answers, which people type in either case.
 _ANSWERS = {"y", "n", "m", "f", "w", "t", "x", "no", "yes", "ja", "si", "oui", "non", "ok"}
@@ -28,31 +29,31 @@ class Labels:
 
 
 def read_labels(
-    name: str,
-    cells: pa.Array,
-    chosen_missing: Collection[str] | None,
-    among_numbers: Collection[str],
-    as_typed: bool,
+    name: str, cells: pa.Array, options: ReadOptions, among_numbers: Collection[str]
 ) -> Labels:
+    """`among_numbers` are the words that count as missing in the file's number columns."""
     encoded = trim(cells).dictionary_encode()
     words, codes = encoded.dictionary, encoded.indices.to_numpy()
     counts = np.bincount(codes, minlength=len(words))
     notes = []
-    if chosen_missing is None:
-        short = np.flatnonzero(pc.binary_length(words).to_numpy() <= _LONGEST_MISSING_WORD)
+    missing_words = set(options.missing_in(name))
+    if options.guesses_missing_in(name):
+        short = np.flatnonzero(pc.binary_length(words).to_numpy() <= _MAX_MISSING_WORD_LENGTH)
         short = short[~flags(pc.match_substring_regex(words.take(short), "[1-9]"))]
         candidates = dict(zip(words.take(short).to_pylist(), counts[short].tolist(), strict=True))
-        chosen_missing = missing_labels(candidates, len(cells), among_numbers)
-        if "NA" in candidates and "NA" not in chosen_missing:
+        missing_words |= missing_labels(candidates, len(cells), among_numbers)
+        if "NA" in candidates and "NA" not in missing_words:
             notes.append(f"In column {quoted(name)}, “NA” is read as a label, not as missing.")
-    gaps = flags(pc.is_in(words, pa.array(["", *chosen_missing], pa.string())))
-    missing = dict(zip(words.filter(gaps).to_pylist(), counts[gaps].tolist(), strict=True))
+    is_missing = flags(pc.is_in(words, pa.array(["", *missing_words], pa.string())))
+    missing = dict(
+        zip(words.filter(is_missing).to_pylist(), counts[is_missing].tolist(), strict=True)
+    )
 
-    if not as_typed:
-        keep_case = _case_has_meaning(words.filter(~gaps), counts[~gaps])
+    if name not in options.text_columns:
+        keep_case = _is_case_sensitive(words.filter(~is_missing), counts[~is_missing])
         if keep_case:
             notes.append(f"In column {quoted(name)}, labels that differ in case are kept apart.")
-        usual = _usual_spellings(words, counts, gaps, keep_case)
+        usual = _usual_spellings(words, counts, is_missing, keep_case)
         if len(changed := np.flatnonzero(usual != np.arange(len(words)))):
             pairs = [
                 f"{quoted(words[i].as_py())} as {quoted(words[usual[i]].as_py())}"
@@ -64,13 +65,13 @@ def read_labels(
             is_true = flags(pc.equal(pc.ascii_lower(words), "true"))
             if not missing:
                 return Labels(pd.Series(is_true[codes]), missing, [])
-    values = pc.if_else(gaps, None, words).cast(pa.large_string()).take(codes)
+    values = pc.if_else(is_missing, None, words).cast(pa.large_string()).take(codes)
     return Labels(pd.Series(values, dtype="str"), missing, notes)
 
 
-def _case_has_meaning(words: pa.Array, counts: np.ndarray) -> bool:
+def _is_case_sensitive(words: pa.Array, counts: np.ndarray) -> bool:
     """AA, Aa and aa are three genotypes, and B and b two codes; M and m are one sex."""
-    if len(words) > _MOST_CODES:
+    if len(words) > _MAX_CODES:
         return False
     groups: dict[str, dict[str, int]] = {}
     for word, count in zip(words.to_pylist(), counts.tolist(), strict=True):
@@ -89,13 +90,13 @@ def _case_has_meaning(words: pa.Array, counts: np.ndarray) -> bool:
 
 
 def _usual_spellings(
-    words: pa.Array, counts: np.ndarray, gaps: np.ndarray, keep_case: bool
+    words: pa.Array, counts: np.ndarray, is_missing: np.ndarray, keep_case: bool
 ) -> np.ndarray:
     """For each word, the position of the commonest one that differs from it only in form."""
     keys = pc.utf8_rtrim(pc.utf8_normalize(words, "NFKC"), ".")
     keys = keys if keep_case else pc.utf8_lower(keys)
     groups = keys.dictionary_encode().indices.to_numpy().copy()
-    groups[gaps] = len(words) + np.arange(gaps.sum())
+    groups[is_missing] = len(words) + np.arange(is_missing.sum())
     commonest_first = np.argsort(-counts, kind="stable")
     found, first = np.unique(groups[commonest_first], return_index=True)
     return commonest_first[first][np.searchsorted(found, groups)]

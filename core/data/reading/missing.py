@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from string import ascii_lowercase
 
 # In lower case. These are missing wherever they stand.
 _ALWAYS = {"", "n/a", "n.a.", "nan", "<na>", "nat", "null", "(null)", "\\n", "?"}
@@ -9,6 +10,8 @@ _ALWAYS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", 
 # These are missing among labels if the file uses them among numbers too.
 _IF_USED_AMONG_NUMBERS = {"None", ".", "--"}
 _AMONG_NUMBERS = {"na", "none", ".", "..", "-", "--", "–", "—", "missing", "unknown"}
+_STATA_CODES = {f".{letter}" for letter in ascii_lowercase}
+_AMONG_NUMBERS |= _STATA_CODES
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 
 
@@ -29,6 +32,9 @@ def missing_labels(
     # Nan and Nat are names.
     missing = {word for word in labels if word.lower() in _ALWAYS and word not in ("Nan", "Nat")}
     missing |= _IF_USED_AMONG_NUMBERS & set(labels) & set(among_numbers)
+    dotted = sum(count for word, count in labels.items() if word.startswith("."))
+    if dotted < rows / 2:  # otherwise they are file types, such as .c
+        missing |= _STATA_CODES & set(labels)
     if is_common(labels.get("None", 0), rows):
         missing.discard("None")
     if "NA" in labels:

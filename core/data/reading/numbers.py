@@ -1,7 +1,7 @@
 """Text to numbers, however they are written: 1,234.5  1.234,5  (12)  $3  45%.
 
 Nearly every number shows its own decimal mark. Only the likes of 1,234 and 1.234 do not: they are
-marked as doubtful here, and settled once the whole file has been seen.
+marked as ambiguous here, and settled once the whole file has been seen.
 """
 
 import re
@@ -48,9 +48,9 @@ _SAMPLE_ROWS = 500
 
 @dataclass
 class Numbers:
-    values: np.ndarray  # NaN where a cell holds no number; a doubtful mark is read as decimal
+    values: np.ndarray  # NaN where a cell holds no number; an ambiguous mark is read as decimal
     marks: set[str] = field(default_factory=set)  # the decimal marks that some cell shows
-    doubtful: dict[str, np.ndarray] = field(default_factory=dict)  # mark -> row positions
+    ambiguous: dict[str, np.ndarray] = field(default_factory=dict)  # mark -> row positions
     percent: bool = False
     currencies: dict[str, int] = field(default_factory=dict)  # sign -> its first row position
 
@@ -70,7 +70,7 @@ def without_unit(cells: pa.Array) -> tuple[pa.Array, str | None]:
     return pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1"), unit
 
 
-def parse_numbers(cells: pa.Array, decimal: str | None) -> Numbers | None:
+def parse_numbers(cells: pa.Array, decimal: str | None = None) -> Numbers | None:
     """The numbers in a column of text; None if a sample shows that it holds something else."""
     sample = cells.take(sample_rows(len(cells), _SAMPLE_ROWS))
     first = parse_every_cell(sample)
@@ -158,11 +158,11 @@ def parse_every_cell(cells: pa.Array) -> Numbers:
     as_shares = bool(percent.any()) and _are_shares(values[valid & ~percent], values[percent])
     if as_shares:
         values[percent] /= 100
-    doubtful = {mark: point & comma & has[mark] for mark in ".,"}
+    ambiguous = {mark: point & comma & has[mark] for mark in ".,"}
     return Numbers(
         values[codes],
         {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()},
-        {mark: np.flatnonzero(rows[codes]) for mark, rows in doubtful.items() if rows.any()},
+        {mark: np.flatnonzero(rows[codes]) for mark, rows in ambiguous.items() if rows.any()},
         as_shares,
         _currencies(texts, codes, np.flatnonzero(valid & has_currency)),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -46,8 +46,9 @@ class ReadOptions:
     decimal: str | None = None
     # Counted from 1, as a spreadsheet does; or NO_HEADER.
     header_row: int | None = None
-    # The words that count as missing, in every column or in one. An empty cell always does.
+    # More words that count as missing in every column. An empty cell always does.
     missing: tuple[str, ...] | None = None
+    # A column's whole list of such words, in place of `missing` and the usual ones.
     column_missing: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # Columns to keep exactly as typed, and columns to read as numbers whatever else they hold.
     text_columns: tuple[str, ...] = ()
@@ -57,6 +58,10 @@ class ReadOptions:
     declared_categories: bool = True
     # Every row under the header comes back, in order, even an empty one: for a file to be scored.
     keep_rows: bool = False
+    # Whether to skip rows that may be totals, notes or units, but may be data. None asks.
+    skip_doubtful_rows: bool | None = None
+    # Whether the usual words, such as NA, count as missing besides those in `missing`.
+    keep_default_missing: bool = True
 
     def __post_init__(self) -> None:
         # Lists, as they come from JSON or a widget, would not hash.
@@ -74,9 +79,22 @@ class ReadOptions:
         if self.header_row is not None and self.header_row < 0:
             raise InputError("The header row must be a row number, or 0 for no header.")
 
-    def missing_in(self, column: str) -> tuple[str, ...] | None:
-        """The words chosen to count as missing in a column; None if they are to be guessed."""
-        return dict(self.column_missing).get(column, self.missing)
+    def missing_in(self, column: str) -> tuple[str, ...]:
+        """The words that the user chose to count as missing in a column."""
+        return dict(self.column_missing).get(column, self.missing or ())
+
+    def guesses_missing_in(self, column: str) -> bool:
+        """Whether the usual words count as missing there too. `missing=()` says that none do."""
+        is_listed = column in dict(self.column_missing)
+        return self.keep_default_missing and self.missing != () and not is_listed
+
+
+class SkippedRow(NamedTuple):
+    """A row of the file that is not empty, and is neither in the table nor its header."""
+
+    number: int  # counted from 1, as a spreadsheet does
+    text: str
+    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +109,7 @@ class Reading:
     # Column -> word -> how many cells. "" stands for empty cells; full columns are absent.
     missing: Mapping[str, Mapping[str, int]]
     notes: tuple[str, ...]
+    skipped: tuple[SkippedRow, ...] = ()
 
 
 class Question(InputError):

@@ -30,7 +30,7 @@ def unwrapped(data: bytes) -> bytes:
 def refuse_swallowed_rows(grid: Grid, separator: str, data: bytes, quote: str) -> None:
     """A stray quote runs on to the next one, or to the end, and makes one cell of many rows."""
     known: list[set[str]] = []
-    for place, column in enumerate(grid.columns):
+    for position, column in enumerate(grid.columns):
         if not may_hold(column, r"[\r\n]"):
             continue
         suspects = np.flatnonzero(flags(pc.match_substring_regex(column, r"[\r\n]")))
@@ -38,17 +38,17 @@ def refuse_swallowed_rows(grid: Grid, separator: str, data: bytes, quote: str) -
         is_unpaired = data.count(quote.encode()) % 2
         known = known or [set(cells[:_SAMPLE_ROWS].to_pylist()) for cells in grid.columns]
         for row, cell in zip(suspects, column.take(suspects).to_pylist(), strict=True):
-            if is_unpaired or _holds_rows(cell, place, separator, known):
+            if is_unpaired or _holds_rows(cell, position, separator, known):
                 raise InputError(
                     f"A quotation mark in row {grid.rows[row]} is not closed on its line, and "
                     "takes in the rows below. Close it or remove it, and try again."
                 )
 
 
-def _holds_rows(cell: str, place: int, separator: str, known: list[set[str]]) -> bool:
+def _holds_rows(cell: str, position: int, separator: str, known: list[set[str]]) -> bool:
     """Whether the cell's lines, put back in their place, are full rows of likely values."""
     width = len(known)
-    text = separator * place + cell + separator * (width - 1 - place)
+    text = separator * position + cell + separator * (width - 1 - position)
     lines = [line.split(separator) for line in text.splitlines() if line]
     rows = [line for line in lines if len(line) == width]
     if len(rows) <= len(lines) / 2:
@@ -57,6 +57,6 @@ def _holds_rows(cell: str, place: int, separator: str, known: list[set[str]]) ->
         is_number(piece.strip(PADDING)) or piece in known[column]
         for row in rows
         for column, piece in enumerate(row)
-        if piece and column != place
+        if piece and column != position
     ]
     return bool(likely) and sum(likely) >= len(likely) / (2 if len(rows) < 4 else 4)

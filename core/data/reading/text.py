@@ -18,26 +18,47 @@ _WORD = re.compile(rb"[@-\xff]{2,}")
 _LONE_COLUMN = re.compile(r"[^\W\d][^\n,;\t|]*(\n-?\d+(,\d+)?)+\n*")
 # The rarest are only offered: a few Western accents pass for them too easily.
 _GUESSABLE = ["ascii", *(name for name in ENCODINGS if name not in ("cp850", "cp874", "cp1257"))]
+_OTHER_FORMATS = {
+    "an ARFF file": rb"(?i)(?:\s|%[^\n]*\n)*+@relation\s",
+    "an SPSS data file": rb"\$FL[23]",
+    "a Stata data file": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
+    "a SAS data file": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
+    "a PDF": rb"%PDF",
+    "HTML or XML": rb"(?i)\s*<(!doctype|html|\?xml|table)\b",
+    "JSON": rb'\s*+\[?\s*+\{\s*"',
+}
 
 
 class Dialect(NamedTuple):
     separator: str
     quote: str
     escape: str | None
+    is_padded: bool  # spaces after a separator are not part of the next cell
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it was in."""
+    _refuse_other_formats(data)
     encoding = encoding or _guess_encoding(data)
     if encoding == "utf-8" and data.isascii():
         return data, encoding
     try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+        data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except (UnicodeError, LookupError):
         message = (
             f"The file cannot be read as {encoding}. Choose its encoding, or save it as UTF-8."
         )
         raise Question(message, "encoding", ENCODINGS) from None
+    _refuse_other_formats(data)  # a byte-order mark or UTF-16 hid them
+    return data, encoding
+
+
+def _refuse_other_formats(data: bytes) -> None:
+    for name, signature in _OTHER_FORMATS.items():
+        if re.match(signature, data[: 2**20]):
+            raise InputError(
+                f"This is {name}, which cannot be read. Save its table as CSV or .xlsx."
+            )
 
 
 def _telling_sample(data: bytes) -> bytes:
@@ -75,12 +96,10 @@ def guess_dialect(data: bytes, separator: str | None) -> Dialect:
         choices = {";": "One column, with decimal commas", ",": "Two columns, under a title"}
         raise Question("Do the commas in this file mark decimals or columns?", "separator", choices)
     found = clevercsv.Detector().detect(sample, delimiters=separator or SEPARATORS)
-    if found is None:
-        if separator is None:
-            raise Question("What separates the columns of this file?", "separator", SEPARATORS)
-        return Dialect(separator, '"', None)
-    return Dialect(
-        separator or found.delimiter or ",",
-        "'" if found.quotechar == "'" else '"',
-        "\\" if found.escapechar == "\\" else None,
-    )
+    if found is None and separator is None:
+        raise Question("What separates the columns of this file?", "separator", SEPARATORS)
+    separator = separator or (found and found.delimiter) or ","
+    quote = "'" if found and found.quotechar == "'" != separator else '"'
+    escape = "\\" if found and found.escapechar == "\\" != separator else None
+    hides_quote = re.search(f"{re.escape(separator)} +{quote}[^{quote}]", sample)
+    return Dialect(separator, quote, escape, separator == " " or bool(hides_quote))

@@ -3,72 +3,42 @@
 import unicodedata
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...errors import InputError
-from .footer import drop_footer
-from .grid import (
-    Grid,
-    blank_rows,
-    check_shape,
-    flags,
-    is_blank,
-    is_text,
-    listed,
-    name_rows,
-    quoted,
-    trim,
-)
+from .grid import Grid, blank_rows, check_shape, is_blank, listed, name_rows, quoted
 from .layout import NO_ROWS
-from .totals import drop_subtotals
+from .skipping import skip_non_data_rows
 
 
 def tidy(grid: Grid) -> list[str]:
     """Trim the grid in place, and return a distinct name for each of its columns."""
     if not grid.options.keep_rows:
-        if not grid.gap:  # otherwise every cell of a number column had something in it
-            grid.keep(~blank_rows(grid.columns))
-        _drop_repeated_headers(grid)
-        if grid.options.header_row is not None:  # otherwise the format has no room for such rows
-            drop_footer(grid)
-            drop_subtotals(grid)
+        grid.keep(~blank_rows(grid.columns))
+        if grid.options.header_row is not None:  # otherwise the format has no room for other rows
+            skip_non_data_rows(grid)
+    _report_skipped_rows(grid)
     _report_short_rows(grid)
     if len(grid.rows) == 0:
         raise InputError(NO_ROWS)
     given = (grid.names or []) + [""] * len(grid.columns)
     used = [
-        place
-        for place, column in enumerate(grid.columns)
-        if given[place] or not (is_blank(column[:1]).all() and is_blank(column).all())
+        position
+        for position, column in enumerate(grid.columns)
+        if given[position] or not (is_blank(column[:1]).all() and is_blank(column).all())
     ]
-    grid.columns = [grid.columns[place] for place in used]
+    grid.columns = [grid.columns[position] for position in used]
     check_shape(len(grid.rows), len(used))
     if grid.names is None:
         return [f"column {count + 1}" for count in range(len(used))]
-    return _distinct_names([given[place] for place in used], grid.notes)
+    return _distinct_names([given[position] for position in used], grid.notes)
 
 
-def _drop_repeated_headers(grid: Grid) -> None:
-    """Files that were joined end to end keep their headers."""
-    if not grid.names or len(grid.names) < 2 or not all(map(is_text, grid.columns)):
-        return
-    repeated, in_order = np.ones((2, len(grid.rows)), bool)
-    for name, column in zip(grid.names, map(trim, grid.columns), strict=False):
-        repeated &= flags(pc.is_in(column, pa.array(grid.names, column.type)))
-        if not repeated.any():
-            return
-        in_order &= flags(pc.equal(column, name))
-    for row in np.flatnonzero(repeated & ~in_order)[:20]:
-        if {trim(column[row : row + 1])[0].as_py() for column in grid.columns} == set(grid.names):
-            raise InputError(
-                f"A second table starts in row {grid.rows[row]}, with its columns in another "
-                "order. Put them in the same order."
-            )
-    if not (repeated := in_order).any():
-        return
-    grid.notes.append(f"Skipped {name_rows(grid.rows[repeated])}: the header again.")
-    grid.keep(~repeated)
+def _report_skipped_rows(grid: Grid) -> None:
+    grid.skipped.sort()
+    for reason in dict.fromkeys(row.reason for row in grid.skipped):
+        rows = [row for row in grid.skipped if row.reason == reason]
+        numbers = name_rows([row.number for row in rows])
+        grid.notes.append(f"Skipped {numbers} ({reason}): {quoted(rows[0].text)}.")
 
 
 def _report_short_rows(grid: Grid) -> None:
@@ -85,10 +55,10 @@ def _report_short_rows(grid: Grid) -> None:
 def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
     cleaned = [unicodedata.normalize("NFC", " ".join(name.split())) for name in given]
     reserved, names, renamed = set(cleaned), dict[str, None](), []
-    for place, wanted in enumerate(cleaned):
+    for position, wanted in enumerate(cleaned):
         name, copy = wanted, 1
         while not name or name in names or (name != wanted and name in reserved):
-            name = f"{wanted} ({copy + 1})" if wanted else f"unnamed {place + copy}"
+            name = f"{wanted} ({copy + 1})" if wanted else f"unnamed {position + copy}"
             copy += 1
         names[name] = None
         if name != wanted:

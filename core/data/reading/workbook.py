@@ -96,7 +96,7 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
         arrays, numbers = [array.take(source) for array in arrays], every
         arrays = [a.fill_null("") if a.type == pa.string() else a for a in arrays]
     options = replace(options, header_row=layout.header_row)
-    return Grid(layout.names, arrays, numbers, options, notes)
+    return Grid(layout.names, arrays, numbers, options, notes, skipped=layout.skipped)
 
 
 def _check_text(columns: list[list], spare_bytes: int) -> None:

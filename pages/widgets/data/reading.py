@@ -4,15 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from core.data.columns import is_numeric
 from core.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS, Reading, ReadOptions
 from core.data.reading.grid import listed, quoted
+from core.data.reading.layout import ABOVE_TABLE
 
 from ..controls import bound
 
 Apply = Callable[[ReadOptions], None]
+MAX_LISTED_ROWS = 1000
 KINDS = {"numbers": "Numbers", "text": "Labels, as typed"}
 
 
@@ -20,7 +23,7 @@ def reading_summary(reading: Reading) -> str:
     options = reading.options
     header = "none" if options.header_row == NO_HEADER else options.header_row
     guesses = {
-        "Sheet": options.sheet and f"{quoted(options.sheet)}, 1 of {len(reading.sheets)}",
+        "Sheet": _sheet_summary(options.sheet, reading.sheets),
         "Separator": SEPARATORS.get(options.separator or "", options.separator or "").lower(),
         "Encoding": ENCODINGS.get(options.encoding or "", options.encoding),
         "Decimal mark": {".": "point", ",": "comma"}.get(options.decimal or ""),
@@ -36,6 +39,33 @@ def reading_summary(reading: Reading) -> str:
     ]
     guesses["Counted as missing"] = "; ".join(missing[:6]) + ("; and more" if missing[6:] else "")
     return " · ".join(f"{name}: {value}" for name, value in guesses.items() if value)
+
+
+def _sheet_summary(sheet: str | None, sheets: tuple[str, ...]) -> str:
+    return f"{quoted(sheet)}, {sheets.index(sheet) + 1} of {len(sheets)}" if sheet else ""
+
+
+def skipped_rows(chosen: ReadOptions, reading: Reading, apply: Apply) -> None:
+    """The rows that the reader left out, and a button that brings them back, or undoes that."""
+
+    def button(label: str, keep_rows: bool) -> None:
+        st.button(label, "read-keep", on_click=apply, args=(replace(chosen, keep_rows=keep_rows),))
+
+    if chosen.keep_rows:
+        button("Skip totals, notes and empty rows again", keep_rows=False)
+    if not reading.skipped:
+        return
+    count = len(reading.skipped)
+    above = sum(row.reason == ABOVE_TABLE for row in reading.skipped)
+    with st.expander(f"{count:,} skipped row{'s' * (count > 1)}"):
+        rows = pd.DataFrame(reading.skipped[:MAX_LISTED_ROWS], columns=["Row", "Text", "Why"])
+        st.dataframe(rows, hide_index=True)
+        if count > MAX_LISTED_ROWS:
+            st.caption(f"These are the first {MAX_LISTED_ROWS:,}.")
+        if above:
+            st.caption("If the table starts higher up, change its header row below.")
+        if above < count:
+            button("Keep every row under the header", keep_rows=True)
 
 
 def reading_controls(
@@ -96,7 +126,8 @@ def _column_controls(chosen: ReadOptions, reading: Reading, apply: Apply) -> Non
         )
         found = [word for word in reading.missing.get(name, ()) if word]
         words = chosen.missing_in(name)
-        words = tuple(found) if words is None else words
+        if chosen.guesses_missing_in(name):
+            words = tuple(dict.fromkeys([*found, *words]))
 
         def set_missing(words: list[str]) -> None:
             pairs = dict(chosen.column_missing) | {name: tuple(words)}

@@ -1,5 +1,6 @@
 """Delimited text, saved in the ways that people save it."""
 
+import io
 import json
 from dataclasses import asdict
 
@@ -282,3 +283,36 @@ def test_the_same_table_every_time_from_a_path_or_bytes(tmp_path):
 def test_options_survive_json():
     options = ReadOptions(missing=("?",), column_missing=(("x", ("NA",)),), text_columns=("z",))
     assert {ReadOptions(**json.loads(json.dumps(asdict(options))))} == {options}
+
+
+@pytest.mark.parametrize("columns", [3000, 200_000])
+def test_a_wide_file_is_refused_with_its_own_width(columns):
+    with pytest.raises(InputError, match=f"has {columns:,} columns"):
+        read(("1234567," * (columns - 1) + "0\n") * 3)
+
+
+@pytest.mark.parametrize("rows_above", [2, 500])
+def test_a_huge_cell_is_named(rows_above):
+    with pytest.raises(InputError, match=f"Row {rows_above + 2} has a cell of more .* Shorten"):
+        read("x,y\n" + "a,1\n" * rows_above + "b" * 2**20 + ",0\n")
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (b"% Iris\n\n@RELATION iris\n@ATTRIBUTE x REAL\n@DATA\n1,a\n", "ARFF"),
+        (b"$FL2@(#) SPSS DATA FILE" + bytes(200), "SPSS"),
+    ],
+    ids=["ARFF", "SPSS"],
+)
+def test_other_formats_are_named(data, name):
+    with pytest.raises(InputError, match=name):
+        read_table(data)
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_files_are_named(version):
+    file = io.BytesIO()
+    TABLE.to_stata(file, version=version)
+    with pytest.raises(InputError, match="Stata"):
+        read_table(file.getvalue())

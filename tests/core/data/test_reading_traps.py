@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from core import Settings, train
-from core.data.reading import Question, ReadOptions, read_file, read_table
+from core.data.reading import Question, ReadOptions, read_cells, read_file, read_table
 from core.data.reading.alike import options_like
 from core.data.reading.words import read_options, write_options
 from core.errors import InputError
@@ -54,26 +54,135 @@ def grouped(label, how="sum", above=False):
     return HEADER + "\n" + "".join("".join(part[::-1] if above else part) for part in parts)
 
 
-WAYS = {
+BEYOND_DOUBT = {
     "subtotals": grouped("Subtotal"),
     "subtotals above": grouped("Total {}", above=True),
     "named subtotals": grouped("{} Total") + summary("Grand Total"),
-    "group means": grouped("{} Average", "mean"),
     "total above": f"{HEADER}\n{summary('Total')}{BODY}",
     "german total": CLEAN + summary("Gesamtergebnis"),
+    "total and footnote": CLEAN + summary("Total") + "\nSource: our survey\n",
+    "units": f"{HEADER}\n,years,kg,yes/no\n{BODY}",
+    "comments with commas": "# one, two, three, four\n# more\n" + CLEAN,
+}
+DOUBTFUL = {
+    "group means": grouped("{} Average", "mean"),
     "stale total": CLEAN + summary("Total", TABLE[:50]),
     "mean": CLEAN + "Average,{:.0f},{:.1f},{:.2f}\n".format(*TABLE.iloc[:, 1:].mean()),
+    "statistics": CLEAN + summary("Mean", how="mean") + summary("SD", how="std"),
     "summary": CLEAN + "\nSummary\nclass,share\n0,1\n",
     "summary without a title": CLEAN + "\nclass,share\n0,0.4\n1,0.6\n",
     "footnote with a comma": CLEAN + "Source: ONS, 2020\n",
-    "whole lines in quotes": "".join(f'"{line}"\r\n' for line in CLEAN.split()),
-    "comments with commas": "# one, two, three, four\n# more\n" + CLEAN,
+    "words in the first row": f"{HEADER}\nAnn,absent,refused,absent\n{BODY}",
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_what_is_not_data_is_left_out(way):
-    assert_frame_equal(read(WAYS[way]), TABLE, check_dtype=False)
+@pytest.mark.parametrize("way", BEYOND_DOUBT)
+def test_what_is_not_data_is_skipped_and_listed(way):
+    lines = BEYOND_DOUBT[way].splitlines()
+    reading = read_file(BEYOND_DOUBT[way].encode())
+    assert_frame_equal(reading.table, TABLE, check_dtype=False)
+    others = [n for n, line in enumerate(lines, 1) if line and line not in CLEAN.splitlines()]
+    assert [row.number for row in reading.skipped] == others
+    assert reading.skipped[0].text in reading.notes[0]
+    kept = read(BEYOND_DOUBT[way], ReadOptions(keep_rows=True))
+    assert len(kept) == len(lines) - reading.options.header_row
+
+
+@pytest.mark.parametrize("way", DOUBTFUL)
+def test_a_row_that_may_be_data_is_a_question(way):
+    skipped, kept = answers(DOUBTFUL[way], "and not data")
+    assert_frame_equal(skipped, TABLE, check_dtype=False)
+    assert len(kept) == len([line for line in DOUBTFUL[way].splitlines() if line]) - 1
+
+
+def test_whole_lines_in_quotes():
+    assert_frame_equal(read("".join(f'"{line}"\r\n' for line in CLEAN.split())), TABLE)
+
+
+@pytest.mark.parametrize("last", ["P4,", "Mary Ann Smith,", "Max,", "Total,", "Average,41"])
+def test_a_last_row_with_a_missing_value_or_an_odd_name_is_data(last):
+    assert len(read(f"patient,age\nP1,25\nP2,40\nP3,61\n{last}\n")) == 4
+
+
+def test_an_empty_row_among_labels_starts_no_new_table():
+    table = read("name,town\nAl,Rome\n\nBo,Oslo\nCy,Bern\nDi,Graz\n")
+    assert table["name"].tolist() == ["Al", "Bo", "Cy", "Di"]
+
+
+def test_data_above_a_possible_header_is_a_question():
+    text = "Made by,Lab\nRows,8\n\nname,x\n" + "a,1\nb,2\n" * 4
+    with pytest.raises(Question, match="Which row names") as asked:
+        read(text)
+    assert asked.value.choices == {1: "Row 1: “Made by, Lab”", 4: "Row 4: “name, x”"}
+    assert len(read(text, asked.value.answer(ReadOptions(), 4))) == 8
+
+
+def test_a_title_in_two_cells_is_not_the_header():
+    rows = [["Exam results", "May 2024"], ["hours", "passed"], *[[4.7, "no"], [9.5, "yes"]] * 5]
+    file = io.BytesIO()
+    pd.DataFrame(rows).to_excel(file, header=False, index=False)
+    reading = read_file(file.getvalue())
+    assert (list(reading.table), len(reading.table)) == (["hours", "passed"], 10)
+    assert reading.skipped == ((1, "Exam results, May 2024", "above the table"),)
+
+
+@pytest.mark.parametrize("body", ["Bus,No\nBike,Yes\n", "1,0\n2,1\n"])
+def test_the_three_header_rows_of_qualtrics(body):
+    ids = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
+    table = read(f"Q1,Q2\nHow do you travel?,Did you enrol?\n{ids}\n{body * 4}")
+    assert_frame_equal(table, read(f"Q1,Q2\n{body * 4}"))
+
+
+@pytest.mark.parametrize("classes", [(0, 1), ("no", "yes")])
+def test_the_missing_codes_of_stata(classes):
+    column = read(with_column([*classes * 20, *[".a", ".b"] * 3]))["x"]
+    assert (set(column.dropna()), column.count()) == (set(classes), 40)
+
+
+def test_a_chosen_code_is_missing_besides_the_usual_words():
+    options = read_options(write_options(ReadOptions(missing=("999",))))
+    reading = read_file(b"age,score,sex\n999,1.5,m\n30,NA,f\n40,2.5,NA\n50,1,m\n", options)
+    assert reading.missing == {"age": {"999": 1}, "score": {"NA": 1}, "sex": {"NA": 1}}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ReadOptions(missing=("999",), keep_default_missing=False),
+        ReadOptions(missing=("999",), column_missing={"region": ()}),
+        read_options('{"missing":["999"]}'),
+    ],
+)
+def test_na_can_be_a_label(options):
+    assert read_options(write_options(options)) == options
+    reading = read_file(b"age,region\n999,NA\n30,Asia\n40,NA\n", options)
+    assert reading.missing == {"age": {"999": 1}}
+
+
+def test_numbers_that_a_word_turns_into_labels_get_a_note():
+    table = read(with_column([1, "NA", 3]), ReadOptions(column_missing={"x": ["999"]}))
+    assert "“x” is read as labels, because “NA”" in table.attrs["notes"][0]
+
+
+def test_day_numbers_get_a_note_and_round_amounts_do_not():
+    [note] = read(with_column(range(45_000, 45_100, 7))).attrs["notes"]
+    assert "45000 would be 2023-03-15" in note
+    assert not read(with_column(range(40_000, 46_000, 500))).attrs
+
+
+@pytest.mark.parametrize("text", ["age\n25\n40\n\n61\n70\n", "age,z\n25,1\n40,2\n,\n61,3\n70,4\n"])
+def test_a_file_to_score_keeps_its_empty_rows(text):
+    ages = read(text, ReadOptions(keep_rows=True))["age"]
+    np.testing.assert_array_equal(ages, [25, 40, np.nan, 61, 70])
+
+
+def test_cells_come_back_as_typed():
+    rows = [["", "", ""], ["00101", "5%", " a"], ["1005B", "NA", "A."], ["7", "6%", ""]]
+    data = "\n".join(map(",".join, [["id", "rate", "rate"], *rows])).encode()
+    options = ReadOptions(keep_rows=True)
+    cells, table = read_cells(data, options), read_table(data, options)
+    assert cells.to_numpy().tolist() == rows
+    assert (list(cells), len(cells)) == (list(table), len(table))
 
 
 def test_a_sum_with_no_label_under_number_columns():
@@ -126,8 +235,8 @@ def test_none_is_a_label_where_it_is_common():
 
 
 def test_none_that_may_be_zero_is_a_question():
-    labels, gaps = answers(with_column(["none", 1, 2, 3] * 10), "“none” from row 2")
-    assert (labels["x"].count(), gaps["x"].count()) == (40, 30)
+    labels, numbers = answers(with_column(["none", 1, 2, 3] * 10), "“none” from row 2")
+    assert (labels["x"].count(), numbers["x"].count()) == (40, 30)
     assert read(with_column(["None", 0, 1, 2] * 10))["x"].count() == 30
 
 
@@ -153,6 +262,9 @@ def test_mixed_currencies_are_a_question():
         (["B", "b", "K", "B", "b"], None),
         (["M", "M", "M", "m", "m", "F"], list("MMMMMF")),
         (["01234", "1234", "00501"], None),
+        (["101", "2E3", "102"], None),
+        (["1.5", "2E3"], [1.5, 2000]),
+        (["15", "2e3", "2E+03"], [15, 2000, 2000]),
         (["01234", "2345"], [1234, 2345]),
         (["9007199254740993", "9007199254740992"], None),
     ],
@@ -192,7 +304,8 @@ def test_open_files_are_read_and_other_things_refused():
 
 
 def test_hundreds_of_subtotals_are_told_from_hundreds_of_labels():
-    assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nSubtotal,3.5,1\n" * 300)) == 600
+    tables = answers("g,x,y\n" + "a,1.5,0\nb,2,1\nSubtotal,3.5,1\n" * 300, "295 more may be")
+    assert [len(table) for table in tables] == [600, 900]
     assert len(read("g,x,y\n" + "a,1.5,0\nb,2,1\nTotal,2.5,1\n" * 300)) == 900
 
 

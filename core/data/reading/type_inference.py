@@ -1,7 +1,6 @@
 """Decide what each column of a grid holds, and build the table."""
 
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,15 +8,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .decimals import settle
-from .doubts import ask_about_currencies, ask_about_words, merges_codes
-from .grid import Grid, flags, is_text, listed, name_rows, quoted, trim
+from .ambiguities import (
+    ask_about_currencies,
+    ask_about_words,
+    day_number_notes,
+    has_exponent_codes,
+    merges_codes,
+)
+from .decimals import resolve_decimal_marks
+from .grid import Grid, as_text, flags, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
 from .missing import looks_missing
 from .numbers import Numbers, parse_every_cell, parse_numbers, without_unit
 from .options import Question, Reading
 
-_THREADS = 2
+_MAX_MISSING_WORDS = 40
 _LARGE_COLUMN_BYTES = 2**20
 
 
@@ -28,23 +33,16 @@ class _NumberColumn:
     notes: list[str]
 
 
-def interpret(grid: Grid, names: list[str], format: str) -> Reading:
+def infer_types(grid: Grid, names: list[str], format: str) -> Reading:
     """Empties the grid as it goes, so that text and numbers are not both held in full."""
-
-    def as_numbers(place: int) -> _NumberColumn | None:
-        cells = grid.columns[place]
-        column = _number_column(names[place], cells, grid)
-        if column:
-            grid.columns[place] = None
-        if cells.nbytes > _LARGE_COLUMN_BYTES:
-            del cells
+    numeric = {}
+    for index, name in enumerate(names):
+        is_large = grid.columns[index].nbytes > _LARGE_COLUMN_BYTES
+        if found := _number_column(name, grid.columns[index], grid):
+            numeric[name], grid.columns[index] = found, None
+        if is_large:
             pa.default_memory_pool().release_unused()
-        return column
-
-    with ThreadPoolExecutor(_THREADS) as pool:
-        found = zip(names, pool.map(as_numbers, range(len(names))), strict=True)
-        numeric = {name: column for name, column in found if column}
-    decimal = settle({name: column.numbers for name, column in numeric.items()}, grid)
+    decimal = resolve_decimal_marks({name: found.numbers for name, found in numeric.items()}, grid)
     among_numbers = {word for column in numeric.values() for word in column.missing}
 
     table: dict[str, pd.Series | np.ndarray] = {}
@@ -53,15 +51,9 @@ def interpret(grid: Grid, names: list[str], format: str) -> Reading:
         if name in numeric:
             column = numeric.pop(name)
             table[name], missing[name] = _whole_if_possible(column.numbers.values), column.missing
-            notes += column.notes
+            notes += column.notes + day_number_notes(name, column.numbers.values)
         elif is_text(cells) or name in grid.options.text_columns:
-            labels = read_labels(
-                name,
-                cells.combine_chunks().cast(pa.string()).fill_null(""),
-                grid.options.missing_in(name),
-                among_numbers,
-                as_typed=name in grid.options.text_columns,
-            )
+            labels = read_labels(name, as_text(cells).combine_chunks(), grid.options, among_numbers)
             table[name], missing[name] = labels.values, labels.missing
             notes += labels.notes
         else:
@@ -74,6 +66,7 @@ def interpret(grid: Grid, names: list[str], format: str) -> Reading:
         grid.sheets,
         {name: words for name, words in missing.items() if words},
         tuple(notes),
+        tuple(grid.skipped),
     )
 
 
@@ -94,6 +87,8 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
         numbers = None
     if numbers is None or (not forced and merges_codes(cells, numbers.values)):
         return None
+    if not forced and has_exponent_codes(cells):
+        return None
 
     values = numbers.values
     if not (chosen or numbers.percent) and np.isfinite(values).all():
@@ -101,23 +96,30 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
         return _NumberColumn(numbers, {}, notes)
     if chosen:  # codes such as -999
         values[np.isin(values, parse_every_cell(pa.array(chosen)).values)] = np.nan
-    gaps = np.flatnonzero(np.isnan(values))
-    words = trim(cells.take(gaps).cast(pa.string()).fill_null(grid.gap))
+    missing_rows = np.flatnonzero(np.isnan(values))
+    words = trim(as_text(cells.take(missing_rows)))
     distinct = pc.value_counts(words)
-    if len(distinct) > max(3, len(values) / 10) and not forced:
+    if len(distinct) > max(_MAX_MISSING_WORDS, len(values) / 10) and not forced:
         return None
     counts = Counter({item["values"]: item["counts"] for item in distinct.to_pylist()})
-    strays = [w for w in counts if not looks_missing(w) and w not in (chosen or ())]
+    unlisted = [word for word in counts if word and word not in chosen]
+    strays = [word for word in unlisted if not looks_missing(word)]
+    guesses = options.guesses_missing_in(name)
     if is_text(cells) and not forced:
-        kept_as_labels = chosen is not None and set(filter(looks_missing, counts)) - {"", *chosen}
-        if kept_as_labels or not _mostly_numbers(values, [counts[word] for word in strays]):
+        if not _mostly_numbers(values, [counts[word] for word in strays]):
+            return None
+        if not guesses and (label := next(filter(looks_missing, unlisted), None)):
+            grid.notes.append(
+                f"Column {quoted(name)} is read as labels, "
+                f"because {quoted(label)} is not among the words that count as missing."
+            )
             return None
     ask_about_currencies(name, numbers, grid)
-    if chosen is None and not forced:
-        ask_about_words(name, values, counts, words, grid)
+    if guesses and not forced:
+        ask_about_words(name, values, Counter({w: counts[w] for w in unlisted}), words, grid)
     if strays:
         is_stray = flags(pc.is_in(words, pa.array(strays)))
-        notes.append(_stray_note(name, words.filter(is_stray), grid.rows[gaps[is_stray]]))
+        notes.append(_stray_note(name, words.filter(is_stray), grid.rows[missing_rows[is_stray]]))
     if numbers.percent:
         notes.append(f"Column {quoted(name)} is in percent, and is read as shares: 25% is 0.25.")
     if len(infinite := np.flatnonzero(np.isinf(values))):

@@ -1,4 +1,4 @@
-"""Columns of numbers that cannot be read as they stand without a wrong result."""
+"""Columns that look like numbers but may mean something else: codes, dates, limits, money."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..columns import sample_rows
+from ..columns import name_words, sample_rows
 from .grid import Grid, flags, is_text, quoted, trim
 from .missing import is_common, looks_missing
 from .numbers import Numbers
@@ -15,6 +15,8 @@ from .options import Question
 
 _BOUND = re.compile(r"[<>≤≥]=? ?(-?[.,]?\d|LO[DQ]).*")
 _EXACT_BELOW = 2**53
+# 1990 to 2035, as a spreadsheet counts days.
+_DAY_ZERO, _FIRST_DAY, _LAST_DAY = np.datetime64("1899-12-30"), 32_874, 49_674
 
 
 def merges_codes(cells: pa.Array, values: np.ndarray) -> bool:
@@ -35,6 +37,27 @@ def merges_codes(cells: pa.Array, values: np.ndarray) -> bool:
     return len(pc.unique(codes)) > len(np.unique(values[~np.isnan(values)]))
 
 
+def has_exponent_codes(cells: pa.Array) -> bool:
+    """Whether the likes of 2E3 are codes. Programs write 2E+03 or 2.0E3, and people 2e3."""
+    if not is_text(cells) or b"E" not in cells.buffers()[2].to_pybytes():
+        return False
+    has_code = pc.any(pc.match_substring_regex(cells, r"^\s*\d+E\d+\s*$")).as_py()
+    return has_code and not pc.any(pc.match_substring_regex(cells, r"[.,]\d|[eE][-+]\d")).as_py()
+
+
+def day_number_notes(name: str, values: np.ndarray) -> list[str]:
+    """A note if the numbers may be dates that lost their format. Amounts are usually rounder."""
+    sample = values[sample_rows(len(values), 500)]
+    days = np.unique(sample[~np.isnan(sample)])
+    in_range = len(days) >= 5 and days[0] >= _FIRST_DAY and days[-1] <= _LAST_DAY
+    if not in_range or (days % 1).any() or not (days % 10).any() or "date" in name_words(name):
+        return []
+    return [
+        f"Column {quoted(name)} may hold dates as a spreadsheet counts them: {days[0]:.0f} would "
+        f"be {_DAY_ZERO + int(days[0])}. It is read as numbers; leave it out if they are dates."
+    ]
+
+
 def ask_about_currencies(name: str, numbers: Numbers, grid: Grid) -> None:
     if len(numbers.currencies) > 1:
         one, other, *_ = (f"{s} in row {grid.rows[row]}" for s, row in numbers.currencies.items())
@@ -49,10 +72,10 @@ def ask_about_words(
     name: str, values: np.ndarray, counts: Counter[str], words: pa.Array, grid: Grid
 ) -> None:
     """Recurring words that stand for low or high values: to drop their rows would bias the fit."""
-    gaps = tuple(word for word in counts if word and looks_missing(word))
+    missing_words = tuple(word for word in counts if word and looks_missing(word))
 
     def counting(missing: tuple[str, ...]) -> tuple:
-        return (*grid.options.column_missing, (name, missing))
+        return (*grid.options.column_missing, (name, (*grid.options.missing_in(name), *missing)))
 
     def found(suspects: list[str]) -> str:
         row = grid.rows[np.isnan(values)][pc.index(words, suspects[0]).as_py()]
@@ -64,9 +87,9 @@ def ask_about_words(
             f"{found(bounds)} Leaving out the values beyond a limit would bias the fit. "
             "Replace them with numbers in the file, or count them as missing.",
             "column_missing",
-            {counting((*gaps, *bounds)): "Count them as missing"},
+            {counting((*missing_words, *bounds)): "Count them as missing"},
         )
-    nones = [word for word in gaps if word.lower() == "none"]
+    nones = [word for word in missing_words if word.lower() == "none"]
     is_usual = is_common(sum(counts[word] for word in nones), len(values))
     # Amounts that come close to 0 and never reach it.
     if is_usual and 0 < np.fmin.reduce(values) <= max(1, np.fmax.reduce(values) / 10):
@@ -75,7 +98,9 @@ def ask_about_words(
             "or read the column as labels.",
             "column_missing",
             {
-                counting(tuple(w for w in gaps if w not in nones)): "Read the column as labels",
-                counting(gaps): "Count it as missing",
+                counting(
+                    tuple(w for w in missing_words if w not in nones)
+                ): "Read the column as labels",
+                counting(missing_words): "Count it as missing",
             },
         )

@@ -1,0 +1,170 @@
+"""Skip the rows under the header that are not data: units, repeated headers, totals, footnotes.
+
+Only what is beyond doubt is skipped unasked. A row that may be data is kept or asked about.
+"""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from .grid import Grid, flags, is_text, name_rows, quoted, trim
+from .layout import HEAD_ROWS, Head
+from .missing import looks_missing
+from .numbers import is_number
+from .options import Question
+from .totals import SUMMARY_WORDS, find_totals
+
+_MAX_FOOTER_ROWS = 20
+_STATISTIC = re.compile(r"(median|count|std|sd|min|max)( \(.*\))?:?", re.I)
+_SUMMARY = re.compile(rf"({SUMMARY_WORDS})( \(.*\))?:?|{_STATISTIC.pattern}", re.I)
+_FOOTNOTE = re.compile(
+    r"((data )?sources?|notes?|quelle|fuente|fonte|bron) ?:|©|\*+ ?[^\W\d]+ |# ", re.I
+)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-:=]+|[%$€£]|°.?|\w{1,4}/\w{1,4}|[kcmµnd]?[gmls][²³23]?|mmHg|h|min|lbs?|USD|EUR"
+    r"|(year|yr|month|week|day|hour|minute|second|point|unit)s?",
+    re.I,
+)
+
+
+def skip_non_data_rows(grid: Grid) -> None:
+    _skip_repeated_headers(grid)
+    if len(grid.rows) > 2 and grid.names:
+        _skip_header_lines(grid)
+    _refuse_second_table(grid)
+    is_footnote, is_footer = _find_footer(grid)
+    is_total, may_be_total = find_totals(grid, is_footer)
+    doubtful = (may_be_total | is_footer) & ~is_footnote & ~is_total
+    reasons = {"a footnote": is_footnote, "a total of other rows": is_total}
+    if doubtful.any() and _confirmed(grid, doubtful, "a total or a note"):
+        reasons["a summary or note, as you chose"] = doubtful
+    grid.skip(reasons)
+
+
+def _confirmed(grid: Grid, doubtful: np.ndarray, kind: str, advice: str = "") -> bool:
+    """Whether the user chose to skip rows that may be data. Asks if they have not said."""
+    if grid.options.skip_doubtful_rows is None:
+        rows = np.flatnonzero(doubtful)
+        [text], them = grid.row_texts(rows[:1]), "it" if len(rows) == 1 else "them"
+        raise Question(
+            f"{name_rows(grid.rows[rows]).capitalize()} may be {kind}, and not data: "
+            f"{quoted(text)}. Skip {them} or keep {them}?{advice}",
+            "skip_doubtful_rows",
+            {True: f"Skip {them}", False: f"Keep {them} as data"},
+        )
+    return grid.options.skip_doubtful_rows
+
+
+def _skip_repeated_headers(grid: Grid) -> None:
+    """Files that were joined end to end keep their headers."""
+    if not grid.names or len(grid.names) < 2 or not all(map(is_text, grid.columns)):
+        return
+    only_names, in_order = np.ones((2, len(grid.rows)), bool)
+    for name, column in zip(grid.names, map(trim, grid.columns), strict=False):
+        only_names &= flags(pc.is_in(column, pa.array(grid.names, column.type)))
+        if not only_names.any():
+            return
+        in_order &= flags(pc.equal(column, name))
+    for row in np.flatnonzero(only_names & ~in_order)[:20]:
+        if set(grid.filled_cells(row).values()) == set(filter(None, grid.names)):
+            raise InputError(
+                f"A second table starts in row {grid.rows[row]}, with its columns in another "
+                "order. Put them in the same order."
+            )
+    grid.skip({"the header again": in_order})
+
+
+def _skip_header_lines(grid: Grid) -> None:
+    """Units or descriptions under the column names."""
+    head = Head(grid.text_rows(np.arange(min(HEAD_ROWS, len(grid.rows)))))
+    index = np.arange(len(grid.rows))
+    for row in (0, 1):
+        # Qualtrics writes the questions, and then their identifiers.
+        if all(cell.startswith('{"ImportId":') for cell in head.cells[row].values()):
+            grid.skip({"part of a Qualtrics header": index <= row})
+            return
+    cells = head.cells[0]
+    over_numbers = [cell for column, cell in cells.items() if column in head.numeric]
+    words = [cell for cell in over_numbers if cell == "-" or not looks_missing(cell)]
+    if head.numbers(0) or head.recurring(0) or len(words) <= len(over_numbers) / 2:
+        return
+    are_units = sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) / 2
+    if set(words) == {"-"} and not all(map(_UNIT.fullmatch, cells.values())):
+        return  # a label, and missing numbers
+    advice = " If it names the columns, make it the header row."
+    if are_units or _confirmed(grid, index == 0, "units or descriptions", advice):
+        grid.names = [name or cells.get(i, "") for i, name in enumerate(grid.names or ())]
+        grid.skip({"units or descriptions": index == 0})
+
+
+def _rows_after_empty_rows(grid: Grid) -> list[int]:
+    """The last few rows that follow an empty one; none if the file is double-spaced."""
+    jumps = np.flatnonzero(np.diff(grid.rows) > 1) + 1
+    skipped = {row.number for row in grid.skipped}
+    rows = [row for row in jumps[-_MAX_FOOTER_ROWS:] if grid.rows[row] - 1 not in skipped]
+    return [] if len(jumps) > len(grid.rows) / 2 else rows
+
+
+def _is_new_word(grid: Grid, row: int, column: int, cell: str) -> bool:
+    """Whether the cell is a word that its column does not use above this row."""
+    above = grid.columns[column][:row]
+    if is_number(cell) or looks_missing(cell) or not is_text(above):
+        return False
+    return not pc.any(pc.equal(trim(above), cell)).as_py()
+
+
+def _refuse_second_table(grid: Grid) -> None:
+    """A full row of new names after an empty row, or after a title there, with numbers below."""
+    for start in _rows_after_empty_rows(grid):
+        first = grid.filled_cells(0)
+        row = start + (len(grid.filled_cells(start)) == 1)
+        if row >= len(grid.rows) - 1:
+            continue
+        cells = grid.filled_cells(row)
+        if (
+            len(set(cells.values())) == len(cells) > 1
+            and (len(cells) >= len(first) or len(grid.rows) - start > _MAX_FOOTER_ROWS)
+            and any(is_number(first.get(column, "")) for column in cells)
+            and any(map(is_number, grid.filled_cells(row + 1).values()))
+            and all(_is_new_word(grid, row, *item) for item in cells.items())
+        ):
+            raise InputError(
+                f"A second table seems to start in row {grid.rows[row]}. "
+                "Keep one table in the file, with one row of column names."
+            )
+
+
+def _find_footer(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the last rows: those that are certainly footnotes, and all that may not be data."""
+    count = len(grid.rows)
+    is_footnote, is_footer = np.zeros((2, count), bool)
+    tail = {row: grid.filled_cells(row) for row in range(max(1, count - _MAX_FOOTER_ROWS), count)}
+    if not tail:
+        return is_footnote, is_footer
+    first, is_apart = grid.filled_cells(0), set(_rows_after_empty_rows(grid))
+    statistics: dict[int, str] = {}
+    for row, cells in reversed(tail.items()):
+        column, text = next(iter(cells.items()))
+        is_marked = _FOOTNOTE.match(text) and not _FOOTNOTE.match(first.get(column, ""))
+        is_prose = text.count(" ") > 1 and is_number(first.get(column, ""))
+        if (is_marked or is_prose) and _is_new_word(grid, row, column, text):
+            # A footnote's commas split it into cells, but so would data.
+            is_footnote[row] = len(first) > 1 and not any(map(is_number, cells.values()))
+            is_footnote[row] &= len(cells) == 1 or (row in is_apart and len(cells) < len(first))
+            is_footer[row] = is_footnote[row] or bool(is_marked)
+        elif _SUMMARY.fullmatch(text) and _is_new_word(grid, row, column, text):
+            statistics[row] = text
+        if not (is_footer[row] or row in statistics):
+            break
+    # Alone, Max is a name.
+    if any(map(_STATISTIC.fullmatch, statistics.values())):
+        is_footer[list(statistics)] = len(statistics) > 1 or min(statistics) in is_apart
+    # Narrow rows, set apart, that begin with a word of their own.
+    for start in is_apart & tail.keys():
+        is_narrow = all(len(tail[row]) < len(first) for row in range(start, count))
+        if is_narrow and _is_new_word(grid, start, *next(iter(tail[start].items()))):
+            is_footer[start:] = True
+    return is_footnote, is_footer
