@@ -15,6 +15,7 @@ SUMMARY_WORDS = (
 )
 _MIN_TERMS = 4
 _FEW_ROWS = 10
+_SMALL_NUMBER = 5  # up to this, a score equals a sum of others too often to show anything
 
 
 class _Evidence(NamedTuple):
@@ -23,7 +24,7 @@ class _Evidence(NamedTuple):
     agrees: np.ndarray  # each is the sum or mean of the same rows
     is_large_sum: np.ndarray  # it agrees, and one is an outlying sum of several terms
     is_outlying: np.ndarray  # one is over twice the largest of its column
-    is_new: np.ndarray  # one occurs nowhere in its column
+    is_unusual: np.ndarray  # one is well above the rest of its column, or a fraction new to it
 
 
 def find_totals(grid: Grid, is_footer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,13 +42,13 @@ def find_totals(grid: Grid, is_footer: np.ndarray) -> tuple[np.ndarray, np.ndarr
         certain[rows] |= found.is_large_sum
         # Among the rows of an ordinary category, a few agree by luck.
         suspect = found.agrees | found.is_outlying
-        if suspect.mean() > 0.5 and (suspect & found.is_new).any():
+        if suspect.mean() > 0.5 and (suspect & found.is_unusual).any():
             possible[rows] |= suspect
         possible[rows] |= found.is_outlying & np.isin(rows, last)
     if len(last) and _may_be_bare_total(grid, last[0]):
         found = _compare(grid, last, (np.arange(len(certain)) < last[0]) & ~certain & ~possible)
         certain[last] |= found.is_large_sum
-        is_unlikely = found.is_outlying | (found.is_new & (last >= _FEW_ROWS))
+        is_unlikely = found.is_outlying | (found.is_unusual & (last >= _FEW_ROWS))
         possible[last] |= found.agrees & is_unlikely
     return certain, possible & ~certain
 
@@ -75,7 +76,7 @@ def _compare(grid: Grid, rows: np.ndarray, is_data: np.ndarray) -> _Evidence:
         return np.vstack([running[ends] - running[starts], np.r_[0, np.cumsum(values)][rows]])
 
     differs, is_large_sum = np.zeros((2, 4, len(rows)), bool)
-    has_number, is_outlying, is_new = np.zeros((3, len(rows)), bool)
+    has_number, is_outlying, is_unusual = np.zeros((3, len(rows)), bool)
     for values in map(_values, grid.columns):
         stated, data = values[rows], values[is_data & np.isfinite(values)]
         if not len(data):
@@ -84,14 +85,16 @@ def _compare(grid: Grid, rows: np.ndarray, is_data: np.ndarray) -> _Evidence:
         sums, counts = block_sums(terms), block_sums(np.isfinite(values))
         is_sum = _rounds_to(sums, stated)
         is_mean = _rounds_to(sums / np.maximum(counts, 1), stated)
-        outlying = np.abs(stated) > 2 * np.abs(data).max()
+        size = np.where(np.abs(stated) > _SMALL_NUMBER, np.abs(stated), 0)
+        outlying = size > 2 * np.abs(data).max()
         differs |= filled & ~((counts > 0) & (is_sum | is_mean))
         is_large_sum |= is_sum & outlying & (block_sums(terms != 0) >= _MIN_TERMS)
         has_number |= filled
         is_outlying |= outlying
-        is_new |= filled & ~np.isin(stated, data)
+        is_unusual |= size > 1.25 * np.abs(data).max()
+        is_unusual |= (stated % 1 > 0) & ~np.isin(stated, data)
     agrees = has_number & ~differs
-    return _Evidence(agrees.any(axis=0), (agrees & is_large_sum).any(axis=0), is_outlying, is_new)
+    return _Evidence(agrees.max(0), (agrees & is_large_sum).max(0), is_outlying, is_unusual)
 
 
 def _rounds_to(exact: np.ndarray, stated: np.ndarray) -> np.ndarray:
