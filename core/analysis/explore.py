@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..data.columns import is_numeric, left_out_reason, sample_rows
+from ..data.columns import is_numeric, sample_rows
 from ..data.features import Column, Feature, read_column
 from ..data.labels import MISSING, Labels, label_text
 from ..data.target import positive_last, read_target
@@ -25,12 +25,12 @@ MAX_POINTS = 1000
 
 @dataclass(frozen=True, eq=False)
 class TableProfile:
-    """What can be seen of a table, whether or not its settings can be trained."""
+    """A table's classes and features, for charts that must work even if it cannot be trained."""
 
     table: pd.DataFrame
     target: str
     classes: list[str]  # in the order of their colours; of two, the positive one last
-    labels: Ints  # for each row, a place in `classes` or MISSING
+    labels: Ints  # for each row, an index into `classes` or MISSING
     has_classes: bool  # if not, every row counts as one class
     features: list[str]  # the chosen ones; with none chosen, the usable ones
     left_out: dict[str, str]  # each column that makes a poor feature, and why
@@ -72,7 +72,7 @@ class TableProfile:
         return name in self.categorical or not is_numeric(self.table[name])
 
     def column(self, name: str) -> Column:
-        """With its rarest categories pooled, if they are too many to draw."""
+        """A column to draw, with its rarest categories pooled if there are too many."""
         column = read_column(self.table, name, self.holds_categories(name))
         if column.levels is None or len(column.levels) <= MAX_LEVELS:
             return column
@@ -83,10 +83,6 @@ class TableProfile:
         places[kept] = np.arange(len(kept))
         levels = (*(column.levels[at] for at in kept), f"{len(sizes) - len(kept):,} others")
         return Column(name, places[codes], levels)
-
-
-def poor_columns(table: pd.DataFrame) -> dict[str, str]:
-    return {name: reason for name in table.columns if (reason := left_out_reason(table[name]))}
 
 
 class Histogram(NamedTuple):

@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
-from .columns import is_numeric, left_out_reason, plain_table
+from .columns import is_numeric, left_out_columns, plain_table
 from .encoder import Encoder, learn_encoder
 from .features import Column, read_column
-from .labels import MISSING, Labels, as_number, counted, label_text, listing
+from .labels import Labels, as_number, label_text, listing
+from .missing import usable_rows
+from .outliers import outliers_in
 from .split import held_out
 from .target import classes_among, positive_last, read_target
 
@@ -22,19 +23,21 @@ class Part(NamedTuple):
     """The training rows or the test rows."""
 
     features: Floats  # (rows, terms), in the solver's units
-    labels: Ints  # places in `Design.classes`
-    rows: Ints  # places in the table
+    labels: Ints  # indices into `Design.classes`
+    rows: Ints  # positions in the table
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """A table made ready for fitting: its classes, its encoder, and the two sets of rows."""
+
     table: pd.DataFrame
     columns: tuple[Column, ...]  # the chosen features, for every row of the table
-    classes: tuple[Any, ...]  # sorted, except that of two the positive one is last
+    classes: tuple[Any, ...]  # in order, except that of two the positive one is last
     encoder: Encoder
     train: Part
     test: Part
-    missing: dict[str, int]  # gaps by column
+    missing: dict[str, int]  # how many values each column lacks
     notes: tuple[str, ...]
 
     @property
@@ -58,6 +61,7 @@ class Design:
 
 
 def prepare(table: pd.DataFrame, settings: Settings) -> Design:
+    """Choose the rows and columns, split the rows, and encode them."""
     table = plain_table(table)
     limits().check("rows", len(table), "Use a sample of the rows.")
     if len(table) < 2:
@@ -72,14 +76,14 @@ def prepare(table: pd.DataFrame, settings: Settings) -> Design:
         read_column(table, name, name in categorical or not is_numeric(table[name]))
         for name in chosen_features(table, settings, notes)
     )
-    if texts := [c.name for c in columns if c.name not in categorical and _spells_numbers(c)]:
+    meant = categorical | {name for name, kind in table.dtypes.items() if kind == "category"}
+    if texts := [c.name for c in columns if c.name not in meant and _spells_numbers(c)]:
         notes.append(
             f"The numbers in {listing(texts)} are stored as text, so they count as categories."
         )
-    rows, missing = _usable_rows(target, columns, settings, notes)
+    rows, missing = usable_rows(target, columns, settings, notes)
     classes = classes_among(target, rows, settings.target)
-    if lost := [value for value in target.values if value not in classes.values]:
-        notes.append(f"No usable row has the class {listing(lost)}, so it is left out.")
+    notes += _notes_on_numbers(columns, rows)
     is_test = held_out(classes.codes, settings.test_share, settings.stratify, settings.seed)
     classes = positive_last(classes, settings)
     return _encode(table, columns, settings, rows, classes, is_test, missing, notes)
@@ -90,14 +94,14 @@ def chosen_features(table: pd.DataFrame, settings: Settings, notes: list[str]) -
     if settings.features is not None:
         names = list(settings.features)
     else:
-        others = [name for name in table.columns if name != settings.target]
-        reasons = {name: left_out_reason(table[name]) for name in others}
-        for reason in filter(None, dict.fromkeys(reasons.values())):
-            left = [name for name in others if reasons[name] == reason]
+        reasons = left_out_columns(table)
+        reasons.pop(settings.target, None)
+        for reason in dict.fromkeys(reasons.values()):
+            left = [name for name in reasons if reasons[name] == reason]
             notes.append(
                 f"Left out {listing(left)}, because {'for each ' if left[1:] else ''}{reason}."
             )
-        names = [name for name in others if not reasons[name]]
+        names = [name for name in table.columns if name != settings.target and name not in reasons]
     if not names:
         raise InputError(" ".join(["There is no feature to learn from. Choose one.", *notes]))
     limits().check("terms", len(names), "Use fewer features.")
@@ -109,6 +113,24 @@ def _spells_numbers(column: Column) -> bool:
     return len(levels) > 2 and all(isinstance(v, str) and as_number(v) is not None for v in levels)
 
 
+def _notes_on_numbers(columns: tuple[Column, ...], rows: Ints) -> list[str]:
+    """The unit of each duration, and the far values among the usable rows."""
+    notes = [f"“{c.name}” holds durations, counted in {c.unit}." for c in columns if c.unit]
+    far = [
+        str(outlier)
+        for name, values, levels, _ in columns
+        if levels is None
+        for outlier in outliers_in(name, values if len(rows) == len(values) else values[rows])
+    ]
+    if far:
+        notes.append(
+            f"Far from all other values: {', '.join(far[:8])}{', and more' if far[8:] else ''}. "
+            "Such a value can decide the whole fit. If it is a slip or a code for “unknown”, "
+            "count it as missing."
+        )
+    return notes
+
+
 def _check_names(table: pd.DataFrame, settings: Settings) -> None:
     scaled = () if isinstance(settings.standardize, bool) else settings.standardize
     named = (*(settings.features or ()), *settings.categorical, *dict(settings.reference_levels))
@@ -117,34 +139,6 @@ def _check_names(table: pd.DataFrame, settings: Settings) -> None:
             raise InputError(f"There is no column “{name}”. The table has {listing(list(table))}.")
     if settings.target in (settings.features or ()):
         raise InputError(f"“{settings.target}” is the target, so it cannot also be a feature.")
-
-
-def _usable_rows(
-    target: Labels, columns: tuple[Column, ...], settings: Settings, notes: list[str]
-) -> tuple[Ints, dict[str, int]]:
-    dropped = target.codes == MISSING
-    missing = {settings.target: int(dropped.sum())}
-    for column in columns:
-        gaps = np.isnan(column.values)
-        missing[column.name] = int(np.count_nonzero(gaps))
-        if settings.missing == "drop":
-            dropped |= gaps
-    missing = {name: count for name, count in missing.items() if count}
-    causes = {
-        n: c for n, c in missing.items() if settings.missing == "drop" or n == settings.target
-    }
-    if causes:
-        notes.append(f"Left out {counted(int(dropped.sum()), 'row')} with gaps: {_tally(causes)}.")
-    if filled := {name: count for name, count in missing.items() if name not in causes}:
-        notes.append(
-            f"Gaps are filled with the training rows' mean or commonest level: {_tally(filled)}."
-        )
-    return np.flatnonzero(~dropped), missing
-
-
-def _tally(counts: dict[str, int], most: int = 8) -> str:
-    parts = [f"{count:,} in “{name}”" for name, count in list(counts.items())[:most]]
-    return ", ".join(parts) + (", and more" if len(counts) > most else "")
 
 
 def _encode(

@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import InputError
 from .columns import is_numeric
+from .durations import SECONDS_IN, duration_unit
 from .labels import MISSING, counted, find_label, listing, places_among, read_labels
 
 
@@ -18,6 +19,7 @@ class Column(NamedTuple):
     name: str
     values: Floats
     levels: tuple[Any, ...] | None = None
+    unit: str | None = None  # of a duration
 
     def take(self, rows: Any) -> "Column":
         return self._replace(values=self.values[rows])
@@ -30,7 +32,7 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
     if as_categories:
         labels = read_labels(column, ignore_case=False)
         return Column(name, np.where(labels.codes == MISSING, np.nan, labels.codes), labels.values)
-    if column.dtype.kind in "mM":
+    if column.dtype.kind == "M":
         raise InputError(f"“{name}” should hold numbers, but it holds dates or times.")
     if not is_numeric(column):
         numbers = pd.to_numeric(column, errors="coerce")
@@ -42,7 +44,7 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
         column = numbers
     values = column.to_numpy(dtype=float, na_value=np.nan)
     refuse_infinities(name, values)
-    return Column(name, values)
+    return Column(name, values, unit=duration_unit(table, name))
 
 
 def refuse_infinities(name: str, values: Floats) -> None:
@@ -62,16 +64,17 @@ class Feature:
     low: float
     high: float
     levels: tuple[Any, ...] | None = None  # the reference level first
+    unit: str | None = None  # of a duration
 
     @classmethod
     def learn(cls, column: Column, reference: str | None, notes: list[str]) -> "Feature | None":
-        """None if the column does not vary."""
+        """The feature that these training rows give; None if the column does not vary."""
         gaps = np.isnan(column.values)
         known = column.values[~gaps] if gaps.any() else column.values
         if not known.size or (low := known.min()) == (high := known.max()):
             return None
         if column.levels is None:
-            return cls(column.name, float(known.mean()), float(low), float(high))
+            return cls(column.name, float(known.mean()), float(low), float(high), unit=column.unit)
         counts = np.bincount(known.astype(int), minlength=len(column.levels))
         order = np.flatnonzero(counts).tolist()
         if reference is not None:
@@ -86,8 +89,12 @@ class Feature:
         return cls(column.name, float(counts[order].argmax()), 0, len(levels) - 1, levels)
 
     def values_of(self, column: Column, fill: bool, notes: list[str]) -> Floats:
-        """The column in this feature's terms: numbers, or places in `levels`."""
+        """The column in this feature's terms: numbers in its unit, or indices into `levels`."""
         values = column.values
+        if column.unit and column.unit != self.unit:
+            if not self.unit:
+                raise InputError(f"“{self.name}” should hold numbers, but it holds durations.")
+            values = values * (SECONDS_IN[column.unit] / SECONDS_IN[self.unit])
         if self.levels is not None and column.levels is not None:
             places = np.array([*places_among(self.levels, column.levels), np.nan])
             codes = np.nan_to_num(values, nan=MISSING).astype(int)

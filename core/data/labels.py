@@ -17,8 +17,8 @@ _SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 class Labels(NamedTuple):
-    values: tuple[Any, ...]  # in sorted order
-    codes: Ints  # each row's place in `values`, or MISSING
+    values: tuple[Any, ...]  # in a Categorical's declared order, or else sorted
+    codes: Ints  # each row's index into `values`, or MISSING
 
 
 def label_text(value: object) -> str:
@@ -26,17 +26,29 @@ def label_text(value: object) -> str:
 
 
 def read_labels(column: pd.Series, ignore_case: bool = True) -> Labels:
-    """Outer spaces never make a difference. Case may: AA and Aa are two genotypes."""
+    """The column's labels, without outer spaces. Case may matter: AA and Aa are two genotypes."""
     codes, found = pd.factorize(column)
     plain = [_plain(value) for value in found.tolist()]
     keys = [str(value).casefold() if ignore_case else str(value) for value in plain]
     # Of several spellings, the first in the table names the label.
     spelling = dict(zip(reversed(keys), reversed(plain), strict=True))
     spelling.pop("", None)
-    ordered = sorted(spelling, key=lambda key: _sort_key(spelling[key]))
+    if isinstance(found, pd.CategoricalIndex):
+        declared = dict(zip(keys, found.codes, strict=True))
+        ordered = sorted(spelling, key=declared.__getitem__)
+    else:
+        ordered = sorted(spelling, key=lambda key: _sort_key(spelling[key]))
     place = {key: index for index, key in enumerate(ordered)}
     recode = np.array([*(place.get(key, MISSING) for key in keys), MISSING], dtype=np.int32)
     return Labels(tuple(spelling[key] for key in ordered), recode[codes])
+
+
+def declares_order(column: pd.Series) -> bool:
+    """Whether someone chose the order of a Categorical's labels. By itself, pandas sorts them."""
+    kind = column.dtype
+    return isinstance(kind, pd.CategoricalDtype) and bool(
+        kind.ordered or not kind.categories.is_monotonic_increasing
+    )
 
 
 def places_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:

@@ -13,7 +13,7 @@ from .labels import MISSING, Labels, find_label, label_text, listing, read_label
 
 
 def read_target(column: pd.Series, settings: Settings) -> Labels:
-    """The classes in sorted order; under a target rule, the two that the rule makes."""
+    """The classes in declared or sorted order; under a target rule, the two that the rule makes."""
     if settings.cut is not None:
         if not is_numeric(column):
             raise InputError(f"“{settings.target}” does not hold numbers, so it cannot be cut.")

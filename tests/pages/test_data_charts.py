@@ -6,7 +6,8 @@ import pytest
 
 from core import InputError, Settings, load_dataset
 from core.analysis.correlation import correlate
-from core.analysis.explore import TableProfile, histogram, poor_columns, scatter
+from core.analysis.explore import TableProfile, histogram, scatter
+from core.data.columns import left_out_columns
 from core.data.datasets import DATASETS
 from core.data.sketch import Sketch
 from pages.charts.correlation import components_show, matrix_show
@@ -46,7 +47,7 @@ def sections(profile):
 
 def refusals(table, settings):
     found = []
-    for build in sections(TableProfile.of(table, settings, poor_columns(table))):
+    for build in sections(TableProfile.of(table, settings, left_out_columns(table))):
         try:
             assert pack(build())
         except InputError as error:
@@ -70,7 +71,9 @@ def test_an_awkward_table_gives_a_chart_or_a_sentence(name):
 
 def test_the_matrix_is_annotated_with_the_correlations():
     dataset = load_dataset("iris")
-    found = correlate(TableProfile.of(dataset.table, dataset.settings, poor_columns(dataset.table)))
+    found = correlate(
+        TableProfile.of(dataset.table, dataset.settings, left_out_columns(dataset.table))
+    )
     (cells,) = matrix_show(found, len(dataset.table)).panels[0].marks
     shown = [[float(text.replace("−", "-")) for text in row] for row in cells.texts]
     assert shown == pytest.approx(dataset.table[list(found.names)].corr().to_numpy(), abs=0.005)

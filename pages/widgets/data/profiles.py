@@ -1,6 +1,7 @@
 """The cached profile of the workspace's table."""
 
-from core.analysis.explore import TableProfile, poor_columns
+from core.analysis.explore import TableProfile
+from core.data.columns import left_out_columns
 
 from ..cache import Shelf
 from ..workspace import Workspace
@@ -9,6 +10,6 @@ from ..workspace import Workspace
 def profile_of(work: Workspace) -> tuple[TableProfile, Shelf]:
     """With the shelf for what depends on the classes and features only."""
     table, settings, shelf = work.dataset.table, work.settings, work.results.shelf
-    left_out = shelf.get("poor columns", lambda: poor_columns(table))
+    left_out = shelf.get("left out", lambda: left_out_columns(table))
     key = ("profile", settings.up_to("categorical"), settings.reference_class)
     return shelf.get(key, lambda: TableProfile.of(table, settings, left_out)), shelf.under(key)

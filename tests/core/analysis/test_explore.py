@@ -8,12 +8,13 @@ from sklearn.preprocessing import scale
 
 from core import Settings, load_dataset
 from core.analysis.correlation import correlate
-from core.analysis.explore import TableProfile, histogram, poor_columns, scatter
+from core.analysis.explore import TableProfile, histogram, scatter
+from core.data.columns import left_out_columns
 
 
 def profile(table, **settings):
     return TableProfile.of(
-        table, Settings(**{"target": table.columns[-1]} | settings), poor_columns(table)
+        table, Settings(**{"target": table.columns[-1]} | settings), left_out_columns(table)
     )
 
 

@@ -1,0 +1,74 @@
+"""Which rows are usable in spite of missing values, and which columns cost a class its rows."""
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..errors import InputError
+from ..settings import Settings
+from .features import Column
+from .labels import MISSING, Labels, counted, listing
+
+
+def usable_rows(
+    target: Labels, columns: tuple[Column, ...], settings: Settings, notes: list[str]
+) -> tuple[Ints, dict[str, int]]:
+    """The positions of the rows to fit, and how many values each column lacks."""
+    dropped = target.codes == MISSING
+    missing = {settings.target: int(dropped.sum())}
+    for column in columns:
+        gaps = np.isnan(column.values)
+        missing[column.name] = int(np.count_nonzero(gaps))
+        if settings.missing == "drop":
+            dropped |= gaps
+    missing = {name: count for name, count in missing.items() if count}
+    causes = {
+        n: c for n, c in missing.items() if settings.missing == "drop" or n == settings.target
+    }
+    if causes:
+        notes.append(f"Left out {counted(int(dropped.sum()), 'row')} with gaps: {_tally(causes)}.")
+    if filled := {name: count for name, count in missing.items() if name not in causes}:
+        notes.append(
+            f"Gaps are filled with the training rows' mean or commonest level: {_tally(filled)}."
+        )
+    if dropped.any():
+        _check_classes_remain(target, ~dropped, columns, settings.target, notes)
+    return np.flatnonzero(~dropped), missing
+
+
+def _tally(counts: dict[str, int], most: int = 8) -> str:
+    parts = [f"{count:,} in “{name}”" for name, count in list(counts.items())[:most]]
+    return ", ".join(parts) + (", and more" if len(counts) > most else "")
+
+
+def _check_classes_remain(
+    target: Labels, usable: Bools, columns: tuple[Column, ...], name: str, notes: list[str]
+) -> None:
+    """Name the features whose gaps leave a class with too few rows: in a note, or in a refusal."""
+    before = np.bincount(target.codes[target.codes != MISSING], minlength=len(target.values))
+    after = np.bincount(target.codes[usable], minlength=len(target.values))
+    hurt = np.flatnonzero((after < 2) & (after < before))
+    if not len(hurt):
+        return
+    blamed = [n for code in hurt for n in _columns_to_blame(columns, target.codes == code)]
+    features = listing(list(dict.fromkeys(blamed)))
+    classes = listing([target.values[code] for code in hurt])
+    if (after[hurt] == 0).all() and np.count_nonzero(after) >= 2:
+        notes.append(f"The class {classes} is left out: each of its rows has a gap in {features}.")
+    elif np.count_nonzero(before) >= 2:
+        raise InputError(
+            f"Gaps in {features} leave {'too few' if after[hurt].any() else 'no'} usable rows "
+            f"where “{name}” is {classes}. Leave out {features}, or fill in missing values."
+        )
+
+
+def _columns_to_blame(columns: tuple[Column, ...], in_class: Bools) -> list[str]:
+    """The columns to leave out, emptiest first, until two rows of the class are complete."""
+    gaps = {column.name: np.isnan(column.values[in_class]) for column in columns}
+    per_row = np.sum(list(gaps.values()), axis=0)
+    blamed = []
+    for name in sorted(gaps, key=lambda name: -gaps[name].sum()):
+        if np.count_nonzero(per_row == 0) >= min(2, len(per_row)):
+            break
+        blamed.append(name)
+        per_row -= gaps[name]
+    return blamed
