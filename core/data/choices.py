@@ -9,18 +9,23 @@ from ..errors import InputError
 from ..settings import Settings
 from .columns import is_numeric
 from .labels import MISSING, places_among, read_labels
-from .proposal import propose
+from .proposal import Proposal, propose
 from .target import read_target
 
 
 def with_target(table: pd.DataFrame, settings: Settings, target: str) -> Settings:
-    """Features that the user picked stay; proposed ones are proposed afresh."""
+    """The settings for another target. Features that the user picked stay; the rest is proposed."""
     proposal, features = propose(table, target), settings.features
     if features is not None:
         picked = [name for name in features if name != target]
         untouched = set(features) == set(propose(table, settings.target).features)
         features = picked if picked and not untouched else proposal.features
-    return with_rule(table, settings.but(target=target, features=features), cut=proposal.cut)
+    return _with_classes_of(proposal, table, settings.but(features=features))
+
+
+def _with_classes_of(proposal: Proposal, table: pd.DataFrame, settings: Settings) -> Settings:
+    moved = with_rule(table, settings.but(target=proposal.target), cut=proposal.cut)
+    return moved.but(positive=proposal.positive)
 
 
 def with_rule(
@@ -29,7 +34,7 @@ def with_rule(
     one_vs_rest: Sequence[Any] = (),
     cut: float | None = None,
 ) -> Settings:
-    """Other classes, so nothing that was said of the old ones holds."""
+    """The settings for another way to make classes, without what was chosen for the old classes."""
     forgotten = {"positive": None, "reference_class": None, "start": None, "threshold": 0.5}
     return fitted_to(table, settings.but(one_vs_rest=one_vs_rest, cut=cut, **forgotten))
 
@@ -41,14 +46,16 @@ def carried_over(table: pd.DataFrame, settings: Settings, proposed: Settings) ->
     if settings.features == proposed.features or not kept:
         kept = list(proposal.features)
     if proposal.target != settings.target:
-        moved = settings.but(target=proposal.target, features=kept)
-        return with_rule(table, moved, cut=proposal.cut)
+        return _with_classes_of(proposal, table, settings.but(features=kept))
+    if settings.positive == proposed.positive and settings.target == proposed.target:
+        is_plain = not settings.one_vs_rest and settings.cut is None
+        settings = settings.but(positive=proposal.positive if is_plain else None)
     start = settings.start if tuple(kept) == settings.features else None
     return fitted_to(table, settings.but(features=kept, start=start))
 
 
 def fitted_to(table: pd.DataFrame, settings: Settings) -> Settings:
-    """Without the columns, levels and classes that the table lacks. It must have the target."""
+    """The settings without any column, level or class that the table lacks, its target apart."""
 
     def present(names: Sequence[str]) -> list[str]:
         return [name for name in names if name in table.columns and name != settings.target]

@@ -1,7 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
+from core import infer, train
+from core.data.choices import carried_over, with_target
 from core.data.leakage import find_leakage
 from core.data.proposal import propose
 from core.errors import InputError
@@ -27,10 +30,68 @@ def table(rows=200, **kinds):
         ({"default": "two", "y": "two", "c": "two"}, "y"),
         ({"kind": "three", "mass": "number", "sex": "two"}, "kind"),
         ({"x": "number", "y": "number", "colour": "three"}, "colour"),
+        ({"age": "number", "prevalentStroke": "two", "TenYearCHD": "two"}, "TenYearCHD"),
+        ({"hours": "number", "left": "two", "promoted": "two", "salary": "three"}, "left"),
+        ({"switch": "two", "distance": "number", "association": "two"}, "switch"),
     ],
 )
 def test_target(kinds, target):
     assert propose(table(**kinds)).target == target
+
+
+@pytest.mark.parametrize(
+    ("kinds", "sure"),
+    [
+        ({"a": "two", "Survived": "two", "c": "two"}, True),
+        ({"mass": "number", "height": "number", "kind": "two"}, True),
+        ({"a": "two", "b": "number", "c": "two"}, False),
+        ({"wage": "number", "experience": "number", "sex": "two"}, False),
+        ({"mass": "number", "height": "number"}, False),
+    ],
+)
+def test_weak_evidence_is_admitted(kinds, sure):
+    proposal = propose(table(**kinds))
+    assert proposal.sure is sure
+    assert (proposal.candidates[0], set(proposal.candidates)) == (proposal.target, set(kinds))
+    assert propose(table(**kinds), next(iter(kinds))).sure is True
+
+
+@pytest.mark.parametrize(
+    ("name", "event", "other"),
+    [
+        ("y", "Admitted", "Not admitted"),
+        ("y", "case", "control"),
+        ("y", "Died", "Survived"),
+        ("survived", "survived", "died"),
+        ("y", "Disease", "No disease"),
+        ("y", "wilt", "no wilt"),
+        ("y", "Employed", "Unemployed"),
+        ("y", "abnormal", "normal"),
+        ("y", "Approved", "Rejected"),
+        ("y", "pass", "fail"),
+        ("y", "Churned", "Stayed"),
+        ("y", "yes", "no"),
+        ("y", "Y", "N"),
+        ("y", "present", "absent"),
+        ("y", "positive", "negative"),
+        ("y", "dog", "cat"),
+        ("y", 1, -1),
+        ("y", True, False),
+    ],
+)
+def test_the_event_is_the_positive_class(name, event, other):
+    data = table(x="number", noise="number")
+    data[name] = np.where(data.x + data.pop("noise") > 0, event, other)
+    coefficients = train(data, propose(data).settings()).coefficients
+    assert list(coefficients) == [event] and coefficients.loc["x", event] > 0
+
+
+def test_a_new_target_or_reading_gets_its_own_event():
+    data = table(x="number", y="two").assign(arm=["case", "control"] * 100)
+    first = propose(data).settings()
+    assert with_target(data, first, "arm").positive == "case"
+    relabelled = data.assign(y=data.y.map({1: "ill", 0: "well"}))
+    assert carried_over(relabelled, first.but(l2=1), first).positive == "ill"
 
 
 def test_features_for_a_chosen_target():
@@ -69,11 +130,26 @@ def test_levels_of_one_row_raise_no_false_alarm():
     assert (proposal.features, find_leakage(data, ["town"], data["y"])) == (("town",), ())
 
 
-def test_the_solver_suits_the_size():
-    small = propose(table(x="number", y="two")).settings()
-    assert (small.solver, small.epochs, small.penalised) == ("lbfgs", 100, False)
-    large = table(110_000, **{f"x{i}": "number" for i in range(20)}, y="two")
-    assert propose(large).settings().solver == "newton"
+@pytest.mark.parametrize(("columns", "solver"), [(3, "lbfgs"), (10, "lbfgs"), (20, "auto")])
+def test_the_proposed_run_reaches_the_optimum_of_correlated_features(columns, solver):
+    rng = np.random.default_rng(0)
+    shared = rng.normal(size=(500, 2))
+    x = shared @ rng.normal(size=(2, columns)) + 0.02 * rng.normal(size=(500, columns))
+    y = (shared[:, 0] + rng.logistic(size=500) > 0).astype(int)
+    data = pd.DataFrame(x).assign(y=y)
+    run = train(data, propose(data).settings())
+    rows = run.design.train.rows
+    expected = sm.Logit(y[rows], sm.add_constant(x[rows])).fit(disp=0).params
+    assert (run.settings.solver, run.status) == (solver, "converged")
+    assert run.coefficients[1].to_numpy() == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_column_that_numbers_the_rows_is_no_feature():
+    data = table(**{"Roll No": "id", "hours": "number", "passed": "two"})
+    assert list(infer(train(data, propose(data).settings())).table.loc[1].index) == [
+        "intercept",
+        "hours",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,40 @@
+"""Which of two classes is the event: the one whose odds a person would model."""
+
+import pandas as pd
+
+from . import vocabulary as words
+from .columns import name_words
+from .labels import as_number, declares_order, label_text, read_labels
+
+# A model of Pass and Fail is of passing, though one of Died and Survived is of dying.
+_ACHIEVEMENTS = ("pass", "succe", "admit", "accept", "approv", "hired", "won", "win")
+_NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis", "ab", "a", "no", "not")
+
+
+def event_label(column: pd.Series) -> str | None:
+    """The label of the event, if the column has two classes and the event is not the last."""
+    if declares_order(column) or len(read_labels(column.iloc[:1000]).values) > 2:
+        return None
+    labels = [label_text(value) for value in read_labels(column).values]
+    if len(labels) != 2 or all(as_number(label) is not None for label in labels):
+        return None
+    first, last = map(name_words, labels)
+    name = name_words(column.name)
+    return labels[0] if _evidence(first, last, name) > _evidence(last, first, name) else None
+
+
+def _evidence(label: list[str], other: list[str], name: list[str]) -> tuple[bool, ...]:
+    """Signs that `label` and not `other` is the event, the strongest first."""
+    text, other_text = "".join(label), "".join(other)
+    has_prefix = any(text == prefix + other_text for prefix in _NEGATIVE_PREFIXES)
+    return (
+        # Unemployed denies the event, but unhealthy is the event.
+        not has_prefix or bool(words.NO_EVENT.fullmatch(other_text)),
+        not any(map(words.NEGATION.fullmatch, label)),
+        any(word[:5] == part[:5] for word in label for part in name if len(part) > 2),
+        text.startswith(_ACHIEVEMENTS),
+        any(map(words.ADVERSE_EVENT.fullmatch, label)),
+        any(map(words.AFFIRMATION.fullmatch, label)),
+        not any(map(words.NO_EVENT.fullmatch, label)),
+        any(map(words.OTHER_EVENT.fullmatch, label)),
+    )
