@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..data.columns import sample_rows
 from ..data.design import Design
 from ..data.terms import Term
+from ..model.objective import log_losses
 from ..problem import Problem
 from ..run import Run
 from .inference import CONFIDENCE, Inference
@@ -117,6 +118,24 @@ def sign_conflicts(inference: Inference, run: Run) -> dict[tuple[int, str], floa
     )
     differs = np.abs(np.sign(fitted) - np.sign(own)) > 0
     return {(labels[k], names[at]): float(own[k, at]) for k, at in np.argwhere(differs) if at}
+
+
+def overlapping_case(inference: Inference, varied: str) -> dict[str, Any]:
+    """Values at which to hold the separating features, so that a curve along `varied` is finite.
+
+    Empty if their means and commonest levels will do, or if nothing will.
+    """
+    names = [name for name in inference.separating_features if name != varied]
+    if not names or not inference.has_errors or inference.curve(varied)["low"].notna().any():
+        return {}
+    # Separated rows are fitted perfectly, so the worst-fitted row is not one of them.
+    design, losses = inference.design, log_losses(inference.problem.objective, inference.beta)
+    row = design.train.rows[[losses.argmax()]]
+    case = {}
+    for name in names:
+        value, levels = float(design.values_of(name, row)[0]), design.encoder.feature(name).levels
+        case[name] = levels[int(value)] if levels else value
+    return case
 
 
 def is_separated_without_penalty(run: Run) -> bool:

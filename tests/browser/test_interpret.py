@@ -34,14 +34,14 @@ def test_the_heart_fit_is_the_textbooks_whatever_the_run(page, url):
     assert table["estimate"].tolist() == pytest.approx([-5.309453, 0.110921], abs=1e-6)
 
 
-def test_separation_and_a_penalty_are_one_click_apart(page, url):
+def test_a_penalty_cures_separation_and_is_not_offered_for_removal(page, url):
     visit(page, url + "/interpret?dataset=pets&swaps=0")
     expect(page.locator(".notice")).to_contain_text("separated completely by “weight”")
     page.get_by_role("button", name="Add an L2 penalty").click()
     expect(panel(page, "meaning")).to_contain_text("Each extra kg of weight")
     expect(panel(page, "table")).not_to_contain_text("Std. error")
-    page.get_by_role("button", name="Fit without the penalty").click()
-    expect(page.locator(".notice")).to_contain_text("No finite estimate")
+    expect(page.locator(".notice")).to_contain_text("The penalty is needed")
+    expect(page.get_by_role("button", name="Fit without the penalty")).to_have_count(0)
 
 
 def test_choosing_the_reference_class(page, url):
@@ -67,6 +67,22 @@ def test_the_cross_validated_penalty_can_be_applied(page, url):
     strength = re.search(r"= ([\d.]+)", offer.inner_text())[1]
     offer.click()
     expect(page).to_have_url(re.compile(rf"solver=auto.*l1={strength}"))
+
+
+def test_the_paths_slider_is_in_the_link_and_its_button_keeps_the_run_healthy(page, url):
+    visit(page, url + "/interpret?dataset=xor&degree=1&seed=1&tab=paths&penalty=l2&l2_strength=0")
+    expect(page.get_by_role("button", name="Use L2 = 0.0001")).to_be_visible()
+    page.get_by_role("slider", name="L2").press("End")
+    expect(page).to_have_url(re.compile("l2_strength=100"))
+    page.get_by_role("button", name="Use L2 = 100").click()
+    expect(page).to_have_url(re.compile(r"solver=auto.*l2=100"))
+
+
+@pytest.mark.parametrize("tab", ["what_if", "curve", "score"])
+def test_a_stopped_run_is_cured_where_it_is_used(page, url, tab):
+    visit(page, url + f"/interpret?dataset=chd&epochs=3&tab={tab}")
+    page.get_by_role("button", name=re.compile(r"Run \d+ epochs|optimum|automatic")).click()
+    expect(page).not_to_have_url(re.compile("epochs=3&"))
 
 
 def test_scoring_a_second_file(page, url):

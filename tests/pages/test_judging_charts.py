@@ -128,7 +128,7 @@ def test_a_polynomial_has_no_one_odds_ratio():
         ("pets", {"l2": 0.01}, "Fit without the penalty"),
         ("pets", {"loss": "squared"}, "Use plain cross-entropy"),
         ("pets", {"loss": "perceptron"}, "Use plain cross-entropy"),
-        ("iris", {"l2": 0}, "Add an L2 penalty"),
+        ("breast_cancer", {"l2": 0}, "Add an L2 penalty"),
     ],
 )
 def test_no_test_is_printed_that_does_not_hold(name, changes, cure):

@@ -1,7 +1,9 @@
 """Evaluate, Interpret and Concepts draw and say only what holds of the fit that they name."""
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -24,7 +26,7 @@ from pages.charts.interpret.paths import Study, adoption, paths_show
 from pages.charts.marks import Dots, Label, Line, Moving
 from pages.charts.ranking import gain_chart
 from tests.core.samples import scikit_learn
-from tests.pages.test_judging_charts import explained, trained, words_of
+from tests.pages.test_judging_charts import explained, fitted_on, trained, words_of
 
 
 def at_the_end(values):
@@ -124,6 +126,36 @@ def test_an_adopted_penalty_reaches_its_optimum(solver, penalty, strength):
     assert adopted.status != "diverged" and not is_short_of_optimum(adopted)
     assert ("automatic" in cure.label) == (adopted.settings.solver != solver)
     assert adopted.settings.solver == solver or (solver, penalty) != ("newton", "l2")
+
+
+@pytest.mark.parametrize("values", [(0, 1), (1, 0), ("no", "yes")])
+def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_column(values):
+    random = np.random.default_rng(0)
+    dose, is_rare = random.normal(size=120), np.arange(120) < 20
+    y = ((dose + random.logistic(size=120) > 0) | is_rare) * 1
+    table = pd.DataFrame({"sign": np.take(values, is_rare * 1), "dose": dose, "y": y})
+    dataset, run = fitted_on(table)
+    inference = infer(run)
+    overlap = sm.Logit(y[~is_rare], sm.add_constant(dose[~is_rare])).fit(disp=0)
+
+    show = coefficients_show(dataset, inference, run)
+    words, (forest,) = words_of(show), show.only(["forest"]).panels
+    assert f"dose {overlap.params[1]:#.4g} {overlap.bse[1]:#.4g}" in words
+    assert "none – – – none –" in words and "has no finite estimate" in words
+    assert "undefined" not in words and "nan" not in words
+    assert "bars: 95%" in forest.note and "no finite estimate for “sign" in forest.note
+
+    (chart,) = curve_show(dataset, inference, run, "dose").panels
+    line, (band,) = chart.figure["data"][-1], chart.marks
+    expected = overlap.get_prediction(sm.add_constant(line["x"]))
+    assert line["y"] == pytest.approx(expected.predicted, abs=1e-6)
+    assert band.y[: len(line["x"])] == pytest.approx(expected.conf_int()[:, 0], abs=1e-6)
+    assert (f"sign held at {values[0]};" in chart.note + ";") == (values[0] != "no")
+    assert "no finite estimate" in curve_show(dataset, inference, run, "sign").panels[0].note
+
+    cure = cure_for(inference, run)
+    assert cure.label == "Leave out “sign”" and cure.label in words
+    assert infer(train(table, run.settings.but(**cure.changes))).caveat is None
 
 
 def test_the_paths_button_offers_the_sliders_strength():

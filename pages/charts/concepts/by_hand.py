@@ -102,13 +102,12 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
     return Chart(
         name="curve",
         title="The curve and the animals",
-        help="Dogs sit at 1 and cats at 0. The further from the curve, the more an animal costs.",
+        help="Dogs sit at 1 and cats at 0. The larger an animal is drawn, the more it costs.",
         figure=figure(axis("weight (kg)", WEIGHTS), axis("P(dog)", (-0.2, 1.24), dtick=0.5)),
         marks=[
             Line(xs, Moving(pets.probability(betas, xs).round(3), rough=True), width=3),
             *_animals(pets, pets.labels * 1.0, sizes),
         ],
-        note="The larger an animal is drawn, the more it costs",
     )
 
 

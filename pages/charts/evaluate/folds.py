@@ -148,13 +148,14 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
         counts = [counts_at_threshold(run, "test") for run in runs]
         rows = [
             [name, *(text(_test_score(run, metric)) for run in runs)],
-            ["Right", *(f"{confusion_matrix(run, 'test').trace():,}" for run in runs)],
             ["Misses", *(f"{each.fn:,}" for each in counts)],
             ["False alarms", *(f"{each.fp:,}" for each in counts)],
         ]
+        if runs[0].objective.classes == 2:
+            rows.insert(1, ["Right", *(f"{each.tp + each.tn:,}" for each in counts)])
         html += table([counted(tested, "test row"), *labels], rows) + _remark(runs)
     if runs[0].objective.classes > 2:
-        html += '<p class="muted">Accuracy and “Right” give each row its likeliest class.</p>'
+        html += '<p class="muted">Accuracy ignores the threshold: the likeliest class wins.</p>'
     return Text(
         name="results",
         title="Folds and test",

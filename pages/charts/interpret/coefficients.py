@@ -73,16 +73,21 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
     listed = rows.head(MAX_LISTED)
     column = {name: values.tolist() for name, values in listed.items()}
     cells: dict[str, list[str]] = {}
+    has_errors = rows["std_error"].notna().any()
     if run.objective.loss.has_probabilities:
         cells["Estimate"] = [_figure(value, "none") for value in column["estimate"]]
-        if not inference.caveat:
+        if has_errors:
             cells["Std. error"] = list(map(_figure, column["std_error"]))
-            cells["z"] = [f"{z:.2f}".replace("-", "−") for z in column["z"]]
+            cells["z"] = [
+                "–" if math.isnan(z) else f"{z:.2f}".replace("-", "−") for z in column["z"]
+            ]
             cells["p"] = list(map(p_value, column["p_value"]))
         cells["Odds ratio"] = ["none" if math.isnan(v) else ratio(v) for v in column["estimate"]]
-    if not inference.caveat:
+    if has_errors:
         ends = zip(column["low"], column["high"], strict=True)
-        cells["95% interval"] = [f"{ratio(low)} to {ratio(high)}" for low, high in ends]
+        cells["95% interval"] = [
+            "–" if math.isnan(low) else f"{ratio(low)} to {ratio(high)}" for low, high in ends
+        ]
     own = {"Run": column["run_estimate"], "Run, scaled": column["run_scaled"]}
     head = "".join(f"<th>{name}</th>" for name in cells)
     head += "".join(f'<th class="own">{name}</th>' for name in own)
@@ -100,7 +105,7 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
         )
     remark = f"Run: {run_words(run)}, from {counted(len(run.design.train.rows), 'training row')}."
     if rows["run_estimate"].isna().any() and run.status != "diverged":
-        remark += " A dash marks a term that the training rows lack or code differently."
+        remark += " A dash there marks a term that the training rows lack or code differently."
     if len(rows) > MAX_LISTED:
         remark += f" The first {MAX_LISTED:,} of {len(rows):,} are listed; the download has all."
     return (
@@ -114,6 +119,8 @@ def _figure(value: float, gap: str = "–") -> str:
 
 
 def p_value(p: float) -> str:
+    if math.isnan(p):
+        return "–"
     if p < 1e-16:
         return "< 1e−16"
     return number(p, 2) if p >= 1e-4 else f"{p:.1e}".replace("e-0", "e-").replace("-", "−")

@@ -1,11 +1,13 @@
 """The probability along one feature, with its confidence band."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core import Dataset, Run
+from core.analysis.effects import overlapping_case
 from core.analysis.inference import Inference
 from core.analysis.sample import drawn_rows
 from core.data.labels import label_text
@@ -30,24 +32,19 @@ def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> S
     y = np.where(sample.labels == run.positive, 1.06, -0.06) + 0.035 * jitter[1]
     traces = class_points(x, y, sample.labels)
     marks: list[Mark] = []
-    keys = []
+    keys, case = [], overlapping_case(inference, name)
     for label in [*others, run.positive]:
-        curve, leads = inference.curve(name, label), label == run.positive
+        curve, leads = inference.curve(name, label, case), label == run.positive
         color = class_color(label)
         traces.append(_trace(curve, color, leads, bool(feature.levels)))
         keys.append(Key(shorten(titles[label], 24), color))
-        if not feature.levels and not inference.caveat and (leads or len(titles) <= 4):
-            outline = np.append(curve["low"], curve["high"][::-1])
-            xs = np.append(curve["value"], curve["value"][::-1])
-            marks.append(Line(xs, outline, color, opacity=0.18, fill=True))
+        if not feature.levels and (leads or len(titles) <= 4):
+            marks += _bands(curve, color)
     across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high], 0.02))
     if feature.levels:
         levels = [label_text(level) for level in feature.levels]
         across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
     title = "probability" if others else f"P({positive_name(run)})"
-    notes = [] if inference.caveat else [f"{'bars' if feature.levels else 'band'}: 95% confidence"]
-    if design.encoder.features[1:]:
-        notes.append("the other features at their mean or commonest level")
     chart = Chart(
         name="curve",
         title=f"Probability by {shorten(name)}",
@@ -59,7 +56,7 @@ def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> S
         ),
         marks=marks,
         keys=keys,
-        note="; ".join(notes),
+        note=_note(inference, curve, name, case),
     )
     return Show(
         [chart],
@@ -68,6 +65,39 @@ def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> S
             inference, run, "The curve is the fit on all rows, not this run."
         ),
     )
+
+
+def _note(inference: Inference, curve: pd.DataFrame, name: str, case: Mapping[str, Any]) -> str:
+    encoder, intervals = inference.design.encoder, int(curve["low"].count())
+    has_levels = bool(encoder.feature(name).levels)
+    # A band needs two points.
+    kind = "bars" if has_levels and intervals else "band" if intervals > 1 else ""
+    notes = [f"{kind}: 95% confidence"] if kind else []
+    if inference.separation and intervals < len(curve):
+        notes.append(
+            "no finite estimate where that is missing"
+            if kind
+            else "no finite estimate: a steeper curve always fits better"
+        )
+    notes += [f"{shorten(held, 20)} held at {label_text(value)}" for held, value in case.items()]
+    if len(encoder.features) > 1 + len(case):
+        notes.append("the other features at their mean or commonest level")
+    return "; ".join(notes)
+
+
+def _bands(curve: pd.DataFrame, color: str) -> list[Mark]:
+    """A filled shape for each stretch of the curve that has an interval."""
+    lacks_interval = curve["low"].isna()
+    return [
+        Line(
+            np.append(part["value"], part["value"][::-1]),
+            np.append(part["low"], part["high"][::-1]),
+            color,
+            opacity=0.18,
+            fill=True,
+        )
+        for _, part in curve[~lacks_interval].groupby(lacks_interval.cumsum())
+    ]
 
 
 def _trace(curve: pd.DataFrame, color: str, leads: bool, has_levels: bool) -> dict[str, Any]:
@@ -85,5 +115,5 @@ def _trace(curve: pd.DataFrame, color: str, leads: bool, has_levels: bool) -> di
         "mode": "markers",
         "x": np.arange(len(p)),
         "marker": {"size": 16 if leads else 10, "color": color},
-        "error_y": bars | {"visible": bool(np.isfinite(low).all())},
+        "error_y": bars | {"visible": bool(np.isfinite(low).any())},
     }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.analysis.effects import Effect
+from core.data.labels import listing
 
 from ..marks import Line, Rule
 from ..show import Chart, Key
@@ -26,13 +27,14 @@ def forest_chart(
     labels = list(dict.fromkeys(effect.label for effect in shown))
     values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
     span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
-    names = [_name(effect, units) for effect in shown]
-    rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": names}
+    ticks = [_name(effect, units) for effect in shown]
+    rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": ticks}
     notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
     if len(shown) < len(finite):
         notes.append(f"the {len(shown)} strongest of {len(finite):,}")
-    if len(finite) < len(plain):
-        notes.append(f"{len(plain) - len(finite):,} with no finite estimate left out")
+    if lacking := [e.term.name for e in plain if not np.isfinite(e.log_odds[0])]:
+        names = [shorten(name, 20) for name in dict.fromkeys(lacking)]
+        notes.append(f"no finite estimate for {listing(names, 2)}")
     if len(plain) < len(effects):
         notes.append("powers and products included in each step")
     keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]

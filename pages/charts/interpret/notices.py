@@ -4,8 +4,9 @@ from core import Run
 from core.analysis.diagnosis import Cure, add_penalty
 from core.analysis.effects import is_separated_without_penalty
 from core.analysis.inference import Inference
-from core.data.labels import counted
+from core.data.labels import counted, listing
 
+from ..markup import button
 from ..subject import notice_html, objective_words, outcome_html, run_words, subject_html
 from ..theme import shorten
 
@@ -16,7 +17,7 @@ FIT_CURE = "fit_cure"  # the action of the notice's button; "cure" is the run's 
 def cure_for(inference: Inference, run: Run) -> Cure | None:
     """A change towards a fit with standard errors. None leads to a cure that would undo it."""
     if inference.separation:
-        return add_penalty(run.problem) if run.problem.separation else None
+        return _cure_of_separation(inference, run)
     if not run.objective.loss.convex:
         return Cure("Use plain cross-entropy", PLAIN_FIT)
     if run.settings.penalised:
@@ -25,6 +26,16 @@ def cure_for(inference: Inference, run: Run) -> Cure | None:
     return (
         Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
     )
+
+
+def _cure_of_separation(inference: Inference, run: Run) -> Cure | None:
+    """Leaving columns out keeps the standard errors, which a penalty would take away."""
+    separating = inference.separating_features
+    kept = [column.name for column in run.design.columns if column.name not in separating]
+    if separating and kept and inference.is_finite.any():
+        names = listing([shorten(name, 24) for name in separating], 3)
+        return Cure(f"Leave out {names}", {"features": kept})
+    return add_penalty(run.problem) if run.problem.separation else None
 
 
 def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
@@ -48,7 +59,11 @@ def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
 
 def run_outcome_html(inference: Inference, run: Run, remark: str) -> str:
     """The run's outcome and a remark on it, for a section that shows the fit on all rows."""
-    is_in_notice = run.status == "separated" and inference.separation
-    if is_in_notice or not (outcome := outcome_html(run)):
-        return ""
-    return f'{outcome}<span class="muted">{remark}</span>'
+    if run.status == "separated" and inference.separation:
+        # The notice has explained it, so only another cure is news.
+        cure, offered = run.diagnosis.cure, cure_for(inference, run)
+        if not cure or not offered or cure.changes == offered.changes:
+            return ""
+        return f'<span class="muted">Another cure</span>{button(cure.label, "cure")}'
+    outcome = outcome_html(run)
+    return outcome and f'{outcome}<span class="muted">{remark}</span>'
