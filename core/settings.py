@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -35,6 +36,11 @@ class Change(NamedTuple):
     epoch: int
     solver: str
     learning_rate: float
+
+    @property
+    def has_rate(self) -> bool:
+        """Whether this solver uses the learning rate."""
+        return "learning_rate" in SOLVERS[self.solver].uses
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,12 +137,29 @@ class Settings:
 
     @property
     def phases(self) -> tuple[Change, ...]:
-        """The opening solver and learning rate, then each change."""
-        return (Change(0, self.solver, self.learning_rate), *self.changes)
+        """The opening solver and learning rate, then each change before the last epoch."""
+        in_time = (change for change in self.changes if change.epoch < self.epochs)
+        return (Change(0, self.solver, self.learning_rate), *in_time)
 
     def phase_at(self, epoch: int) -> Change:
         """The solver and learning rate that take the run on from `epoch`."""
         return next(phase for phase in reversed(self.phases) if phase.epoch <= epoch)
+
+    def with_phases(self, phases: Sequence[Change]) -> "Settings":
+        """A copy with these `phases`, less any that repeats the one before."""
+        changes = [new for old, new in pairwise(phases) if new[1:] != old[1:]]
+        _, solver, rate = phases[0]
+        return self.but(solver=solver, learning_rate=rate, changes=changes)
+
+    def steered(self, epoch: int, **choice: Any) -> "Settings":
+        """A copy in which a new `solver` or `learning_rate` holds from `epoch` to the end.
+
+        The other of the two still changes when it did. Epoch 0 means the whole run.
+        """
+        earlier = [phase for phase in self.phases if phase.epoch < epoch]
+        later = [phase for phase in self.phases if phase.epoch > epoch]
+        now = self.phase_at(epoch)._replace(epoch=epoch)
+        return self.with_phases([*earlier, *(phase._replace(**choice) for phase in (now, *later))])
 
 
 def refusal(solver: str, loss: str, l1: float) -> str | None:

@@ -37,6 +37,8 @@ def show(work: Workspace) -> None:
         apply_cure(work, action, run.diagnosis.cure)
         if action.name == "start":
             microscope.start_at(work, stage.land, action.x, action.y)
+        elif action.name == "alternative" and run.diagnosis.alternative:
+            work.change(**run.diagnosis.alternative.changes)
         elif action.name == "source":
             st.session_state["source wanted"] = True
 

@@ -1,28 +1,28 @@
 """How a run ended, why, and what would cure it."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats
 from ..data.labels import counted, listing
 from ..history import History
+from ..model.objective import Objective
 from ..problem import Problem
-from ..settings import RANGES, Settings
+from ..settings import Change, Settings
 from ..solvers import SOLVERS
+from . import cures
+from .cures import Cure, add_penalty
 from .separation import Separation
+
+__all__ = ["FAR", "Cure", "Diagnosis", "Status", "add_penalty", "diagnose", "explain_separation"]
 
 Status = Literal["converged", "stopped", "stalled", "diverged", "separated"]
 
 FLAT = 1e-8
+STEADY_FRAMES = 10  # a noisy loss does not fall this often in a row by chance
 FAR = 1e-6  # a loss this much above the optimum's is not at the optimum
-
-
-@dataclass(frozen=True)
-class Cure:
-    label: str
-    changes: dict[str, Any] = field(hash=False)  # keywords of Settings
 
 
 @dataclass(frozen=True)
@@ -30,30 +30,16 @@ class Diagnosis:
     status: Status
     explanation: str
     cure: Cure | None = None
+    alternative: Cure | None = None  # a second cure, where the choice is the user's
 
 
 def diagnose(problem: Problem, settings: Settings, history: History, values: Floats) -> Diagnosis:
     """The first status that applies. `values` is the objective at each kept frame."""
-    if not problem.objective.loss.has_probabilities:
-        return _perceptron(problem, settings, history, values)
-    if cause := _divergence(problem, settings, history, values):
-        return _diverged(problem, settings, history, cause)
-    if problem.objective.loss.convex and problem.separation:
-        return Diagnosis(
-            "separated", explain_separation(problem, problem.separation), add_penalty(problem)
-        )
-    steepness = problem.objective.gradient_norm(history.betas[-1])
-    if not problem.objective.loss.convex and steepness < max(settings.tolerance, FLAT):
-        best = problem.best_value
-        if best is None or values[-1] - best > max(settings.tolerance, FAR):
-            return _stalled(problem, settings, values[-1])
-    if history.ending == "flat":
-        return Diagnosis(
-            "converged",
-            f"Converged after {counted(history.last_epoch, 'epoch')}: the gradient is under "
-            f"{settings.tolerance:g}, so this is the optimum.",
-        )
-    return _stopped(problem, settings, history, values, steepness)
+    found = _first_status(problem, settings, history, values)
+    if missed := [change for change in settings.changes if change.epoch > history.last_epoch]:
+        note = f"The run ended before its change of course at epoch {missed[0].epoch:,}."
+        return replace(found, explanation=f"{found.explanation} {note}")
+    return found
 
 
 def explain_separation(problem: Problem, separation: Separation) -> str:
@@ -70,90 +56,157 @@ def explain_separation(problem: Problem, separation: Separation) -> str:
     )
 
 
-def add_penalty(problem: Problem) -> Cure:
-    return Cure("Add an L2 penalty", {"l2": float(f"{1 / problem.objective.matrix.rows:.2g}")})
+def _first_status(
+    problem: Problem, settings: Settings, history: History, values: Floats
+) -> Diagnosis:
+    if not problem.objective.loss.has_probabilities:
+        return _perceptron(problem, settings, history, values)
+    if symptom := _divergence(problem, settings, history, values):
+        return _diverged(problem, settings, history, values, symptom)
+    if problem.objective.loss.convex and problem.separation:
+        return Diagnosis(
+            "separated",
+            explain_separation(problem, problem.separation),
+            add_penalty(problem, settings),
+            cures.leave_out_separating(problem, settings),
+        )
+    if not problem.objective.loss.convex:
+        gradient_norm, best = problem.objective.gradient_norm(history.betas[-1]), problem.best_value
+        is_far = best is None or values[-1] - best > max(settings.tolerance, FAR)
+        if is_far and gradient_norm < max(settings.tolerance, FLAT):
+            return _stalled(problem, settings, values[-1])
+    if history.ending == "flat":
+        return Diagnosis(
+            "converged",
+            f"Converged after {counted(history.last_epoch, 'epoch')}: the gradient is under "
+            f"{settings.tolerance:g}, so this is the optimum.",
+        )
+    return _stopped(problem, settings, history, values)
 
 
 def _divergence(
     problem: Problem, settings: Settings, history: History, values: Floats
 ) -> str | None:
+    """What shows that the run diverged, if it did."""
     if history.ending == "overflow" or not np.isfinite(values[-1]):
         return "the coefficients overflowed"
     # On separated data the Hessian fades away while the loss still falls: that is no failure.
     if history.ending == "singular" and not (values[-1] < values[0] and problem.separation):
         return "the probabilities reached 0 or 1, so the Hessian has no inverse"
-    closing = values[history.epochs >= 0.9 * history.last_epoch].mean()
+    last = _last_phase(settings, history)
+    closing = values[history.epochs >= max(0.9 * history.last_epoch, last.epoch + 1)]
     # A start near the optimum leaves no room to fall, and mere jitter then ends above it.
-    is_noisy = SOLVERS[settings.phase_at(history.last_epoch).solver].stochastic
-    if closing > values[0] * (1.1 if is_noisy else 1.001):
-        return f"the loss ends near {closing:.3g}, above its start of {values[0]:.3g}"
-    return None
+    ceiling = values[0] * (1.1 if SOLVERS[last.solver].stochastic else 1.001)
+    if history.ending == "flat" and problem.objective.loss.convex:
+        return None
+    if not closing.size or closing.mean() <= ceiling:
+        return None
+    loss = "the loss with its penalty" if settings.penalised else "the loss"
+    return f"{loss} {'ends' if values[-1] > ceiling else 'keeps leaping'} above where it began"
 
 
-def _diverged(problem: Problem, settings: Settings, history: History, cause: str) -> Diagnosis:
-    phase = settings.phase_at(max(history.last_epoch - 1, 0))
-    if "learning_rate" not in SOLVERS[phase.solver].uses:
-        why = "Far from the optimum the bowl is a poor guide, and a full step overshoots."
-        cure = Cure("Start from zero", {"start": None})
-        if settings.start is None:
-            cure = Cure("Use the safeguarded solver", {"solver": "auto", "changes": ()})
-    elif _badly_scaled(problem):
+def _diverged(
+    problem: Problem, settings: Settings, history: History, values: Floats, symptom: str
+) -> Diagnosis:
+    phase = _phase_at_fault(settings, history, values)
+    cure = None
+    if not phase.has_rate:
+        why = "Far from the optimum, Newton's full step overshoots."
+        if settings.start and not settings.changes:
+            cure = Cure("Start from zero", {"start": None})
+    elif cures.is_badly_scaled(problem):
         why = "The features' scales are so uneven that this learning rate overshoots."
-        cure = _standardise(settings)
+        cure = cures.standardise(problem, settings)
     else:
-        why = f"A learning rate of {phase.learning_rate:g} jumps right across the valley."
-        cure = _lower_rate(problem, settings)
-    return Diagnosis("diverged", f"Diverged: {cause}. {why}", cure)
+        when = f" from epoch {phase.epoch:,}" if settings.changes else ""
+        why = f"A learning rate of {phase.learning_rate:g}{when} jumps right across the valley."
+        cure = cures.lower_rate(problem, settings, phase)
+    cure = cure or cures.use_automatic_solver(problem, settings)
+    return Diagnosis("diverged", f"Diverged: {symptom}. {why}", cure)
+
+
+def _last_phase(settings: Settings, history: History) -> Change:
+    return settings.phase_at(max(history.last_epoch - 1, 0))
+
+
+def _phase_at_fault(settings: Settings, history: History, values: Floats) -> Change:
+    """The phase that multiplied the loss the most, or else the one whose step failed."""
+    worst, at_fault = 1.0, settings.phase_at(history.last_epoch)
+    ends = [*(phase.epoch for phase in settings.phases[1:]), history.last_epoch]
+    for phase, end in zip(settings.phases, ends, strict=True):
+        during = values[(history.epochs >= phase.epoch) & (history.epochs <= end)]
+        if during.size and not during.max() <= max(worst * during[0], values[0]):
+            worst, at_fault = during.max() / during[0], phase
+            if not np.isfinite(worst):
+                break
+    return at_fault
 
 
 def _stalled(problem: Problem, settings: Settings, value: float) -> Diagnosis:
     if problem.separation and value < FAR:
-        return Diagnosis(
-            "stalled", explain_separation(problem, problem.separation), add_penalty(problem)
-        )
-    cure = Cure("Use cross-entropy", {"loss": "cross_entropy"})
+        why = explain_separation(problem, problem.separation)
+        return Diagnosis("stalled", why, add_penalty(problem, settings))
+    cure = cures.standardise if cures.is_badly_scaled(problem) else cures.use_automatic_solver
     return Diagnosis(
         "stalled",
         "Stalled far from the optimum: the sigmoid is saturated. Where p rounds to 0 or 1, "
         "p(1 − p) is 0, and squared error has no gradient left to follow.",
-        Cure("Standardise the features", {"standardize": True}) if _badly_scaled(problem) else cure,
+        cure(problem, settings),
     )
 
 
-def _stopped(
-    problem: Problem, settings: Settings, history: History, values: Floats, steepness: float
-) -> Diagnosis:
+def _stopped(problem: Problem, settings: Settings, history: History, values: Floats) -> Diagnosis:
+    by_time = history.ending == "time"
     epochs = counted(history.last_epoch, "epoch")
-    opening = f"Stopped after {epochs}"
-    if history.ending == "time":
-        opening = f"Stopped by the time limit after {epochs}"
-    if steepness < FLAT and not settings.tolerance:
-        return Diagnosis("stopped", f"{opening}, at the optimum: tolerance 0 runs every epoch.")
-    solver = SOLVERS[settings.phase_at(history.last_epoch).solver]
-    recent = values[history.epochs >= min(0.9 * history.last_epoch, history.last_epoch - 5)]
-    rises = int((np.diff(recent) > 1e-9 * recent[1:]).sum())
-    frozen = len(values) > 2 and np.allclose(history.betas[-1], history.betas[-2], 1e-9, 1e-12)
-    if solver.stochastic and (rises or frozen):
-        why = "at its noise floor: at a constant rate each row or batch knocks it off the optimum"
-        return Diagnosis("stopped", f"{opening}, {why}.", _lower_rate(problem, settings))
-    if "learning_rate" in solver.uses and (rises > 1 or _zigzags(history)):
+    opening = f"Stopped by the time limit after {epochs}" if by_time else f"Stopped after {epochs}"
+    gaps = values - (problem.best_value or 0.0)
+    if gaps[-1] <= FAR:
+        why = "going on would lower the loss by less than a millionth"
+        return Diagnosis("stopped", f"{opening}, all but at the optimum: {why}.")
+    phase = _last_phase(settings, history)
+    recent = gaps[history.epochs >= (phase.epoch + history.last_epoch) // 2]
+    noise = _noise_floor(problem.objective, settings, phase, history.betas[-1])
+    if not phase.has_rate or _is_improving(recent, noise):
+        why = "still improving: the gradient is not yet zero"
+        cure = cures.run_longer(problem, settings)
+    else:
         why = "oscillating: each step overshoots the bottom of the valley"
-        return Diagnosis("stopped", f"{opening}, {why}.", _lower_rate(problem, settings))
-    more = min(10 * settings.epochs, int(RANGES["epochs"].high))
-    cure = Cure(f"Run {more:,} epochs", {"epochs": more})
-    return Diagnosis(
-        "stopped",
-        f"{opening}, still improving: the gradient is {steepness:.1g}, not yet zero.",
-        cure if more > settings.epochs and history.ending == "epochs" else None,
+        if SOLVERS[phase.solver].stochastic:
+            why = "at its noise floor: at this rate each row or batch knocks it off the optimum"
+        # A last step that happens to lie low takes a lower rate to beat.
+        factor = 0.1 * min(gaps[-1] / recent.mean(), 1)
+        cure = cures.go_on_slower(problem, settings, factor)
+    # A short last batch counts for too much. If it always holds the same rows, no rate mends that.
+    is_biased = phase.solver == "minibatch" and not settings.shuffle
+    if by_time or is_biased or not cure:
+        cure = None if phase.solver == "auto" else cures.use_automatic_solver(problem, settings)
+    return Diagnosis("stopped", f"{opening}, {why}.", cure)
+
+
+def _is_improving(gaps: Floats, noise: float) -> bool:
+    """Whether the distance to the optimum falls at each step, or in ripples that die away."""
+    falls = (np.diff(gaps) <= 0).all() and gaps[-1] < (1 - 1e-9) * gaps[max(len(gaps) - 3, 0)]
+    if gaps[-1] < noise:
+        return bool(falls and len(gaps) > STEADY_FRAMES)
+    earlier, later = np.array_split(gaps, 2)
+    return bool(falls or later.max(initial=0) < (1 if noise else 0.5) * earlier.max())
+
+
+def _noise_floor(objective: Objective, settings: Settings, phase: Change, beta: Floats) -> float:
+    """A generous bound on how far above the optimum a stochastic solver hovers; else zero.
+
+    Theory puts the average at rate × the variance of a batch's gradient / 4. This is four times it.
+    """
+    solver = SOLVERS[phase.solver]
+    if not solver.stochastic:
+        return 0.0
+    slopes = np.atleast_2d(objective.loss.slope(objective.scores(beta), objective.targets))
+    features = objective.matrix.features
+    variance = np.mean(
+        np.square(slopes).sum(axis=0) * (1 + np.einsum("ij,ij->i", features, features))
     )
-
-
-def _zigzags(history: History) -> bool:
-    """The last step all but undoes the one before."""
-    if len(history.epochs) < 3 or history.epochs[-3] != history.last_epoch - 2:
-        return False
-    earlier, later = np.diff(history.betas[-3:], axis=0)
-    return bool(np.linalg.norm(earlier + later) < 0.1 * np.linalg.norm(later))
+    batch_size = settings.batch_size if "batch_size" in solver.uses else 1
+    return float(phase.learning_rate * variance / batch_size)
 
 
 def _perceptron(
@@ -165,31 +218,6 @@ def _perceptron(
             "stopped",
             f"Stopped after {epochs} with {counted(mistakes, 'mistake')}. A perceptron settles "
             "only when its frontier separates the classes.",
-            Cure("Use cross-entropy", {"loss": "cross_entropy"}),
+            cures.use_automatic_solver(problem, settings),
         )
     return Diagnosis("converged", f"Converged: after {epochs} the perceptron makes no mistakes.")
-
-
-def _badly_scaled(problem: Problem) -> bool:
-    mean, spread = problem.objective.matrix.moments
-    return bool(np.hypot(mean, spread).max() > 20)
-
-
-def _standardise(settings: Settings) -> Cure:
-    rate = min(settings.learning_rate, 0.1)
-    label = "Standardise the features" + (", rate 0.1" if rate < settings.learning_rate else "")
-    return Cure(label, {"standardize": True, "learning_rate": rate, "changes": ()})
-
-
-def _lower_rate(problem: Problem, settings: Settings) -> Cure:
-    """A rate that cannot overshoot: the inverse of the steepest curvature there can be."""
-    objective, phase = problem.objective, settings.phases[-1]
-    gram = objective.matrix.gram(np.ones(objective.matrix.rows))
-    steepest = np.linalg.eigvalsh(gram)[-1] / (4 if objective.classes == 2 else 2) + objective.l2
-    safe = (0.1 if SOLVERS[phase.solver].stochastic else 1) / steepest
-    rate = 10.0 ** int(np.floor(np.log10(min(safe, phase.learning_rate / 3))))
-    rate = max(rate, RANGES["learning_rate"].low)
-    changes: dict[str, Any] = {"learning_rate": rate}
-    if settings.changes:
-        changes = {"changes": (*settings.changes[:-1], phase._replace(learning_rate=rate))}
-    return Cure(f"Lower the rate to {rate:g}", changes)

@@ -91,9 +91,10 @@ def point_keys(frames: Frames) -> list[Key]:
 
 def status_html(run: Run) -> str:
     diagnosis = run.diagnosis
-    cure = button(diagnosis.cure.label, "cure") if diagnosis.cure else ""
+    offers = {"cure": diagnosis.cure, "alternative": diagnosis.alternative}
+    buttons = "".join(button(cure.label, action) for action, cure in offers.items() if cure)
     why = diagnosis.explanation.removeprefix(run.status.capitalize()).lstrip(": ")
     return (
         f'<span class="muted">Outcome</span><span class="status {run.status}">{run.status}</span>'
-        f"<span>{escape(why)}</span>{cure}"
+        f"<span>{escape(why)}</span>{buttons}"
     )
