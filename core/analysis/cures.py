@@ -101,13 +101,13 @@ def go_on_slower(problem: Problem, settings: Settings, factor: float) -> Cure | 
     Starting afresh at the lower rate might not get as far as the run already has.
     """
     last, epochs = settings.phases[-1], min(2 * settings.epochs, int(RANGES["epochs"].high))
-    if epochs == settings.epochs or len(settings.phases) > MAX_CHANGES:
+    if epochs == settings.epochs or len(settings.phases) > MAX_CHANGES or is_badly_scaled(problem):
         return None
     rate = _round_down(min(factor * last.learning_rate, safe_rate(problem.objective, last)))
     solver, how = last.solver, ""
-    if solver == "momentum":  # its velocity would carry it past the optimum at any new rate
-        solver, how = "gd", " without momentum,"
-        rate = _round_down(min(last.learning_rate, safe_rate(problem.objective, last)))
+    if solver in ("momentum", "adam"):  # their earlier steps would carry them past the optimum
+        solver, how = "gd", " by gradient descent,"
+        rate = _round_down(safe_rate(problem.objective, last._replace(solver=solver)))
     changes = (*settings.phases[1:], Change(settings.epochs, solver, rate))
     return Cure(f"Go on{how} at rate {rate:g}", {"epochs": epochs, "changes": changes})
 

@@ -121,7 +121,9 @@ def _diverged(
         when = f" from epoch {phase.epoch:,}" if settings.changes else ""
         why = f"A learning rate of {phase.learning_rate:g}{when} jumps right across the valley."
         cure = cures.lower_rate(problem, settings, phase)
-    cure = cure or cures.use_automatic_solver(problem, settings)
+    # Wherever a mended run hands over to Newton's method, its full step may still overshoot.
+    if not cure or any(SOLVERS[later.solver].uses_hessian for later in settings.phases[1:]):
+        cure = cures.use_automatic_solver(problem, settings)
     return Diagnosis("diverged", f"Diverged: {symptom}. {why}", cure)
 
 

@@ -52,21 +52,32 @@ def sweep(base: Settings, objective: Objective, train: Callable[[Settings], Run]
             break
     final = np.array([_final_gap(run) for run in runs])
 
-    def rank(index: int) -> tuple[bool, float]:
-        has_converged = runs[index].status == "converged"
-        return not has_converged, runs[index].epochs if has_converged else final[index]
+    def rank(index: int) -> tuple[int, float]:
+        run = runs[index]
+        if run.status == "converged":
+            return 0, run.epochs
+        return 1 + (run.status == "diverged"), final[index]
 
     best = min(range(len(runs)), key=rank)
-    enough = max(NEAR * gaps(runs[0])[0], 1.5 * final[best])
+    start, floor = gaps(runs[0])[0], _lowest_gap(runs[0], final[best])
+    halfway = (start + floor) / 2
+    enough = min(max(NEAR * start, 1.5 * final[best]), halfway)
 
     def verdict(index: int) -> Verdict:
         if runs[index].status == "diverged":
             return "diverging"
-        if final[index] <= enough:
+        if runs[index].status == "converged" or final[index] <= enough:
             return "right"
-        return "too slow" if index < best else "overshooting"
+        return "too slow" if index <= best else "overshooting"
 
     return Sweep(runs, final, best, [verdict(index) for index in range(len(runs))])
+
+
+def _lowest_gap(run: Run, best_found: float) -> float:
+    """Zero, unless there is no optimum: `gaps` is then the loss itself, which levels off."""
+    if not run.objective.loss.has_probabilities:
+        return best_found
+    return run.objective.value(run.problem.furthest) if run.problem.optimum is None else 0.0
 
 
 def _rates(objective: Objective, stochastic: bool) -> list[float]:

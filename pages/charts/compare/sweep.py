@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.analysis.diagnosis import Cure
+from core.analysis.cures import Cure, is_badly_scaled
 from core.analysis.race import gaps
 from core.analysis.sweep import Sweep, Verdict
 
@@ -19,14 +19,18 @@ from .race import gap_axis
 # Each verdict's colour, marker and meaning.
 VERDICTS: dict[Verdict, tuple[str, str, str]] = {
     "too slow": (RUN_COLORS[0], "circle", "The loss falls, but the epochs run out first."),
-    "right": (RUN_COLORS[1], "diamond", "The run gets about as near the optimum as any."),
+    "right": (RUN_COLORS[1], "diamond", "The run gets over halfway, and about as near as any."),
     "overshooting": ("#b58500", "square", "Steps cross the valley, so the loss cannot settle."),
-    "diverging": (RUN_COLORS[2], "triangle-up", "The loss ends above where it began."),
+    "diverging": (RUN_COLORS[2], "triangle-up", "The loss climbs above where it began."),
 }
 
 
 def best_rate(found: Sweep) -> Cure:
-    settings = found.runs[found.best].settings
+    """The best rate; or, where uneven scales let no rate learn, standardising."""
+    best = found.runs[found.best]
+    settings = best.settings
+    if "right" not in found.verdicts and is_badly_scaled(best.problem):
+        return Cure("Standardise the features", {"standardize": True, "start": None})
     changes = {"solver": settings.solver, "learning_rate": settings.learning_rate, "changes": ()}
     return Cure(f"Use rate {settings.learning_rate:g}", changes)
 
@@ -40,6 +44,9 @@ def sweep_show(found: Sweep, headline_html: str = "") -> Show:
     elif best.problem.optimum is None:
         outcome = "gets lowest, though there is no optimum to reach"
     footer = f"<span>Of these rates, {best.settings.learning_rate:g} does best: it {outcome}."
+    if "right" not in found.verdicts:
+        footer = "<span>No rate gets even halfway to the lowest loss in these epochs."
+        footer += " The features' scales are too uneven." * is_badly_scaled(best.problem)
     if any(run.history.ending == "time" for run in found.runs):
         footer += " The time limit cut some runs short."
     return Show(

@@ -99,3 +99,10 @@ def test_the_sweep_runs_from_too_slow_through_right_to_diverging(name, changes):
     assert len(found.runs) <= MAX_RATES
     assert (np.diff(found.rates) > 0).all()
     assert [found.verdicts[at] for at in (0, found.best, -1)] == ["too slow", "right", "diverging"]
+
+
+def test_a_rate_that_learns_next_to_nothing_is_not_right():
+    run = run_on("pets", epochs=100, standardize=False)
+    found = sweep(run.settings, run.objective, lambda trial: train(run.design.table, trial))
+    assert found.runs[found.best].values[-1] > 0.95 * run.values[0]
+    assert "right" not in found.verdicts
