@@ -147,7 +147,11 @@ class Settings:
 
     def with_phases(self, phases: Sequence[Change]) -> "Settings":
         """A copy with these `phases`, less any that repeats the one before."""
-        changes = [new for old, new in pairwise(phases) if new[1:] != old[1:]]
+        changes = [
+            new
+            for old, new in pairwise(phases)
+            if new.solver != old.solver or (new.has_rate and new.learning_rate != old.learning_rate)
+        ]
         _, solver, rate = phases[0]
         return self.but(solver=solver, learning_rate=rate, changes=changes)
 
@@ -157,7 +161,7 @@ class Settings:
         The other of the two still changes when it did. Epoch 0 means the whole run.
         """
         earlier = [phase for phase in self.phases if phase.epoch < epoch]
-        later = [phase for phase in self.phases if phase.epoch > epoch]
+        later = [change for change in self.changes if change.epoch > epoch]
         now = self.phase_at(epoch)._replace(epoch=epoch)
         return self.with_phases([*earlier, *(phase._replace(**choice) for phase in (now, *later))])
 

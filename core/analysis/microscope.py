@@ -13,6 +13,7 @@ ROWS_WORKED = 3
 
 @dataclass(frozen=True, eq=False)
 class Update:
+    position: Position
     solver: Solver
     rate: float
     batch: Ints | None  # places among the training rows; None for all of them
@@ -37,6 +38,7 @@ def examine(stepper: Stepper, position: Position, state: State, of_class: int) -
     numbers: dict[str, Floats | float] = {
         "β": state.beta,
         "η": rate,
+        "l1": objective.l1,
         "g": objective.gradient(state.beta, batch),
         **{f"old_{symbol}": value for symbol, value in solver.workings(before).items()},
     }
@@ -52,6 +54,7 @@ def examine(stepper: Stepper, position: Position, state: State, of_class: int) -
     scores = objective.weights(state.beta) @ inputs.T
     slopes = loss.slope(scores, objective.targets[..., rows])
     return Update(
+        position,
         solver,
         rate,
         batch,

@@ -51,6 +51,8 @@ class Solver:
     workings: Callable[[Any], dict[str, Floats | float]] = lambda state: {}
     # `formula` for one coefficient, with a place for each number; old_v is v before the update.
     worked: dict[str, str] = field(default_factory=lambda: {"β": "{β} − {η}·{g}"})
+    # The symbol in `worked` that multiplies L1's strength in the proximal step.
+    step_size: str = "η"
 
     @property
     def stochastic(self) -> bool:

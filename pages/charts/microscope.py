@@ -8,7 +8,9 @@ import numpy as np
 
 from core import Run
 from core.analysis.microscope import Update
+from core.arrays import Floats
 from core.data.labels import counted
+from core.stepping import Position
 
 from .marks import Moving
 from .markup import button, number, table
@@ -34,6 +36,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         title += f" for {shorten(run.design.class_names[shown], 20)}"
     if run.settings.standardize:
         title += ", in standardised units"
+    ends = _epoch_ends(run, updates)
     return Text(
         name="microscope",
         title=title,
@@ -41,24 +44,44 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         "gradient g is the mean of residual × x over the rows in use; η is the learning rate. "
         "Paused mid-run, a new solver or rate goes on from here. Click the landscape to choose "
         "the start.",
-        html=Moving([_page(run, update, names, places) for update in updates]),
+        html=Moving([_page(run, u, names, places, ends.get(u.position.epoch)) for u in updates]),
         span=(2, 1),
     )
 
 
-def _page(run: Run, update: Update, names: dict[int, str], places: dict[int, int]) -> str:
+def _epoch_ends(run: Run, updates: Sequence[Update]) -> dict[int, Floats]:
+    """β at the end of each epoch that takes several updates: the next step, stepping by epoch."""
+    updates_in = run.stepper().updates_in
+    epochs = {update.position.epoch for update in updates}
+    several = sorted(epoch for epoch in epochs if epoch < run.epochs and updates_in(epoch) > 1)
+    states = run.states_at([Position(epoch + 1) for epoch in several])
+    return {epoch: state.beta for epoch, state in zip(several, states, strict=True)}
+
+
+def _page(
+    run: Run, update: Update, names: dict[int, str], places: dict[int, int], end: Floats | None
+) -> str:
+    epoch, done = update.position
+
+    def ending(place: int) -> str:
+        text = "" if end is None else f"… at epoch {epoch + 1:,}: {_figure(end[place])}"
+        return text and f' <span class="clause">{text}</span>'
+
     rules = "".join(
         f"<tr><th>{escape(names[column])}</th>"
         f"<td>g = {_figure(np.asarray(update.numbers['g'])[place])}</td>"
-        f"<td>{worked_rule(update, place, bool(run.objective.l1 and column))}</td></tr>"
+        f"<td>{worked_rule(update, place, bool(run.objective.l1 and column))}"
+        f"{ending(place)}</td></tr>"
         for column, place in places.items()
         if update.new is not None
     )
     remarks = [] if rules else ["H has no inverse, so there is no next step."]
+    if (count := run.stepper().updates_in(epoch)) > 1:
+        remarks.append(f"This is update {done + 1:,} of the epoch's {count:,}.")
     if (hidden := run.objective.matrix.width - len(names)) > 0:
         remarks.append(f"Not shown: {counted(hidden, 'more term')}.")
     if run.objective.l1 and "learning_rate" in update.solver.uses:
-        remarks.append("shrink moves a number towards 0 by step size × L1, and stops at 0.")
+        remarks.append("shrink(b, s) moves b towards 0 by s, and stops at 0.")
     return (
         f'<div class="microscope fitted"><div class="rule"><span class="formula">'
         f"{_clauses(update.solver.formula)}</span>{button('Show the code', 'source')}</div>"
@@ -83,9 +106,9 @@ def worked_rule(update: Update, place: int, is_shrunk: bool) -> str:
 
     clauses = []
     for symbol, template in update.solver.worked.items():
-        sums = _SYMBOL.sub(filled, template).replace("·", " × ")
         if symbol == "β" and is_shrunk and "learning_rate" in update.solver.uses:
-            sums = f"shrink({sums})"
+            template = f"shrink({template}, {{{update.solver.step_size}}}·{{l1}})"
+        sums = _SYMBOL.sub(filled, template).replace("·", " × ")
         result = _figure(update.new[place] if symbol == "β" else value(symbol))
         clauses.append(f'<span class="clause">{symbol} ← {sums} = <b>{result}</b></span>')
     return " ".join(clauses)

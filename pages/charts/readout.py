@@ -1,11 +1,13 @@
 """The words and numbers round the Train charts."""
 
 from html import escape
+from itertools import groupby
 
 import numpy as np
 
 from core import Run
 from core.analysis.thresholds import threshold_of
+from core.solvers import SOLVERS
 
 from .frames import Frames, class_titles
 from .loss import plotted_loss
@@ -87,6 +89,13 @@ def point_keys(frames: Frames) -> list[Key]:
         drawn = f"a sample of {len(sample.rows):,} of {sample.total:,} rows is drawn"
         keys.append(Key(drawn, "@muted", shape="circle"))
     return keys
+
+
+def solvers_used(run: Run) -> str:
+    """Those that ran, in order: “Gradient descent, then Adam”."""
+    phases = [phase for phase in run.settings.phases if phase.epoch < max(run.epochs, 1)]
+    names = [name for name, _ in groupby(phase.solver for phase in phases)]
+    return ", then ".join(SOLVERS[name].label for name in names)
 
 
 def status_html(run: Run) -> str:

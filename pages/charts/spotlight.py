@@ -54,7 +54,7 @@ def lit_landscape(chart: Chart, land: Landscape, updates: Sequence[Update]) -> C
     )
     marks: list[Mark] = [Line(Moving(hops[..., 0]), Moving(hops[..., 1]), LIT)]
     marks.append(Dots(Moving(hops[:, 1, 0]), Moving(hops[:, 1, 1]), LIT, size=7))
-    keys = [Key("next", LIT)]
+    keys = [Key("next update", LIT)]
     bowls = {
         frame: land.bowl(update.new, update.hessian, update.old)
         for frame, update in enumerate(updates)

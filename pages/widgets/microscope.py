@@ -27,7 +27,7 @@ def switch(work: Workspace) -> None:
 
 
 def start_at(work: Workspace, land: Landscape, x: float, y: float) -> None:
-    work.change(start=[float(f"{value:.4g}") for value in land.beta_at(x, y)], changes=())
+    work.change(start=[float(f"{value:.4g}") for value in land.beta_at(x, y)])
 
 
 @st.dialog("The solver's source", width="large")

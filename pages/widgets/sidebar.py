@@ -82,10 +82,12 @@ def _changes_of_course(work: Workspace) -> None:
         with work.reporting():
             work.change(changes=())
 
+    settings = work.settings
     lines = [
-        f"From epoch {epoch:,}: {SOLVERS[name].label}"
-        + f", rate {rate:g}" * ("learning_rate" in SOLVERS[name].uses)
-        for epoch, name, rate in work.settings.phases
+        f"From epoch {phase.epoch:,}: {SOLVERS[phase.solver].label}"
+        + f", rate {phase.learning_rate:g}" * phase.has_rate
+        + " (needs more epochs)" * (phase.epoch >= settings.epochs)
+        for phase in (settings.phases[0], *settings.changes)
     ]
     st.caption("  \n".join(lines))
     st.button("Undo the changes of course", on_click=releasable("undo course", undo))
@@ -160,8 +162,8 @@ def _objective(work: Workspace) -> None:
         two_classes = len(work.results.design(settings).classes) == 2
     except InputError:
         two_classes = True
-    solvers = [SOLVERS[phase.solver] for phase in settings.phases]
-    losses = [name for name in LOSSES if all(name in solver.losses for solver in solvers)]
+    solvers = [settings.solver, *(change.solver for change in settings.changes)]
+    losses = [name for name in LOSSES if not any(refusal(solver, name, 0) for solver in solvers)]
     losses = [
         name for name in losses if two_classes or LOSSES[name].convex or name == settings.loss
     ]
@@ -178,7 +180,7 @@ def _objective(work: Workspace) -> None:
         **bound("loss", settings.loss, choose_loss),
     )
     no_penalty = not LOSSES[settings.loss].has_probabilities
-    no_l1 = refusal(settings.solver, settings.loss, 1.0)
+    no_l1 = next(filter(None, (refusal(solver, settings.loss, 1) for solver in solvers)), None)
     number_setting(
         "L1 penalty",
         "l1",

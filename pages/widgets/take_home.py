@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import export
-from core.solvers import SOLVERS
+from pages.charts.readout import solvers_used
 from pages.charts.training import Stage, training_show
 
 from .downloads import csv_button, file_button
@@ -14,7 +14,7 @@ from .workspace import Workspace
 
 def buttons(work: Workspace, stage: Stage) -> None:
     run, loading = stage.kept.run, _loading(work)
-    title = f"{work.dataset.title}: {SOLVERS[run.settings.solver].label}"
+    title = f"{work.dataset.title}: {solvers_used(run)}"
     file_button(
         "Offline player (HTML)",
         "logitlab-run.html",

@@ -93,15 +93,12 @@ class Workspace:
 
     def steer(self, **changes: Any) -> None:
         """A new solver or rate: from here if paused under the microscope, else from the start."""
-        step, phases = self.step, self.settings.phases
-        _, solver, rate = phases[-1]._replace(**changes)
-        epoch = step.epoch + bool(step.update) if step else 0
-        if self.view.flag("microscope") and 0 < epoch < self.run().epochs:
-            earlier = [phase for phase in phases[1:] if phase.epoch < epoch]
-            self.change(changes=[*earlier, (epoch, solver, rate)])
+        epoch = self.step.epoch + bool(self.step.update) if self.step else 0
+        if not (self.view.flag("microscope") and 0 < epoch < self.run().epochs):
+            epoch = 0
+        self.settings, self.step = self.settings.steered(epoch, **changes), None
+        if epoch:
             self.go_to(Position(epoch), playing=True)
-        else:
-            self.change(solver=solver, learning_rate=rate, changes=())
 
     def choose(self, source: Source) -> None:
         """Another dataset starts with its own settings; other options keep the user's."""

@@ -44,3 +44,27 @@ def test_what_only_the_table_can_tell():
         train(iris, Settings(target="species", solver="gd", loss="squared"))
     with pytest.raises(InputError, match="start has 2 numbers"):
         train(iris, Settings(target="species", start=(0, 1)))
+
+
+GD_THEN_ADAM = Settings(target="y", solver="gd", learning_rate=1, changes=[(40, "adam", 0.1)])
+
+
+@pytest.mark.parametrize(
+    ("epoch", "choice", "phases"),
+    [
+        (20, {"learning_rate": 3}, [(0, "gd", 1), (20, "gd", 3), (40, "adam", 3)]),
+        (20, {"solver": "sgd"}, [(0, "gd", 1), (20, "sgd", 1), (40, "sgd", 0.1)]),
+        (50, {"learning_rate": 3}, [(0, "gd", 1), (40, "adam", 0.1), (50, "adam", 3)]),
+        (40, {"solver": "gd", "learning_rate": 1}, [(0, "gd", 1)]),
+        (0, {"learning_rate": 3}, [(0, "gd", 3), (40, "adam", 3)]),
+        (0, {"solver": "newton"}, [(0, "newton", 1)]),
+    ],
+)
+def test_steering_changes_only_what_was_chosen(epoch, choice, phases):
+    assert list(GD_THEN_ADAM.steered(epoch, **choice).phases) == phases
+
+
+def test_a_change_after_the_last_epoch_is_kept_but_is_no_phase():
+    short = GD_THEN_ADAM.but(epochs=40)
+    assert [phase.solver for phase in short.phases] == ["gd"]
+    assert short.but(epochs=41).phases[-1].solver == "adam"

@@ -14,6 +14,7 @@ from core.source import Source
 from core.stepping import Position
 from pages.charts.microscope import worked_rule
 from pages.charts.packing import pack
+from pages.charts.readout import solvers_used
 from pages.charts.show import Chart
 from pages.charts.training import training_show
 from pages.widgets import staging
@@ -67,22 +68,32 @@ def test_every_chart_works_for_every_run(name, changes, microscope):
             assert -np.inf < low < high < np.inf, chart.name
 
 
+def shrink(number, by):
+    return math.copysign(max(abs(number) - by, 0), number)
+
+
 def on_a_calculator(sums):
     python = sums.replace("−", "-").replace("×", "*").replace("^", "**").replace("²", "**2")
-    return eval(python.replace(",", "").replace("√", "sqrt"), {"sqrt": math.sqrt})
+    return eval(
+        re.sub(r",(?=\d)", "", python).replace("√", "sqrt"), {"sqrt": math.sqrt, "shrink": shrink}
+    )
 
 
-@pytest.mark.parametrize("name", ["pets", "iris"])
+@pytest.mark.parametrize(("name", "l1"), [("pets", 0), ("iris", 0), ("pets", 0.05)])
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_the_microscope_reproduces_the_next_step(solver, name):
-    run = workspace_on(name, solver=solver, learning_rate=0.3, l2=0.01, epochs=6, tolerance=0).run()
+def test_the_microscope_reproduces_the_next_step(solver, name, l1):
+    penalty = {"l1": l1 * SOLVERS[solver].supports_l1, "l2": 0.01}
+    run = workspace_on(
+        name, solver=solver, learning_rate=0.3, epochs=6, tolerance=0, **penalty
+    ).run()
     stepper = run.stepper()
     at = Position(2, 3) if SOLVERS[solver].stochastic else Position(2)
     state, following = run.states_at([at, stepper.after(at)])
     update = examine(stepper, at, state, 1)
     for place, expected in enumerate(following.beta):
         clauses = re.findall(
-            r"(\w) ← (.*?) = <b>(.*?)</b>", html.unescape(worked_rule(update, place, False))
+            r"(\w) ← (.*?) = <b>(.*?)</b>",
+            html.unescape(worked_rule(update, place, bool(l1 and place))),
         )
         for _, sums, result in clauses:
             assert on_a_calculator(sums) == pytest.approx(
@@ -93,6 +104,23 @@ def test_the_microscope_reproduces_the_next_step(solver, name):
         np.testing.assert_allclose(
             update.hessian @ update.numbers["d"], update.numbers["g"], atol=1e-12
         )
+
+
+@pytest.mark.parametrize("solver", ["sgd", "minibatch"])
+def test_the_microscope_also_gives_the_next_epoch_of_a_stochastic_solver(solver):
+    work = workspace_on("pets", solver=solver, learning_rate=0.1, epochs=3)
+    stage = staging.stage_of(work, work.run(), None, microscope=True)
+    (panel,) = training_show(stage, stage.kept).only(["microscope"]).panels
+    page = panel.html.frames[1]
+    shown = [on_a_calculator(text) for text in re.findall(r"at epoch 2: (.*?)<", page)]
+    assert shown == pytest.approx(work.run().history.betas[2], rel=1e-4)
+    assert "This is update 1 of" in page
+
+
+def test_the_solvers_named_are_those_that_ran():
+    changes = [(5, "gd", 0.5), (10, "newton", 1), (90, "adam", 0.1)]
+    run = workspace_on("chd", changes=changes).run()
+    assert solvers_used(run) == "Gradient descent, then Newton's method"
 
 
 def test_the_microscope_works_a_row_as_a_student_would():
