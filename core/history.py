@@ -13,10 +13,10 @@ from .settings import Settings
 from .solvers.base import SingularHessian, State
 from .stepping import Position, Stepper
 
-MOST_FRAMES, FEWEST_FRAMES = 400, 24
+MAX_FRAMES, MIN_FRAMES = 400, 24
 CLOSING_FRAMES = 6  # consecutive epochs at the end, where an oscillation shows
 FRAME_WORK = 6_000_000  # rows × classes that all the frames of a run may add up to
-MOST_CHECKPOINTS, CHECKPOINT_NUMBERS = 2000, 50_000
+MAX_CHECKPOINTS, CHECKPOINT_NUMBERS = 2000, 50_000
 OVERFLOW = 1e100
 
 Ending = Literal["epochs", "flat", "overflow", "singular", "time"]
@@ -53,7 +53,7 @@ class _OutOfTime(Exception):
 def frame_epochs(epochs: int, objective: Objective) -> list[int]:
     """Every epoch at first, then ever sparser. Large problems keep fewer."""
     cost = objective.matrix.rows * (objective.classes - 1) + 60 * objective.size
-    most = min(max(FRAME_WORK // cost, FEWEST_FRAMES), MOST_FRAMES)
+    most = min(max(FRAME_WORK // cost, MIN_FRAMES), MAX_FRAMES)
     if epochs <= most:
         return list(range(epochs + 1))
     dense = max(most // 4, 12)
@@ -84,13 +84,13 @@ def record(
             return "overflow"
         if not objective.loss.has_probabilities:
             return "flat" if settings.tolerance and objective.value(beta) == 0 else None
-        flat = settings.tolerance and _steepness(objective, state) < settings.tolerance
+        flat = settings.tolerance and _gradient_norm(objective, state) < settings.tolerance
         return "flat" if flat and has_arrived(state) else None
 
     stepper = Stepper(objective, settings, pause)
     frames = set(frame_epochs(settings.epochs, objective))
     for change in settings.changes:
-        frames |= {*range(change.epoch, min(change.epoch + FEWEST_FRAMES, settings.epochs))}
+        frames |= {*range(change.epoch, min(change.epoch + MIN_FRAMES, settings.epochs))}
     with np.errstate(all="ignore"):
         states, clock, ending = _follow(stepper, _stops(frames, settings, objective), ending_at)
     kept = sorted((frames & states.keys()) | {max(states)})
@@ -103,14 +103,14 @@ def record(
     )
 
 
-def _steepness(objective: Objective, state: State) -> float:
+def _gradient_norm(objective: Objective, state: State) -> float:
     """Without another pass over the rows, where the solver has made it already."""
     return objective.gradient_norm(state.beta, getattr(state, "gradient", None))
 
 
 def _stops(frames: set[int], settings: Settings, objective: Objective) -> list[int]:
     """The frames, and evenly spaced checkpoints that keep a replay short."""
-    count = min(MOST_CHECKPOINTS, CHECKPOINT_NUMBERS // objective.size + 1)
+    count = min(MAX_CHECKPOINTS, CHECKPOINT_NUMBERS // objective.size + 1)
     gap = max(settings.epochs // count, 200)
     return sorted(frames | {*range(0, settings.epochs, gap)})[1:]
 

@@ -24,7 +24,7 @@ from .diagnosis import explain_separation
 from .separation import Separation, separated_margins
 
 CONFIDENCE = 0.95
-_REACH = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate
+_CRITICAL_Z = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate
 _ENDED_SHORT = (
     "The fit ended short of the optimum, so these estimates may be off, and no standard error "
     "holds. Look for an extreme value, or for columns that nearly copy each other."
@@ -143,7 +143,7 @@ class Inference:
         """The terms, the intercept among them, that have no finite estimate for some class."""
         names = self.design.encoder.term_names
         finite = self.is_finite.reshape(-1, len(names)).all(axis=0)
-        return [name for name, is_finite in zip(names, finite, strict=True) if not is_finite]
+        return [names[place] for place in np.flatnonzero(~finite)]
 
     @property
     def features_without_estimate(self) -> list[str]:
@@ -165,7 +165,11 @@ class Inference:
         if self.has_errors:
             error = np.linalg.norm(self._reported(self._root.T), axis=0)
             error[~self.is_finite] = np.nan
-        z, low, high = estimate / error, estimate - _REACH * error, estimate + _REACH * error
+        z, low, high = (
+            estimate / error,
+            estimate - _CRITICAL_Z * error,
+            estimate + _CRITICAL_Z * error,
+        )
         columns = {"estimate": estimate, "std_error": error, "z": z, "p_value": 2 * ndtr(-abs(z))}
         with np.errstate(over="ignore"):
             odds = {"odds_ratio": estimate, "odds_ratio_low": low, "odds_ratio_high": high}
@@ -236,7 +240,7 @@ class Inference:
         x = np.insert(encoder.encode(values), 0, 1, axis=1)
 
         scores = objective.weights(self.beta) @ x.T
-        log_odds, reach = objective.loss.log_odds(scores, of_class), np.full(len(x), np.nan)
+        log_odds, half_width = objective.loss.log_odds(scores, of_class), np.full(len(x), np.nan)
         if self.has_errors:
             # The delta method: log-odds rise with the class's score and fall with its rivals'.
             by_class = np.delete(objective.by_class(self.beta) @ x.T, of_class, axis=0)
@@ -244,9 +248,9 @@ class Inference:
             slopes = np.insert(-rivals / rivals.sum(axis=0), of_class, 1, axis=0)
             gradients = (slopes.T[:, :, None] * x[:, None]).reshape(len(x), -1)
             gradients = gradients[:, objective.pinned :]
-            reach = _REACH * np.linalg.norm(gradients @ self._root, axis=1)
-            reach[~self._is_estimable(gradients)] = np.nan
-        band = {"low": expit(log_odds - reach), "high": expit(log_odds + reach)}
+            half_width = _CRITICAL_Z * np.linalg.norm(gradients @ self._root, axis=1)
+            half_width[~self._is_estimable(gradients)] = np.nan
+        band = {"low": expit(log_odds - half_width), "high": expit(log_odds + half_width)}
         return pd.DataFrame({"value": varied.levels or grid, "probability": expit(log_odds)} | band)
 
     @lazy

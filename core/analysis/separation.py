@@ -12,9 +12,9 @@ from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from ..solvers.auto import EXACT, SHORT_STEP, minimise, rough_optimum
 from .separating_program import Margins
 
-SURE_CURVATURE = 1e-12  # the least eigenvalue of a Hessian with ones on its diagonal
-LARGEST_PROGRAM = 200  # coefficients
-MOST_SUBSETS = 40
+MIN_CURVATURE = 1e-12  # the least eigenvalue of a Hessian with ones on its diagonal
+MAX_PROGRAM_SIZE = 200  # coefficients
+MAX_SUBSETS = 40
 
 
 class Separation(NamedTuple):
@@ -37,7 +37,7 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     if _makes_no_mistake(objective, fitted):
         return Separation(True, _terms_of_complete(objective, fitted) if named else ())
     if objective.size > MAX_HESSIAN_SIZE:
-        return _without_program(objective, fitted, _by_weight(objective, fitted))
+        return _without_program(objective, fitted, _by_effect_size(objective, fitted))
     if not (suspects := _suspects(objective, fitted)).size:
         return None
     if not _fits_program(objective, suspects):
@@ -45,7 +45,7 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     margins = _margins(objective, suspects)
     if not (strict := margins.separable()).any():
         return None
-    terms = _fewest(margins, strict, suspects) if named else ()
+    terms = _minimal_terms(margins, strict, suspects) if named else ()
     return Separation(bool((strict == margins.is_rival).all()), terms)
 
 
@@ -73,7 +73,7 @@ def _makes_no_mistake(objective: Objective, beta: Floats) -> bool:
 
 def _overlaps(objective: Objective, beta: Floats) -> bool:
     """Proof that the classes overlap. If they do in a sample, they do in the whole."""
-    sample = objective.sample
+    sample = objective.subsample
     if sample and _step_is_small(sample, rough_optimum(sample, beta), whole=False):
         return True
     return _step_is_small(objective, beta)
@@ -89,7 +89,7 @@ def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bo
     scale = np.sqrt(hessian.diagonal()) + 1e-150
     unit = hessian / scale / scale[:, None]
     try:
-        np.linalg.cholesky(unit - SURE_CURVATURE * np.eye(len(unit)))
+        np.linalg.cholesky(unit - MIN_CURVATURE * np.eye(len(unit)))
     except np.linalg.LinAlgError:
         if not whole or not _only_redundant(objective, unit):
             return False
@@ -102,32 +102,32 @@ def _only_redundant(objective: Objective, unit: Floats) -> bool:
     gram = objective.matrix.gram()
     scale = np.sqrt(gram.diagonal()) + 1e-150
     redundant = (np.linalg.eigvalsh(gram / scale / scale[:, None]) < 1e-14).sum()
-    flat = (np.linalg.eigvalsh(unit) < SURE_CURVATURE).sum()
+    flat = (np.linalg.eigvalsh(unit) < MIN_CURVATURE).sum()
     return bool(flat <= redundant * (objective.classes - 1))
 
 
 def _suspects(objective: Objective, fitted: Floats) -> Ints:
     """The terms whose standard errors have exploded, as those that separate rows must."""
-    terms = _by_weight(objective, fitted)
-    if objective.size <= MOST_SUBSETS and objective.matrix.small:
+    terms = _by_effect_size(objective, fitted)
+    if objective.size <= MAX_SUBSETS and objective.matrix.small:
         return terms
     variances = (inverse_root(objective.hessian(fitted)) ** 2).sum(axis=1)
     standardised = objective.by_class(variances).max(axis=0) * objective.column_scales[1] ** 2
     return terms[standardised[terms + 1] > 1e3]
 
 
-def _sizes(objective: Objective, beta: Floats) -> Floats:
+def _effect_sizes(objective: Objective, beta: Floats) -> Floats:
     """How far a standard deviation of each term moves the log-odds."""
     return (np.ptp(objective.by_class(beta), axis=0) * objective.column_scales[1])[1:]
 
 
-def _by_weight(objective: Objective, beta: Floats) -> Ints:
+def _by_effect_size(objective: Objective, beta: Floats) -> Ints:
     """Every term, the most influential first."""
-    return np.argsort(-_sizes(objective, beta), kind="stable")
+    return np.argsort(-_effect_sizes(objective, beta), kind="stable")
 
 
 def _fits_program(objective: Objective, terms: Ints) -> bool:
-    return (len(terms) + 1) * (objective.classes - 1) <= LARGEST_PROGRAM
+    return (len(terms) + 1) * (objective.classes - 1) <= MAX_PROGRAM_SIZE
 
 
 def _margins(objective: Objective, terms: Ints) -> Margins:
@@ -135,26 +135,26 @@ def _margins(objective: Objective, terms: Ints) -> Margins:
 
 
 def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
-    terms = _by_weight(objective, fitted)
-    if (alone := terms[_alone(objective)[0][terms]]).size:
+    terms = _by_effect_size(objective, fitted)
+    if (alone := terms[_separate_alone(objective)[0][terms]]).size:
         return (int(alone[0]),)
-    sizes = _sizes(objective, fitted)[terms]
+    sizes = _effect_sizes(objective, fitted)[terms]
     major = terms[sizes > sizes[0] / 50]
     if not objective.matrix.small and len(major) < len(terms) and _fits_program(objective, major):
         margins = _margins(objective, major)
         if margins.smallest_weights(margins.is_rival, list(range(len(major)))) is not None:
-            return _fewest(margins, margins.is_rival, major)
+            return _minimal_terms(margins, margins.is_rival, major)
     # Too many for a program: the most influential may well be enough.
-    leaders = terms[: LARGEST_PROGRAM // (objective.classes - 1) - 1]
+    leaders = terms[: MAX_PROGRAM_SIZE // (objective.classes - 1) - 1]
     if len(leaders) < len(terms):
         fewer = objective.on(objective.matrix.features[:, leaders], objective.labels)
         if not _makes_no_mistake(fewer, minimise(fewer)):
             return tuple(terms.tolist())
     margins = _margins(objective, leaders)
-    return _fewest(margins, margins.is_rival, leaders)
+    return _minimal_terms(margins, margins.is_rival, leaders)
 
 
-def _alone(objective: Objective) -> tuple[Bools, Bools]:
+def _separate_alone(objective: Objective) -> tuple[Bools, Bools]:
     """The terms that separate by themselves: every class from every other, and any rows at all."""
     features, labels = objective.matrix.features, objective.labels
     low, high = np.empty((2, objective.classes, features.shape[1]))
@@ -171,16 +171,16 @@ def _alone(objective: Objective) -> tuple[Bools, Bools]:
 
 def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Separation | None:
     """For more than a program can hold: single terms, then whether the scores run away late on."""
-    if (alone := np.flatnonzero(_alone(objective)[1])).size:
+    if (alone := np.flatnonzero(_separate_alone(objective)[1])).size:
         return Separation(False, tuple(alone.tolist()))
     drift = _drift(objective, fitted)
     if np.abs(objective.scores(drift)).max() < 1:
         return None
-    moved = _sizes(objective, drift)
+    moved = _effect_sizes(objective, drift)
     return Separation(False, tuple(suspects[moved[suspects] > 1e-3 * moved.max()].tolist()))
 
 
-def _fewest(margins: Margins, strict: Bools, terms: Ints) -> tuple[int, ...]:
+def _minimal_terms(margins: Margins, strict: Bools, terms: Ints) -> tuple[int, ...]:
     """Terms that separate all the `strict` margins, with none to spare.
 
     Among few terms every smaller set is tried too, so that no fewer will do.
@@ -192,11 +192,11 @@ def _fewest(margins: Margins, strict: Bools, terms: Ints) -> tuple[int, ...]:
 
     everything = list(range(len(terms)))
     kept = used(everything) or everything
-    for place in kept[::-1][:MOST_SUBSETS]:
+    for place in kept[::-1][:MAX_SUBSETS]:
         if place in kept and len(kept) > 1:
             kept = used([other for other in kept if other != place]) or kept
     for count in range(1, len(kept)):
-        if comb(len(terms), count) > MOST_SUBSETS:
+        if comb(len(terms), count) > MAX_SUBSETS:
             break
         subsets = (used(list(subset)) for subset in combinations(everything, count))
         if fewer := next(filter(None, subsets), None):

@@ -54,8 +54,8 @@ def _qr(objective: Objective, scores: Floats) -> Floats:
     upper = np.zeros((objective.size, objective.size))
     for rows in objective.matrix.spans(max(4 * objective.size, 2048) // (classes - 1)):
         roots = _covariance_roots(p[:, rows])
-        block = roots[:, :, 1:, None] * objective.matrix.take(rows)[:, None, None, :]
-        upper = np.linalg.qr(np.vstack([upper, block.reshape(-1, objective.size)]), mode="r")
+        block = roots[:, :, 1:, None] * objective.matrix.columns(rows).T[:, None, None, :]
+        upper = np.asarray(np.linalg.qr(np.vstack([upper, block.reshape(-1, objective.size)]), "r"))
     return upper / np.sqrt(objective.matrix.rows)
 
 

@@ -11,8 +11,8 @@ from scipy.special import expit
 
 from ..arrays import Floats, Ints
 
-LARGEST_EXPONENT = 700.0  # e to a much higher power overflows
-MOST_FLOAT_TARGETS = 100_000
+MAX_EXPONENT = 700.0  # e to a much higher power overflows
+MAX_FLOAT_TARGETS = 100_000
 
 
 class Loss(ABC):
@@ -78,7 +78,7 @@ class CrossEntropy(TwoClassLoss):
         # Through the odds against the true class, so that a tiny residual keeps its digits.
         signs = 1.0 - 2.0 * targets
         against = scores * signs
-        odds = np.exp(np.minimum(against, LARGEST_EXPONENT))
+        odds = np.exp(np.minimum(against, MAX_EXPONENT))
         total = np.add.reduce(np.maximum(np.log1p(odds), against))
         return float(total), signs * odds / (1.0 + odds)
 
@@ -139,7 +139,7 @@ class Softmax(Loss):
     def targets(self, labels: Ints) -> Floats:
         """One-hot, shape (classes, rows). Floats are quicker; booleans take less memory."""
         one_hot = np.arange(self.classes)[:, None] == labels
-        return one_hot.astype(float) if one_hot.size <= MOST_FLOAT_TARGETS else one_hot
+        return one_hot.astype(float) if one_hot.size <= MAX_FLOAT_TARGETS else one_hot
 
     def of_rows(self, scores: Floats, targets: Floats) -> Floats:
         return _log_sum_exp(scores) - (scores * targets).sum(axis=-2)

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints, Rows
 from ..lazy import lazy
 
 SMALL_CELLS = 1 << 17
-GLANCE_ROWS = 1024
+MIN_SAMPLED_ROWS = 1024
 PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
 OUTLIER_RATIO = 1e3  # of a feature's standard deviation to its typical deviation
 
@@ -95,7 +95,7 @@ class Matrix:
 
     @lazy
     def rough_moments(self) -> tuple[Floats, Floats]:
-        """`moments` from a spread of the rows: good enough for a yardstick, and far quicker."""
+        """`moments` from a spread of the rows: good enough for scaling, and far quicker."""
         if (stride := self._stride) == 1:
             return self.moments
         mean, spread = _moments(self.features[::stride])
@@ -124,7 +124,7 @@ class Matrix:
     @property
     def _stride(self) -> int:
         """Odd, since tables often alternate between classes."""
-        stride = self.rows // max(GLANCE_ROWS, 6 * self.width)
+        stride = self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
         return 1 if self.small or stride < 2 else stride | 1
 
     @lazy

@@ -17,7 +17,7 @@ from .matrix import SMALL_CELLS, Matrix
 from .softmax_hessian import softmax_hessian
 
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
-MOST_LISTED = 2000  # rows
+MAX_LISTED_ROWS = 2000  # rows
 FAR_OFFSET = 1e3  # standard deviations between a feature's mean and zero
 
 
@@ -59,7 +59,7 @@ class Objective:
         return other
 
     @lazy
-    def sample(self) -> "Objective | None":
+    def subsample(self) -> "Objective | None":
         """The same problem on evenly spaced rows, if so few can stand in for all."""
         stride = min(self.matrix.rows // max(60 * self.size, 1000), 16)
         if stride >= 3:
@@ -214,7 +214,7 @@ class Objective:
 
     def examples(self, rows: Rows) -> Iterable[tuple[Floats, float]]:
         """Rows one at a time, as (x, y). For two classes."""
-        if self.matrix.rows > MOST_LISTED or not self.matrix.small:
+        if self.matrix.rows > MAX_LISTED_ROWS or not self.matrix.small:
             return zip(self.matrix.take(rows), self.targets[rows].tolist(), strict=True)
         listed = self._listed
         return listed[rows] if isinstance(rows, slice) else map(listed.__getitem__, rows.tolist())

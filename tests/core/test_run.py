@@ -6,7 +6,7 @@ from sklearn.model_selection import train_test_split
 
 from core import load_dataset, train
 from core.data.split import held_out
-from core.history import MOST_FRAMES
+from core.history import MAX_FRAMES
 from core.run import solve
 from core.solvers import SOLVERS
 from core.stepping import Position
@@ -20,7 +20,7 @@ def pets_run(**changes):
 
 def test_a_long_run_keeps_few_frames_dense_at_the_start():
     epochs = pets_run(epochs=100_000, tolerance=0).history.epochs
-    assert len(epochs) <= MOST_FRAMES
+    assert len(epochs) <= MAX_FRAMES
     assert epochs[:50].tolist() == list(range(50))
     assert epochs[-1] == 100_000
 

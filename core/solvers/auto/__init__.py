@@ -1,23 +1,15 @@
-"""The workhorse: the cheapest good estimate of Newton's step, cut back until the objective falls.
+"""The default solver: a line search along the cheapest good estimate of Newton's step.
 
-`iteration` is the step, `opening` the first leap, `bowls` the estimates of the Hessian, and
-`sparse` deals with L1.
+`iteration` takes the steps, from an `initial_guess`, with a `preconditioner` that estimates the
+Hessian and under an L1 penalty a direction from `l1`. `minimisation` runs them to the end, and
+`refinement` confirms an unpenalised optimum.
 """
 
 from ..base import CROSS_ENTROPY_ONLY, Solver
-from .iteration import (
-    EXACT,
-    MAX_STEPS,
-    SHORT_STEP,
-    Result,
-    first,
-    minimise,
-    rough_optimum,
-    search,
-    update,
-    watched,
-)
+from .iteration import init, rough_optimum, update
+from .minimisation import EXACT, MAX_STEPS, SHORT_STEP, Result, minimise, search
 from .refinement import Refined, refine
+from .watching import watched
 
 __all__ = [
     "EXACT",
@@ -26,12 +18,10 @@ __all__ = [
     "SOLVER",
     "Refined",
     "Result",
-    "first",
     "minimise",
     "refine",
     "rough_optimum",
     "search",
-    "update",
     "watched",
 ]
 
@@ -40,7 +30,7 @@ SOLVER = Solver(
     help="The fastest safe way to the optimum: Newton's method with safeguards.",
     formula="d = a safeguarded H⁻¹g;  β ← β − α·d",
     update=update,
-    init=first,
+    init=init,
     uses=frozenset(),
     losses=CROSS_ENTROPY_ONLY,
     workings=lambda state: {"d": state.direction, "α": state.length},

@@ -1,71 +1,68 @@
-"""One step of `auto`, and the loop that takes it to the optimum."""
+"""The steps of `auto`: β ← β − α·d, with d from preconditioned L-BFGS and α by Armijo's rule.
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from math import inf, isnan, nan
+With a fresh, exact Hessian as the preconditioner, d is Newton's step.
+"""
+
+from math import inf, isnan
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from ...model.cholesky import Cholesky
 from ...model.objective import Objective
 from ..base import Step
 from ..lbfgs import Pairs, remember, two_loops
 from ..line_search import Move, backtrack
-from . import sparse
-from .bowls import Bowl, forget, inverse, next_bowl
-from .opening import opening, stretch
+from . import l1
+from .initial_guess import first_step_scale, initial_guess
+from .preconditioner import Preconditioner, choose, inverse, least_pivot
+from .watching import notify_watcher
 
-EXACT = 1e-10
-ROUGH = 1e-2  # a sample's optimum is no nearer than this to the real one
-MAX_STEPS = 5000
-NEGLIGIBLE = 1e-19  # a fall in the objective; PATIENCE such steps in a row end the search
-PATIENCE = 8
-WELL_CONDITIONED, SINGULAR = 1e-8, 1e-13  # bounds on `Cholesky.least_pivot`
-SHORT_STEP = 0.5  # in log-odds. Under 1 proves that an optimum is near; the rest is a margin
+ROUGH = 1e-2  # a subsample's optimum is no nearer than this to the real one
+MAX_ROUGH_STEPS = 12  # a subsample may be separated where the whole is not
+NEGLIGIBLE_DECREASE = 1e-19
+MAX_IDLE_STEPS = 8
+SINGULAR_PIVOT = 1e-13
 
 
-class Search(NamedTuple):
+class AutoState(NamedTuple):
     beta: Floats
     direction: Floats
     length: float = 0.0
     # The rest describes `objective.centred`, where far offsets cost no digits.
-    at: Move | None = None
-    steepness: float = inf
-    bowl: Bowl | None = None
-    age: int = 0  # steps taken with this bowl
-    history: Pairs = ()  # corrects the bowl, as in L-BFGS
+    point: Move | None = None  # β with its value and gradient; None before the first step
+    gradient_norm: float = inf
+    preconditioner: Preconditioner | None = None
+    age: int = 0  # steps taken with this preconditioner
+    history: Pairs = ()  # L-BFGS's corrections to it
     damping: float = 0.0
-    idle: int = 0
+    idle_steps: int = 0  # in a row
 
     @property
     def gradient(self) -> Floats | None:
-        """At `beta`, unless features lie far from zero: `Objective.gradient_norm` then ignores it."""
-        return self.at.gradient if self.at else None
+        """At `point`, to spare `Objective.gradient_norm` a pass over the rows."""
+        return self.point.gradient if self.point else None
 
     @property
-    def at_rest(self) -> bool:
+    def is_stuck(self) -> bool:
         """Rounding error allows no further progress, or X holds a NaN."""
-        return self.idle >= PATIENCE or isnan(self.steepness)
+        return self.idle_steps >= MAX_IDLE_STEPS or isnan(self.gradient_norm)
 
 
-def first(beta: Floats, objective: Objective) -> Search:
-    return Search(beta, np.zeros(len(beta)))
+def init(beta: Floats, objective: Objective) -> AutoState:
+    return AutoState(beta, np.zeros(len(beta)))
 
 
-def update(state: Search, objective: Objective, step: Step | None = None) -> Search:
-    if state.at_rest:
+def update(state: AutoState, objective: Objective, step: Step | None = None) -> AutoState:
+    if state.is_stuck:
         return state._replace(length=0.0) if state.length else state
     centred = objective.centred
-    if state.at is None:
-        start = objective.recentre(state.beta)
-        at, leapt = opening(centred, start, rough_optimum)
-        beta = objective.recentre(at.beta, back=True)
-        steepness = centred.gradient_norm(at.beta, at.gradient)
-        state = Search(beta, state.beta - beta, 1.0, at, steepness)
-        if leapt or state.at_rest:
+    if state.point is None:
+        point, has_moved = initial_guess(centred, objective.recentre(state.beta), rough_optimum)
+        beta = objective.recentre(point.beta, back=True)
+        gradient_norm = centred.gradient_norm(point.beta, point.gradient)
+        state = AutoState(beta, state.beta - beta, 1.0, point, gradient_norm)
+        if has_moved or state.is_stuck:
             return state
     state = _step(state, centred)
     if centred is objective:
@@ -76,156 +73,95 @@ def update(state: Search, objective: Objective, step: Step | None = None) -> Sea
     )
 
 
-def rough_optimum(sample: Objective, start: Floats) -> Floats:
-    """A few steps at most, since a sample may be separated where the whole is not."""
-    return _descend(first(start, sample), sample, ROUGH, 12)[0]
-
-
-def _step(state: Search, objective: Objective) -> Search:
-    assert state.at is not None
-    beta, value, gradient = state.at.beta, state.at.value, state.at.gradient
-    bowl, history, stop_at_zero = state.bowl, state.history, False
-    here = Bowl("exact", beta, state.steepness, _damping(state, objective))
+def _step(state: AutoState, objective: Objective) -> AutoState:
+    assert state.point is not None
+    beta, value, gradient = state.point.beta, state.point.value, state.point.gradient
+    previous, history, stop_at_zero = state.preconditioner, state.history, False
+    exact = Preconditioner("exact", beta, state.gradient_norm, _damping(state, objective))
     if not objective.l1:
-        bowl = next_bowl(objective, bowl, state.age, here)
-        history, guess = history if bowl is state.bowl else (), inverse(objective, bowl)
-        direction = two_loops(gradient, history, guess)
-    elif (places := sparse.in_play(objective, beta, gradient)) is not None:
-        # A sample's Hessian serves for as long as each step gains well.
-        gaining = bowl is None or (bowl.kind == "sample" and state.steepness < bowl.steepness / 4)
-        bowl = here._replace(kind="sample") if gaining and objective.sample else here
-        direction = sparse.proximal_newton(objective, bowl, gradient, places)
+        chosen = choose(objective, previous, state.age, exact)
+        history = history if chosen is previous else ()
+        direction = two_loops(gradient, history, inverse(objective, chosen))
+    elif (working_set := l1.working_set(objective, beta, gradient)) is not None:
+        # A subsample's Hessian serves for as long as each step gains well.
+        gaining = previous is None or (
+            previous.kind == "subsample" and state.gradient_norm < previous.gradient_norm / 4
+        )
+        chosen = exact._replace(kind="subsample") if gaining and objective.subsample else exact
+        direction = l1.proximal_newton(objective, chosen, gradient, working_set)
     else:
-        bowl, stop_at_zero = here._replace(kind="diagonal"), True
-        guess = inverse(objective, bowl)
-        direction = sparse.orthant_direction(objective, beta, gradient, history, guess)
+        chosen, stop_at_zero = exact._replace(kind="diagonal"), True
+        direction = l1.orthant_wise(objective, beta, gradient, history, inverse(objective, chosen))
 
-    if state.bowl is None and objective.classes == 2 and not np.count_nonzero(beta):
-        direction = direction * stretch(float(gradient.dot(direction)))
+    if previous is None and objective.classes == 2 and not np.count_nonzero(beta):
+        direction = direction * first_step_scale(float(gradient.dot(direction)))
     moved = backtrack(objective, beta, value, gradient, direction, stop_at_zero)
     change = moved.beta - beta
     if stop_at_zero and moved.length:
         direction = -change / moved.length
-    return Search(
+    return AutoState(
         moved.beta,
         direction,
         moved.length,
         moved,
         objective.gradient_norm(moved.beta, moved.gradient),
-        bowl,
-        state.age + 1 if bowl is state.bowl else 1,
+        chosen,
+        state.age + 1 if chosen is previous else 1,
         remember(history, change, moved.gradient - gradient),
-        here.damping,
-        state.idle + 1 if _is_idle(objective, bowl, state.steepness, moved) else 0,
+        exact.damping,
+        state.idle_steps + 1 if _is_idle(objective, chosen, state.gradient_norm, moved) else 0,
     )
 
 
-def _is_idle(objective: Objective, bowl: Bowl, steepness: float, moved: Move) -> bool:
-    """The step gained nothing, or crept along a valley too flat for Cholesky to measure."""
-    if not moved.promised > NEGLIGIBLE:
+def _is_idle(objective: Objective, used: Preconditioner, gradient_norm: float, moved: Move) -> bool:
+    """The step gained nothing, or crept along a direction too flat for Cholesky to measure."""
+    if not moved.promised > NEGLIGIBLE_DECREASE:
         return True
-    creeping = steepness < 1e-6 and not (objective.l1 or objective.l2)
-    return creeping and _least_pivot(objective, bowl) < SINGULAR
+    creeping = gradient_norm < 1e-6 and not (objective.l1 or objective.l2)
+    return creeping and least_pivot(objective, used) < SINGULAR_PIVOT
 
 
-def _least_pivot(objective: Objective, bowl: Bowl) -> float:
-    """NaN for a bowl that is not a whole Hessian."""
-    solve = inverse(objective, bowl)
-    return solve.least_pivot if isinstance(solve, Cholesky) else nan
-
-
-def _damping(state: Search, objective: Objective) -> float:
-    """Levenberg and Marquardt's rule: more after a step that was cut back hard, else less."""
-    if state.bowl is None:
+def _damping(state: AutoState, objective: Objective) -> float:
+    """Levenberg–Marquardt damping: more after a step that was cut back hard, else less."""
+    if state.preconditioner is None:
         # L1 adds no curvature, and softmax or more terms than rows leave flat directions.
         wide = 2 * objective.size > objective.matrix.rows
         flat = objective.l1 and (objective.classes > 2 or wide)
-        return min(state.steepness, 0.01) / 30 if flat else 0.0
+        return min(state.gradient_norm, 0.01) / 30 if flat else 0.0
     if state.length < 0.25:
-        return min(max(10 * state.damping, state.steepness / 30), 1.0)
+        return min(max(10 * state.damping, state.gradient_norm / 30), 1.0)
     return state.damping / 5 if state.length == 1 else state.damping
 
 
-def _last_step(state: Search, objective: Objective, tolerance: float) -> Floats | None:
-    """None while there is further to go: the gradient may be flat only because the valley is long.
-
-    Otherwise the next step, if steps shrink so fast that it needs no pass to vouch for it, or zero.
-    """
-    if not state.steepness < tolerance or state.at is None:
-        return None
-    if objective.l1 or state.bowl is None:
-        return np.zeros(objective.size)
-    direction = two_loops(state.at.gradient, state.history, inverse(objective, state.bowl))
-    if (promised := state.at.gradient.dot(direction)) >= tolerance:
-        return None
-    return direction * (state.length == 1 and promised < state.at.promised / 16)
-
-
-_watcher: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
-
-
-@contextmanager
-def watched(pause: Callable[[], None]) -> Iterator[None]:
-    """Within this, every search for an optimum calls `pause` at each step. It may raise."""
-    token = _watcher.set(pause)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
-
-
-def check_in() -> None:
-    """Call the function that `watched` was given."""
-    _watcher.get()()
-
-
-class Result(NamedTuple):
-    beta: Floats
-    steps: int
-    converged: bool  # the gradient is under the tolerance
-    proved: bool  # without a penalty: the last step shows a finite optimum to be at hand
-
-
-def _descend(
-    state: Search, objective: Objective, tolerance: float, max_steps: int
-) -> tuple[Floats, int, Search]:
-    """Go on until the search settles, rests or has taken `max_steps`."""
+def iterate(
+    state: AutoState, objective: Objective, tolerance: float, max_steps: int
+) -> tuple[Floats, int, AutoState]:
+    """Step until converged, stuck or out of steps. Returns β, the steps and the last state."""
     centred, steps = objective.centred, 0
-    while (last := _last_step(state, centred, tolerance)) is None:
-        if state.at_rest or steps == max_steps:
+    while (last := _final_step(state, centred, tolerance)) is None:
+        if state.is_stuck or steps == max_steps:
             return state.beta, steps, state
-        check_in()
+        notify_watcher()
         state, steps = update(state, objective), steps + 1
     return state.beta - objective.recentre(last, back=True), steps, state
 
 
-def _is_proof(state: Search, objective: Objective) -> bool:
-    """Whether the last step was Newton's, or nearly, and short. On separated data none is."""
-    if state.bowl is None or state.damping or objective.matrix.outliers:
-        return False
-    if not _least_pivot(objective.centred, state.bowl) > WELL_CONDITIONED:
-        return False
-    is_newtons = state.bowl.kind == "exact" and state.age == 1 and objective.classes == 2
-    change = np.abs(objective.scores(state.direction)).max()
-    return bool(change < (SHORT_STEP if is_newtons else SHORT_STEP / 5))
+def rough_optimum(subsample: Objective, start: Floats) -> Floats:
+    """A few steps towards the optimum of a subsample of the rows."""
+    return iterate(init(start, subsample), subsample, ROUGH, MAX_ROUGH_STEPS)[0]
 
 
-def search(
-    objective: Objective,
-    start: Floats | None = None,
-    tolerance: float = EXACT,
-    max_steps: int = MAX_STEPS,
-) -> Result:
-    """Run `auto` from zero, or from a warm start, and keep no history."""
-    state = first(np.zeros(objective.size) if start is None else start, objective)
-    with np.errstate(all="ignore"):
-        beta, steps, state = _descend(state, objective, tolerance, max_steps)
-        converged = state.steepness < max(tolerance, EXACT)
-        proved = converged and not (objective.l1 or objective.l2) and _is_proof(state, objective)
-    forget(objective.centred)
-    return Result(beta, steps, converged, proved)
+def _final_step(state: AutoState, objective: Objective, tolerance: float) -> Floats | None:
+    """None until both the gradient and the Newton decrement g·d are under the tolerance.
 
-
-def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
-    """The optimum, or a point far along the way if there is none."""
-    return search(objective, start, tolerance).beta
+    Then the next step, if convergence is so fast that it needs no line search, or else zero.
+    """
+    if not state.gradient_norm < tolerance or state.point is None:
+        return None
+    if objective.l1 or state.preconditioner is None:
+        return np.zeros(objective.size)
+    gradient = state.point.gradient
+    direction = two_loops(gradient, state.history, inverse(objective, state.preconditioner))
+    if (decrement := gradient.dot(direction)) >= tolerance:
+        return None
+    return direction * (state.length == 1 and decrement < state.point.promised / 16)

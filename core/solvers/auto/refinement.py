@@ -14,7 +14,8 @@ from ...arrays import Bools, Floats
 from ...model.hessian_factor import HessianFactor, factor_hessian
 from ...model.objective import Objective
 from ..line_search import backtrack
-from .iteration import EXACT, SHORT_STEP, check_in
+from .minimisation import EXACT, SHORT_STEP
+from .watching import notify_watcher
 
 MAX_STEPS = 100
 NEGLIGIBLE_STEP = 1e-7  # in log-odds
@@ -43,7 +44,7 @@ def refine(
     steps, previous = 0, np.inf
     with np.errstate(all="ignore"):
         while True:
-            check_in()
+            notify_watcher()
             scores = _in_the_limit(centred.scores(beta), separated)
             factor = factor_hessian(centred, scores)
             value, gradient = centred.value_and_gradient(beta)

@@ -161,7 +161,7 @@ def test_partial_separation_keeps_the_fit_of_the_rows_that_overlap(offset):
 @pytest.mark.parametrize(("rare", "lacked"), [("z", 2), ("z", 0), ("a", 1)])
 def test_a_level_that_lacks_one_class_of_three(rare, lacked, program, monkeypatch):
     """Far along the way, the finite estimates and their errors are all but at their limits."""
-    monkeypatch.setattr("core.analysis.separation.LARGEST_PROGRAM", program)
+    monkeypatch.setattr("core.analysis.separation.MAX_PROGRAM_SIZE", program)
     x, y = drawn(300, 2, 3)
     level = np.where((y != lacked) & (np.arange(300) < 30), rare, np.where(x[:, 1] > 0, "m", "n"))
     table = table_of(x[:, :1], y).assign(level=level)

@@ -112,7 +112,7 @@ def test_one_species_of_three():
 
 
 def test_a_model_too_large_for_a_hessian(monkeypatch):
-    for module in ("analysis.separation", "solvers.auto.bowls"):
+    for module in ("analysis.separation", "solvers.auto.preconditioner"):
         monkeypatch.setattr(f"core.{module}.MAX_HESSIAN_SIZE", 20)
     x, y = drawn(1000, 8, 5)
     assert separation_of(x, y) is None

@@ -83,16 +83,16 @@ def test_a_tiny_residual_keeps_its_digits():
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_steepness_does_not_depend_on_the_units(classes):
+def test_the_gradient_norm_does_not_depend_on_the_units(classes):
     x, y = drawn(classes=classes)
-    steepness = [
+    norms = [
         (objective := objective_of(columns, y, l2=0.1)).gradient_norm(np.zeros(objective.size))
         for columns in (x, x * 1e6, x + 3000, x + 1e9)
     ]
-    assert steepness == pytest.approx([steepness[0]] * 4, rel=1e-5)
+    assert norms == pytest.approx([norms[0]] * 4, rel=1e-5)
 
 
-def test_shrinking_stops_at_zero_and_spares_the_intercept():
+def test_the_proximal_step_stops_at_zero_and_spares_the_intercept():
     objective = objective_of(*drawn(terms=3), l1=0.5)
     assert objective.prox_l1(np.array([0.1, 0.2, -2, 3]), 1.0).tolist() == [0.1, 0, -1.5, 2.5]
 

@@ -1,4 +1,4 @@
-"""The workhorse, on the problems where its short cuts would fail."""
+"""`auto`, on the problems where its short cuts would fail."""
 
 import pickle
 import tracemalloc
@@ -112,7 +112,7 @@ def test_any_start_will_do(start):
 def test_each_step_is_its_workings_and_replays_bit_for_bit(shape, penalty):
     x, y = drawn(*shape)
     objective = objective_of(x + x[:, :1], y, **penalty)
-    states = [auto.first(np.zeros(objective.size), objective)]
+    states = [auto.init(np.zeros(objective.size), objective)]
     for _ in range(12):
         states.append(auto.update(states[-1], objective))
     afresh = objective_of(x + x[:, :1], y, **penalty)

@@ -1,0 +1,55 @@
+"""`auto` run to its end, for callers that want the optimum and not the steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats
+from ...model.objective import Objective
+from .iteration import AutoState, init, iterate
+from .preconditioner import clear_cache, least_pivot
+
+EXACT = 1e-10  # the tolerance at which a fit counts as the optimum
+MAX_STEPS = 5000
+WELL_CONDITIONED_PIVOT = 1e-8
+SHORT_STEP = 0.5  # in log-odds. A Newton step under 1 proves an optimum; the rest is a margin
+
+
+class Result(NamedTuple):
+    beta: Floats
+    steps: int
+    converged: bool  # the gradient is under the tolerance
+    proved: bool  # without a penalty: the last step shows that a finite optimum is at hand
+
+
+def search(
+    objective: Objective,
+    start: Floats | None = None,
+    tolerance: float = EXACT,
+    max_steps: int = MAX_STEPS,
+) -> Result:
+    """Run from zero, or from a warm start."""
+    state = init(np.zeros(objective.size) if start is None else start, objective)
+    with np.errstate(all="ignore"):
+        beta, steps, state = iterate(state, objective, tolerance, max_steps)
+        converged = state.gradient_norm < max(tolerance, EXACT)
+        proved = converged and not (objective.l1 or objective.l2) and _is_proof(state, objective)
+    clear_cache(objective.centred)
+    return Result(beta, steps, converged, proved)
+
+
+def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
+    """The optimum, or a point far along the way if there is none."""
+    return search(objective, start, tolerance).beta
+
+
+def _is_proof(state: AutoState, objective: Objective) -> bool:
+    """Whether the last step was Newton's, or nearly, and short. On separated data none is."""
+    used = state.preconditioner
+    if used is None or state.damping or objective.matrix.outliers:
+        return False
+    if not least_pivot(objective.centred, used) > WELL_CONDITIONED_PIVOT:
+        return False
+    is_newtons = used.kind == "exact" and state.age == 1 and objective.classes == 2
+    change = np.abs(objective.scores(state.direction)).max()
+    return bool(change < (SHORT_STEP if is_newtons else SHORT_STEP / 5))

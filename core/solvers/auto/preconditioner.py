@@ -1,0 +1,191 @@
+"""Preconditioners: estimates of the Hessian from cheap to exact, and when to make a better one."""
+
+from functools import lru_cache
+from math import inf, log, nan
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...model.cholesky import Cholesky, Inverse, inverse_root
+from ...model.objective import MAX_HESSIAN_SIZE, Objective
+
+# diagonal: as if the features were uncorrelated. subsample: the Hessian of some rows.
+# blocks: block-diagonal, as if each class were fitted alone. shared: one block for every class.
+Kind = Literal["diagonal", "subsample", "shared", "blocks", "exact"]
+
+CHEAP = 1.5  # passes over the rows; a Hessian that costs no more is formed at every step
+TARGET_GRADIENT_NORM = 1e-9  # for forecasting the steps that are left
+
+
+class Preconditioner(NamedTuple):
+    """How to make an estimate. States hold this and not the matrix, which may be large."""
+
+    kind: Kind
+    beta: Floats  # where the Hessian is taken
+    gradient_norm: float  # at `beta`
+    damping: float = 0.0
+    earlier_steps: int = 0  # taken with cheaper kinds since the best kind was last made
+
+
+def choose(
+    objective: Objective, current: Preconditioner | None, age: int, exact: Preconditioner
+) -> Preconditioner:
+    """The next step's preconditioner: `current`, which has served `age` steps, or a new one.
+
+    `exact` describes the Hessian at the present β. It, or a cheaper kind at the same β, is chosen
+    when it costs fewer passes over the rows than are left to take at the present rate.
+    """
+    kinds = _kinds_and_costs(objective.matrix.rows, objective.matrix.width, objective.size)
+    best, best_cost = kinds[-1]
+    if current is None and objective.subsample:
+        ample = objective.subsample.matrix.rows >= 100 * objective.size
+        if ample or best_cost > 2 * CHEAP:
+            return exact._replace(kind="subsample")
+    if best_cost <= CHEAP and (current is None or current.kind == best):
+        return exact
+    if current is None:
+        return exact._replace(kind="diagonal" if kinds[0][1] > 2 * CHEAP else kinds[0][0])
+    before, now = current.gradient_norm, exact.gradient_norm
+    rate = log(before / now) / age if before and now else 0
+    passes_left = log(now / TARGET_GRADIENT_NORM) / rate if rate > 0 else inf
+    for kind, cost in reversed(kinds):
+        # Far from the optimum any estimate soon goes stale, so wait for half its cost first.
+        due = min(current.earlier_steps + age, 4 * age) >= cost / 2 and passes_left > cost + 4
+        if due and kind == best:
+            return exact._replace(kind=kind)
+        if due and current.kind != best and now < before / 10:
+            return exact._replace(kind=kind, earlier_steps=current.earlier_steps + age)
+    return current
+
+
+def damped_hessian(
+    objective: Objective, preconditioner: Preconditioner, among: Ints | None = None
+) -> Floats:
+    """Damping adds curvature, in standardised units, which shortens steps in flat directions."""
+    rows = (preconditioner.kind == "subsample" and objective.subsample) or objective
+    hessian = rows.hessian(preconditioner.beta, among)
+    if preconditioner.damping:
+        variances = np.tile(objective.column_scales[1] ** 2, objective.classes)[objective.pinned :]
+        extra = preconditioner.damping * variances * objective.penalised
+        hessian.ravel()[:: len(hessian) + 1] += extra if among is None else extra[among]
+    return hessian
+
+
+def hessian_is_cheap(objective: Objective) -> bool:
+    """Whether the best kind of estimate costs only a few passes over the rows."""
+    return (
+        _kinds_and_costs(objective.matrix.rows, objective.matrix.width, objective.size)[-1][1]
+        <= 3 * CHEAP
+    )
+
+
+@lru_cache(maxsize=64)
+def _kinds_and_costs(rows: int, width: int, size: int) -> tuple[tuple[Kind, float], ...]:
+    """The estimates that fit in memory, the best last, each with about how many passes it costs."""
+    classes = -(-size // width)
+    # In nanoseconds, roughly.
+    one_pass = 35_000 + rows * (0.3 * width + 0.06 * size + 4 * classes)
+
+    def cost(side: int) -> float:
+        return (rows * side * (1 + side / 50) + side**3 / 50) / one_pass
+
+    kinds: list[tuple[Kind, float]] = []
+    if width > MAX_HESSIAN_SIZE:
+        return (("diagonal", inf),)
+    if classes > 1 and (cost(size) > 8 * CHEAP or size > MAX_HESSIAN_SIZE):
+        fits = classes * width**2 <= MAX_HESSIAN_SIZE**2
+        kinds.append(("blocks", classes * cost(width)) if fits else ("shared", cost(width)))
+    if size <= MAX_HESSIAN_SIZE:
+        kinds.append(("exact", cost(size)))
+    return tuple(kinds)
+
+
+# The last inverse made for each objective. Making it again gives the same numbers.
+_cache: WeakKeyDictionary[Objective, tuple[Preconditioner, Inverse]] = WeakKeyDictionary()
+
+
+def inverse(objective: Objective, preconditioner: Preconditioner) -> Inverse:
+    """g → the preconditioner's estimate of H⁻¹g."""
+    if preconditioner.kind == "diagonal":
+        return _diagonal(objective)
+    if preconditioner.kind in ("shared", "blocks"):
+        return _for_each_class(objective, _cached_inverse(objective, preconditioner))
+    return _cached_inverse(objective, preconditioner)
+
+
+def least_pivot(objective: Objective, preconditioner: Preconditioner) -> float:
+    """`Cholesky.least_pivot`, or NaN for a kind that is not a whole Hessian."""
+    solve = inverse(objective, preconditioner)
+    return solve.least_pivot if isinstance(solve, Cholesky) else nan
+
+
+def clear_cache(objective: Objective) -> None:
+    """Free the memory of the last inverse."""
+    _cache.pop(objective, None)
+
+
+def _cached_inverse(objective: Objective, preconditioner: Preconditioner) -> Inverse:
+    cached = _cache.get(objective)
+    if cached is None or cached[0] is not preconditioner:
+        cached = _cache[objective] = preconditioner, _invert(objective, preconditioner)
+    return cached[1]
+
+
+def _invert(objective: Objective, preconditioner: Preconditioner) -> Inverse:
+    if preconditioner.kind in ("subsample", "exact"):
+        return Cholesky(damped_hessian(objective, preconditioner))
+    p = objective.loss.probabilities(objective.scores(preconditioner.beta))
+    ridge = np.diag(objective.l2 + preconditioner.damping * objective.column_scales[1] ** 2)
+    ridge[0, 0] = 0
+    if preconditioner.kind == "shared":
+        root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + ridge)
+        return lambda gradients: gradients @ root @ root.T
+    grams = (_gram_of_heavy_rows(objective, weights) for weights in p * (1 - p))
+    roots = np.array([inverse_root(gram + ridge) for gram in grams])
+    return lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
+
+
+def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
+    """Most rows are far from any one class's frontier, and add less curvature than L2 does."""
+    heavy = np.flatnonzero(weights > min(objective.l2, weights.mean() / 5))
+    if len(heavy) > len(weights) / 2:
+        return objective.matrix.gram(weights)
+    block = objective.matrix.take(heavy)
+    block *= np.sqrt(weights[heavy] / len(weights))[:, None]
+    return block.T.dot(block)
+
+
+def _diagonal(objective: Objective) -> Inverse:
+    """A Jacobi preconditioner: the Hessian at β = 0, had the features no correlation."""
+    mean, spread = objective.column_scales
+    weight = 1 / 4 if objective.classes == 2 else 1 / objective.classes
+    curvature = weight * spread**2 + objective.l2 * (np.arange(len(mean)) > 0)
+
+    def solve(gradient: Floats) -> Floats:
+        direction = (gradient - gradient[..., :1] * mean) / curvature
+        direction[..., 0] -= direction @ mean
+        return direction
+
+    return solve if objective.classes == 2 else _for_each_class(objective, solve)
+
+
+def _for_each_class(objective: Objective, solve: Inverse) -> Inverse:
+    """Treat all classes alike, whichever is pinned.
+
+    A shift that all classes share changes no probability, so its only curvature is L2's.
+    """
+
+    def solve_all(gradient: Floats) -> Floats:
+        full = objective.gradient_by_class(gradient)
+        if objective.l1 or not objective.l2:
+            return objective.pin(solve(full))
+        shared = average.dot(full)
+        direction = solve(full - shared)
+        return objective.pin(direction + (shared / curvature - average.dot(direction)))
+
+    average = np.full(objective.classes, 1 / objective.classes)
+    # The floor keeps rounding error in a huge column from becoming a huge shift.
+    curvature = objective.l2 + 1e-9 * np.hypot(*objective.column_scales) ** 2
+    return solve_all
