@@ -1,24 +1,23 @@
 """CSV and its relatives, to a grid of text cells."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 
 from ...errors import InputError
-from .grid import PADDING, Grid, check_shape
-from .layout import Layout, find_layout, rows_to_look_at
+from ...limits import limits
+from .grid import Grid, blank_rows, check_shape
+from .layout import HEAD_ROWS, Layout, find_layout, rows_to_look_at
 from .options import ReadOptions
-from .quotes import refuse_swallowed_rows, unwrapped
+from .quotes import refuse_swallowed_rows, unclosed_quote, unwrapped
 from .text import Dialect, as_utf8, guess_dialect
 
-_BATCH_CELLS = 2**16
-_LONG_LINE = 2**23
+_BLOCK_MB = 2
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*[\r\n]')
 
 
@@ -27,88 +26,121 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     data = unwrapped(data)
     declared = _SEPARATOR_LINE.match(data)
     dialect = guess_dialect(data, options.separator or (declared[1].decode() if declared else None))
-    rows = _rows(data, dialect)
-    head = []
-    for row in islice(rows, rows_to_look_at(options.header_row)):
-        check_shape(0, sum(map(bool, row)))
-        head.append(row)
+    data = _without_padding(data, dialect)
+    head = _head(data, dialect, rows_to_look_at(options.header_row))
     layout = find_layout(head, options.header_row, dialect.separator)
-    check_shape(0, layout.width)
-    columns, short_rows = _columns(chain(head[layout.start :], rows), layout)
-    grid = Grid(
-        layout.names,
-        columns,
-        layout.start + 1 + np.arange(len(columns[0])),
-        replace(
-            options, encoding=encoding, separator=dialect.separator, header_row=layout.header_row
-        ),
-        layout.notes,
-        skipped=layout.skipped,
-        short_rows=short_rows,
+    table, short_rows = _body(data, dialect, layout)
+    options = replace(
+        options, encoding=encoding, separator=dialect.separator, header_row=layout.header_row
     )
+    rows = layout.start + 1 + np.arange(len(table))
+    grid = Grid(layout.names, table.columns, rows, options, layout.notes, skipped=layout.skipped)
+    grid.short_rows = short_rows
     if dialect.quote.encode() in data:
         refuse_swallowed_rows(grid, dialect.separator, data, dialect.quote)
     return grid
 
 
-def _lines(data: bytes, separator: str) -> Iterator[str]:
-    for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
-        if len(line) > _LONG_LINE:  # refused before it becomes millions of cells
-            check_shape(0, line.count(separator) + 1)
-        yield line.rstrip(" \r\n") + "\n" if separator == " " else line
+def _without_padding(data: bytes, dialect: Dialect) -> bytes:
+    """Remove spaces that the parser would take for empty cells, or that hide an opening quote."""
+    in_quotes = f"({dialect.quote}[^{dialect.quote}]*{dialect.quote})"
+    if dialect.separator == " ":
+        data, pattern, kept = data.strip(b" "), rf"{in_quotes}| *([\r\n]) *|( ) +", r"\1\2\3"
+    elif dialect.is_padded:
+        pattern, kept = rf"{in_quotes}|(\x{ord(dialect.separator):02x}) +", r"\1\2"
+    else:
+        return data
+    return pc.replace_substring_regex(pa.scalar(data, pa.large_binary()), pattern, kept).as_py()
 
 
-def _rows(data: bytes, dialect: Dialect) -> Iterator[list[str]]:
-    """The cells of each row. An empty line is a row of no cells."""
-    reader = csv.reader(
-        _lines(data, dialect.separator),
-        delimiter=dialect.separator,
-        quotechar=dialect.quote,
-        escapechar=dialect.escape,
-        skipinitialspace=dialect.is_padded,
-    )
-    number = 1
-    try:
-        for row in reader:
-            yield row
-            number += 1
-    except csv.Error:
-        is_unpaired = data.count(dialect.quote.encode()) % 2
+def _head(data: bytes, dialect: Dialect, count: int) -> list[list[str]]:
+    """The rows at the top of the file, up to `count`, each with its own number of cells."""
+    lines = [line[0] for line in islice(re.finditer(rb"[^\r\n]*(\r\n?|\n)?", data), 4 * count)]
+    for line in lines:
+        if len(line) > 2**20 and dialect.quote.encode() not in line:  # too long to parse
+            check_shape(0, line.count(dialect.separator.encode()) + 1)
+    # The last quote closes a cell that goes on below, or else is an empty row.
+    table, uneven = _parse(b"".join([*lines, b"\n", dialect.quote.encode()]), dialect, width=1)
+    rows = [[cell] for cell in table[0].to_pylist()]
+    split = zip(*(column.to_pylist() for column in _split(uneven, dialect, 1)), strict=True)
+    for row, cells in zip(uneven, split, strict=True):
+        rows.insert(row.number - 1, list(cells[: row.actual_columns]))
+    return rows[:count]
+
+
+def _body(data: bytes, dialect: Dialect, layout: Layout) -> tuple[pa.Table, list[int]]:
+    """The rows under the header, and the numbers of those that had too few cells."""
+    table, uneven = _parse(data, dialect, layout.width)
+    above = sum(row.number <= layout.start for row in uneven)
+    table, uneven = table.slice(layout.start - above), uneven[above:]
+    if not uneven:
+        return table, []
+    added = _split(uneven, dialect, layout.width)
+    extra = added.columns[layout.width :]
+    if extra and not (is_spare := blank_rows(extra)).all():
+        row = uneven[is_spare.argmin()]
         raise InputError(
-            f"Row {number} has a cell of more than {csv.field_size_limit():,} characters. "
-            + ("Look for a quotation mark that is not closed." if is_unpaired else "Shorten it.")
-        ) from None
+            f"Row {row.number} has {row.actual_columns} cells, but the table has {layout.width} "
+            "columns. Put quotation marks round any value that contains the separator, "
+            "or choose another separator or header row."
+        )
+    is_uneven = np.zeros(len(table) + len(uneven), bool)
+    is_uneven[[row.number - 1 - layout.start for row in uneven]] = True
+    order = np.argsort(np.argsort(is_uneven, kind="stable"))
+    named = len(layout.names or table.columns)
+    short_rows = [row.number for row in uneven if 1 < row.actual_columns < named]
+    return pa.concat_tables([table, added.select(table.column_names)]).take(order), short_rows
 
 
-def _columns(rows: Iterable[list[str]], layout: Layout) -> tuple[list[pa.ChunkedArray], list[int]]:
-    """The rows as columns of text, and the numbers of the rows that had too few cells."""
-    width = layout.width
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    cells: list[str] = []
-    short_rows = []
-    batch_cells = max(_BATCH_CELLS, 256 * width)
+def _split(uneven: list[arrow_csv.InvalidRow], dialect: Dialect, width: int) -> pa.Table:
+    """The cells of uneven rows, each padded with empty cells to the longest, or to `width`."""
+    width = max([width, *(row.actual_columns for row in uneven)])
+    check_shape(len(uneven) - HEAD_ROWS, width)
+    lines = (row.text + dialect.separator * (width - row.actual_columns) for row in uneven)
+    table, unclosed = _parse("\n".join(lines).encode() + b"\n" * (not uneven), dialect, width)
+    if unclosed:
+        raise unclosed_quote(uneven[unclosed[0].number - 1].number)
+    return table.slice(0, len(uneven))
 
-    def store_batch() -> None:
-        batch = pa.array(cells, pa.string())
-        cells.clear()
-        for index, column in enumerate(chunks):
-            column.append(batch.take(np.arange(index, len(batch), width)))
 
-    for number, row in enumerate(rows, layout.start + 1):
-        if len(row) != width:
-            if any(cell.strip(PADDING) for cell in row[width:]):
-                raise InputError(
-                    f"Row {number} has {len(row)} cells, but the table has {width} columns. "
-                    "Put quotation marks round any value that contains the separator, "
-                    "or choose another separator or header row."
-                )
-            if 1 < len(row) < len(layout.names or chunks):
-                short_rows.append(number)
-            row = row[:width] + [""] * (width - len(row))
-        cells += row
-        if len(cells) >= batch_cells:
-            # The exact count is checked once empty rows and footnotes have gone.
-            check_shape(number - rows_to_look_at(layout.start), width)
-            store_batch()
-    store_batch()
-    return [pa.chunked_array(column) for column in chunks], short_rows
+def _parse(
+    data: bytes, dialect: Dialect, width: int
+) -> tuple[pa.Table, list[arrow_csv.InvalidRow]]:
+    """The rows that have `width` cells, as text, and the uneven rows, still unsplit."""
+    uneven: list[arrow_csv.InvalidRow] = []
+    batches, rows, max_rows = [], -HEAD_ROWS, limits().rows + HEAD_ROWS
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        uneven.append(row)
+        return "skip" if len(uneven) <= max_rows else "error"
+
+    names = [str(index) for index in range(width)]
+    try:
+        with arrow_csv.open_csv(
+            pa.BufferReader(data),
+            # Only on one thread does the parser know the number of an uneven row.
+            arrow_csv.ReadOptions(
+                use_threads=False, block_size=_BLOCK_MB * 2**20, column_names=names
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote,
+                escape_char=dialect.escape or False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+        ) as reader:
+            for batch in reader:
+                batches.append(batch)
+                rows += len(batch)
+                # The exact count is checked once titles, empty rows and footnotes have gone.
+                check_shape(rows + len(uneven), width)
+            return pa.Table.from_batches(batches, reader.schema), uneven
+    except pa.ArrowInvalid:
+        check_shape(rows + len(uneven), width)
+        quote = dialect.quote.encode()
+        is_unpaired = data.removesuffix(b"\n" + quote).count(quote) % 2
+        advice = "Look for a quotation mark that is not closed" if is_unpaired else "Shorten it"
+        raise InputError(f"The file has a row of more than {_BLOCK_MB} MB. {advice}.") from None

@@ -39,10 +39,14 @@ def refuse_swallowed_rows(grid: Grid, separator: str, data: bytes, quote: str) -
         known = known or [set(cells[:_SAMPLE_ROWS].to_pylist()) for cells in grid.columns]
         for row, cell in zip(suspects, column.take(suspects).to_pylist(), strict=True):
             if is_unpaired or _holds_rows(cell, position, separator, known):
-                raise InputError(
-                    f"A quotation mark in row {grid.rows[row]} is not closed on its line, and "
-                    "takes in the rows below. Close it or remove it, and try again."
-                )
+                raise unclosed_quote(grid.rows[row])
+
+
+def unclosed_quote(row: int) -> InputError:
+    return InputError(
+        f"A quotation mark in row {row} is not closed on its line, and takes in the rows below. "
+        "Close it or remove it, and try again."
+    )
 
 
 def _holds_rows(cell: str, position: int, separator: str, known: list[set[str]]) -> bool:

@@ -21,7 +21,7 @@ _MAX_FOOTER_ROWS = 20
 _STATISTIC = re.compile(r"(median|count|std|sd|min|max)( \(.*\))?:?", re.I)
 _SUMMARY = re.compile(rf"({SUMMARY_WORDS})( \(.*\))?:?|{_STATISTIC.pattern}", re.I)
 _FOOTNOTE = re.compile(
-    r"((data )?sources?|notes?|quelle|fuente|fonte|bron) ?:|©|\*+ ?[^\W\d]+ |# ", re.I
+    r"((data )?sources?|notes?|quelle|fuente|fonte|bron) ?:|©|\*+ ?[^\W\d]+ |# |```", re.I
 )
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-:=]+|[%$€£]|°.?|\w{1,4}/\w{1,4}|[kcmµnd]?[gmls][²³23]?|mmHg|h|min|lbs?|USD|EUR"

@@ -15,6 +15,7 @@ from .options import ENCODINGS, SEPARATORS, Question
 _SAMPLE_BYTES = 16_000
 _SAMPLE_LINES = 60
 _WORD = re.compile(rb"[@-\xff]{2,}")
+_QUOTED_CELL = re.compile(rb'(?<![^\r\n,;\t|])"(?:[^"]|"")*+"')
 _LONE_COLUMN = re.compile(r"[^\W\d][^\n,;\t|]*(\n-?\d+(,\d+)?)+\n*")
 # The rarest are only offered: a few Western accents pass for them too easily.
 _GUESSABLE = ["ascii", *(name for name in ENCODINGS if name not in ("cp850", "cp874", "cp1257"))]
@@ -33,7 +34,7 @@ class Dialect(NamedTuple):
     separator: str
     quote: str
     escape: str | None
-    is_padded: bool  # spaces after a separator are not part of the next cell
+    is_padded: bool  # spaces stand between a separator and an opening quote
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -88,7 +89,9 @@ def _guess_encoding(data: bytes) -> str:
 
 
 def guess_dialect(data: bytes, separator: str | None) -> Dialect:
-    lines = data[:_SAMPLE_BYTES].splitlines()
+    # One line for each row, so that the sample does not end inside a cell.
+    start = _QUOTED_CELL.sub(lambda cell: b" ".join(cell[0].splitlines()), data[:_SAMPLE_BYTES])
+    lines = start.splitlines()
     if len(data) > _SAMPLE_BYTES and len(lines) > 1:
         lines.pop()  # cut short
     sample = b"\n".join(lines[:_SAMPLE_LINES]).replace(b"\0", b"").decode(errors="ignore")
@@ -102,4 +105,4 @@ def guess_dialect(data: bytes, separator: str | None) -> Dialect:
     quote = "'" if found and found.quotechar == "'" != separator else '"'
     escape = "\\" if found and found.escapechar == "\\" != separator else None
     hides_quote = re.search(f"{re.escape(separator)} +{quote}[^{quote}]", sample)
-    return Dialect(separator, quote, escape, separator == " " or bool(hides_quote))
+    return Dialect(separator, quote, escape, bool(hides_quote))

@@ -64,6 +64,7 @@ WAYS = {
     "title with many commas": "Doses, weights, groups, outcomes, and more\n" + CLEAN,
     "dashes for units": f"{HEADER}\n-,-,,-\n{BODY}",
     "footnote": CLEAN + "\nSource: our own trial\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
     "joined files": CLEAN.replace("\n4,", f"\n{HEADER}\n4,"),
     "markdown": "".join(
         "| " + row.replace(",", " | ") + " |\n"
@@ -263,6 +264,8 @@ def test_a_short_row_is_padded_and_a_long_one_refused():
 def test_a_quote_left_open_does_not_swallow_rows():
     with pytest.raises(InputError, match="row 202 is not closed"):
         read("x,y\n" + "1,a\n" * 200 + '2,"b\n3,a\n4,b\n')
+    with pytest.raises(InputError, match="row 3 is not closed"):
+        read('x,y,z\n1,a,0\n2,"b,1\n3,a,0\n4,b,1\n')
 
 
 def test_infinity_is_named_and_can_count_as_missing():
@@ -292,9 +295,17 @@ def test_a_wide_file_is_refused_with_its_own_width(columns):
 
 
 @pytest.mark.parametrize("rows_above", [2, 500])
-def test_a_huge_cell_is_named(rows_above):
-    with pytest.raises(InputError, match=f"Row {rows_above + 2} has a cell of more .* Shorten"):
-        read("x,y\n" + "a,1\n" * rows_above + "b" * 2**20 + ",0\n")
+def test_a_long_cell_is_read_and_a_huge_one_named(rows_above):
+    above = "x,y\n" + "a,1\n" * rows_above
+    assert len(read(above + "b" * 2**20 + ",0\n").table["x"].iloc[-1]) == 2**20
+    with pytest.raises(InputError, match=r"a row of more than 2 MB\. Shorten it"):
+        read(above + "b" * 2**23 + ",0\n")
+
+
+def test_cells_of_many_lines_at_the_top_of_a_file():
+    table = pd.DataFrame({"essay": [f"On {n}\n" + "and on\n" * 30 + "end" for n in range(40)]})
+    table["y"] = table.index % 2
+    assert_frame_equal(read(table.to_csv(index=False)).table, table)
 
 
 @pytest.mark.parametrize(
