@@ -167,10 +167,7 @@ def _fit_any(objective: Objective, settings: Settings) -> Optimum:
     convex, best = objective.loss.convex, cache(lambda: find_optimum(objective, named=False))
 
     def has_arrived(state: State) -> bool:
-        if not convex or best().separation:
-            return True
-        least = objective.value(best().beta)
-        return best().converged and objective.is_near(state.beta, least, settings.tolerance)
+        return not convex or best().is_reached(objective, state.beta, settings.tolerance)
 
     history = record(objective, settings, has_arrived)
     may_be_separated = convex and settings.tolerance and not settings.penalised

@@ -14,6 +14,13 @@ class Optimum(NamedTuple):
     converged: bool
     separation: Separation | None = None
 
+    def is_reached(self, objective: Objective, beta: Floats, tolerance: float) -> bool:
+        """Whether a β with a flat gradient may stop. In a long valley it is flat too early."""
+        if self.separation:
+            return True
+        gap = objective.value(beta) - objective.value(self.beta)
+        return self.converged and gap <= max(tolerance, 1e-13)
+
 
 def find_optimum(objective: Objective, named: bool = True) -> Optimum:
     """For cross-entropy. `named` asks which terms separate the classes, if any do."""

@@ -147,10 +147,8 @@ def solve(
     objective = problem.objective
 
     def has_arrived(state: State) -> bool:
-        if not objective.loss.convex or problem.best_value is None:
-            return True
-        is_near = objective.is_near(state.beta, problem.best_value, settings.tolerance)
-        return is_near and problem.likeliest.converged
+        convex = objective.loss.convex
+        return not convex or problem.likeliest.is_reached(objective, state.beta, settings.tolerance)
 
     began, last = time.perf_counter(), Progress(0, settings.epochs, 0.0)
 
@@ -163,5 +161,5 @@ def solve(
 
     with auto.watched(report), np.errstate(all="ignore"):
         history = record(objective, settings, has_arrived, report, seconds)
-        values = objective.values_in_blocks(history.betas)
+        values = objective.values(history.betas)
         return Run(problem, settings, history, values, diagnose(problem, settings, history, values))

@@ -30,9 +30,9 @@ class Loss(ABC):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         """The derivative of each row's loss with respect to its score."""
 
-    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The summed loss and each row's slope, for one β."""
-        return float(self.of_rows(scores, targets).sum()), self.slope(scores, targets)
+    def losses_and_slopes(self, scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        """`of_rows` and `slope` together, for one β."""
+        return self.of_rows(scores, targets), self.slope(scores, targets)
 
     def targets(self, labels: Ints) -> Floats:
         return labels.astype(float)
@@ -74,13 +74,12 @@ class CrossEntropy(TwoClassLoss):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         return expit(scores) - targets
 
-    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+    def losses_and_slopes(self, scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
         # Through the odds against the true class, so that a tiny residual keeps its digits.
         signs = 1.0 - 2.0 * targets
         against = scores * signs
         odds = np.exp(np.minimum(against, MAX_EXPONENT))
-        total = np.add.reduce(np.maximum(np.log1p(odds), against))
-        return float(total), signs * odds / (1.0 + odds)
+        return np.maximum(np.log1p(odds), against), signs * odds / (1.0 + odds)
 
 
 class Squared(TwoClassLoss):
@@ -147,15 +146,15 @@ class Softmax(Loss):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         return self.probabilities(scores) - targets
 
-    def total_and_slope(self, scores: Floats, targets: Floats) -> tuple[float, Floats]:
+    def losses_and_slopes(self, scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
         shifted = scores - scores.max(axis=0)
         odds = np.exp(shifted)
         sums = odds.sum(axis=0)
-        total = np.log(sums).sum() - np.vdot(shifted, targets)
+        losses = np.log(sums) - np.einsum("kn,kn->n", shifted, targets)
         # The true class's p − 1 is minus the others' sum, which keeps its digits when tiny.
         odds -= odds * targets
         odds -= odds.sum(axis=0) * targets
-        return float(total), odds / sums
+        return losses, odds / sums
 
     def probabilities(self, scores: Floats) -> Floats:
         odds = np.exp(scores - scores.max(axis=-2, keepdims=True))

@@ -1,29 +1,23 @@
 """The design matrix X: a column of ones for the intercept, then the features."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Rows
 from ..lazy import lazy
+from .scales import Scales, moments
 
 SMALL_CELLS = 1 << 17
 MIN_SAMPLED_ROWS = 1024
 PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
-OUTLIER_RATIO = 1e3  # of a feature's standard deviation to its typical deviation
-
-
-class Outliers(NamedTuple):
-    """The features whose standard deviation is set by extreme cells, and their other cells."""
-
-    features: Ints
-    median: Floats
-    deviation: Floats  # the median distance from the median, among cells that differ from it
 
 
 class Matrix:
-    """Products with X. Only a small X is stored with its ones; a large one is never copied."""
+    """Products with X, and every average over its rows.
+
+    Only a small X is stored with its ones; a large one is never copied.
+    """
 
     def __init__(self, features: Floats) -> None:
         self.features = features
@@ -43,16 +37,35 @@ class Matrix:
             return flat.reshape(*weights.shape[:-1], self.rows)
         if self.small:
             return weights.dot(self._transposed)
-        scores = weights[..., 1:] @ self.features.T
-        scores += weights[..., :1]
-        return scores
+        return _times(weights, self.features)
+
+    def mean(self, values: Floats) -> Floats:
+        """The mean over the rows of values of shape (..., rows)."""
+        return np.add.reduce(values, axis=-1) / self.rows
 
     def average(self, values: Floats) -> Floats:
         """Xᵀv / n for values of shape (..., rows)."""
         if self.small:
             return values.dot(self._over_n)
-        totals = [values.sum(axis=-1, keepdims=True), values @ self.features]
-        return np.concatenate(totals, axis=-1) / self.rows
+        return _transposed_times(values, self.features) / self.rows
+
+    def mean_and_average(
+        self, weights: Floats, of_scores: Callable[[Floats, slice], tuple[Floats, Floats]]
+    ) -> tuple[float, Floats]:
+        """`mean(u)` and `average(v)`, where u, v = of_scores(Xβ, rows).
+
+        A large X goes in blocks, so that each is read from memory once for both products.
+        """
+        if self.small:
+            u, v = of_scores(self.times(weights), slice(None))
+            return float(self.mean(u)), self.average(v)
+        total, products = 0.0, np.zeros_like(weights)
+        for rows in self.spans():
+            block = self.features[rows]
+            u, v = of_scores(_times(weights, block), rows)
+            total += u.sum()
+            products += _transposed_times(v, block)
+        return float(total) / self.rows, products / self.rows
 
     def spans(self, size: int = 0) -> Iterator[slice]:
         """The rows in blocks of `size`; by default, blocks that fit the processor's cache."""
@@ -90,42 +103,14 @@ class Matrix:
     @lazy
     def moments(self) -> tuple[Floats, Floats]:
         """Each feature's mean and standard deviation (1 for a constant)."""
-        mean, spread = _moments(self.features)
+        mean, spread = moments(self.features)
         return mean, spread + (spread == 0)
 
     @lazy
-    def rough_moments(self) -> tuple[Floats, Floats]:
-        """`moments` from a spread of the rows: good enough for scaling, and far quicker."""
-        if (stride := self._stride) == 1:
-            return self.moments
-        mean, spread = _moments(self.features[::stride])
-        mean[np.abs(mean) < 3 * spread * np.sqrt(stride / self.rows)] = 0  # the sample's own noise
-        for column in np.flatnonzero(spread == 0):
-            mean[column], spread[column] = np.ravel(_moments(self.features[:, column, None]))
-        return mean, spread + (spread == 0)
-
-    @lazy
-    def outliers(self) -> Outliers | None:
-        """Among the rows that `rough_moments` reads."""
-        rows, least = self.features[:: self._stride], self.rough_moments[1] / OUTLIER_RATIO
-        # Sorting is slow, and a feature whose first few cells mostly differ widely needs none.
-        gaps = np.abs(rows[1:17] - rows[:-1][:16])
-        suspects = ((gaps > least).sum(axis=0) <= 0.75 * len(gaps)).nonzero()[0]
-        if not suspects.size:
-            return None
-        cells = np.sort(rows[:, suspects], axis=0)
-        median = cells[(len(cells) - 1) // 2]
-        distances = np.sort(np.abs(cells - median), axis=0)
-        middle = (np.count_nonzero(distances == 0, axis=0) + len(cells) - 1) // 2
-        deviation = distances[middle, np.arange(len(suspects))]
-        found = (deviation > 0) & (deviation < least[suspects])
-        return Outliers(suspects[found], median[found], deviation[found]) if found.any() else None
-
-    @property
-    def _stride(self) -> int:
-        """Odd, since tables often alternate between classes."""
-        stride = self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
-        return 1 if self.small or stride < 2 else stride | 1
+    def scales(self) -> Scales:
+        """From evenly spaced rows of a large X, which is good enough and far quicker."""
+        stride = 1 if self.small else self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
+        return Scales(self.features, stride | 1)  # odd: tables often alternate between classes
 
     @lazy
     def _whole(self) -> Floats:
@@ -146,14 +131,11 @@ def _with_ones(features: Floats) -> Floats:
     return block
 
 
-def _moments(features: Floats) -> tuple[Floats, Floats]:
-    """Measured from the first row, so that a large offset costs no digits."""
-    count, size = len(features), max(64, SMALL_CELLS // max(features.shape[1], 1))
-    shift: Any = 0.0
-    square: Any = 0.0
-    for first in range(0, count, size):
-        block = features[first : first + size] - features[0]
-        shares = np.full(len(block), 1 / count)
-        shift = shift + shares.dot(block)
-        square = square + shares.dot(np.square(block, out=block))
-    return features[0] + shift, np.sqrt(np.abs(square - shift * shift))
+def _times(weights: Floats, features: Floats) -> Floats:
+    scores = weights[..., 1:] @ features.T
+    scores += weights[..., :1]
+    return scores
+
+
+def _transposed_times(values: Floats, features: Floats) -> Floats:
+    return np.concatenate([values.sum(axis=-1, keepdims=True), values @ features], axis=-1)

@@ -18,10 +18,11 @@ from .softmax_hessian import softmax_hessian
 
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
 MAX_LISTED_ROWS = 2000  # rows
-FAR_OFFSET = 1e3  # standard deviations between a feature's mean and zero
 
 
 class Objective:
+    """A loss and a penalty on some rows, with their derivatives."""
+
     def __init__(
         self,
         features: Floats,
@@ -72,13 +73,8 @@ class Objective:
 
     @lazy
     def origin(self) -> Floats | None:
-        """The mean of each feature that lies so far from zero that sums over it lose digits."""
-        mean, spread = self.matrix.rough_moments
-        if outliers := self.matrix.outliers:
-            mean, spread = mean.copy(), spread.copy()
-            mean[outliers.features], spread[outliers.features] = outliers.median, outliers.deviation
-        far = np.abs(mean) > FAR_OFFSET * spread
-        return mean * far if np.count_nonzero(far) else None
+        """What `centred` subtracts from the features, if any lies far from zero."""
+        return self.matrix.scales.origin
 
     @property
     def centred(self) -> "Objective":
@@ -123,7 +119,8 @@ class Objective:
         return beta if self.classes == 2 else self.by_class(beta)
 
     def scores(self, beta: Floats) -> Floats:
-        return self.matrix.times(beta if self.classes == 2 else self.by_class(beta))
+        """Xβ: shape (..., rows) for two classes, otherwise (..., classes, rows)."""
+        return self.matrix.times(self.weights(beta))
 
     def scores_of(self, features: Floats, beta: Floats) -> Floats:
         """`scores`, for any other rows in the solver's units."""
@@ -132,24 +129,23 @@ class Objective:
     def penalty(self, beta: Floats) -> Floats:
         return self.l1 * (np.abs(beta) @ self.penalised) + 0.5 * (beta * beta) @ self._ridge
 
+    def value(self, beta: Floats) -> float:
+        return float(self._values(beta))
+
     def values(self, betas: Floats) -> Floats:
         """The objective at each β of a stack."""
+        return np.concatenate([self._values(block) for block in self.blocks(betas)])
+
+    def _values(self, betas: Floats) -> Floats:
         if self.origin is not None:
-            return self.centred.values(self.recentre(betas))
-        losses = self.loss.of_rows(self.scores(betas), self.targets)
-        mean = losses.sum(axis=-1) / self.matrix.rows
+            return self.centred._values(self.recentre(betas))
+        mean = self.matrix.mean(self.loss.of_rows(self.scores(betas), self.targets))
         return mean + self.penalty(betas) if self.l1 or self.l2 else mean
 
     def blocks(self, betas: Floats) -> list[Floats]:
         """A long stack of β in pieces whose scores fit the processor's cache."""
         size = max(1, SMALL_CELLS // (self.matrix.rows * (self.classes - 1)))
         return [betas[first : first + size] for first in range(0, len(betas), size)]
-
-    def values_in_blocks(self, betas: Floats) -> Floats:
-        return np.concatenate([self.values(block) for block in self.blocks(betas)])
-
-    def value(self, beta: Floats) -> float:
-        return float(self.values(beta))
 
     def gradient(self, beta: Floats, rows: Rows | None = None) -> Floats:
         """Xᵀ(p − y)/n + l2·β, over all rows or some. L1 has no gradient: see `prox_l1`."""
@@ -159,36 +155,24 @@ class Objective:
             block = self.matrix.take(rows)
             slope = self.loss.slope(self.weights(beta).dot(block.T), self.targets[..., rows])
             gradient = slope.dot(block) / len(block)
-        if self.classes > 2:
-            gradient = gradient.ravel()[self.pinned :]
-        return gradient + self._ridge * beta if self.l2 else gradient
+        return self._with_ridge(gradient, beta)
 
     def value_and_gradient(self, beta: Floats) -> tuple[float, Floats]:
-        """`value` and `gradient` together, reading each block of rows from memory only once."""
-        matrix, weights = self.matrix, self.weights(beta)
-        if matrix.small:
-            total, slope = self.loss.total_and_slope(matrix.times(weights), self.targets)
-            gradient = matrix.average(slope)
-        else:
-            total, gradient = 0.0, np.zeros_like(weights)
-            for rows in matrix.spans():
-                block = matrix.features[rows]
-                scores = weights[..., 1:] @ block.T
-                scores += weights[..., :1]
-                part, slope = self.loss.total_and_slope(scores, self.targets[..., rows])
-                total += part
-                gradient[..., 0] += slope.sum(axis=-1)
-                gradient[..., 1:] += slope @ block
-            gradient /= matrix.rows
-        value = total / matrix.rows
-        if self.classes > 2:
-            gradient = gradient.ravel()[self.pinned :]
+        """Both in one pass over the rows, for a line search. `gradient` alone spares logarithms."""
+        value, gradient = self.matrix.mean_and_average(self.weights(beta), self._losses_and_slopes)
         if self.l1:
             value += self.l1 * float(np.abs(beta).dot(self.penalised))
         if self.l2:
-            pull = self._ridge * beta
-            value, gradient = value + 0.5 * float(pull.dot(beta)), gradient + pull
-        return value, gradient
+            value += 0.5 * float((self._ridge * beta).dot(beta))
+        return value, self._with_ridge(gradient, beta)
+
+    def _losses_and_slopes(self, scores: Floats, rows: slice) -> tuple[Floats, Floats]:
+        return self.loss.losses_and_slopes(scores, self.targets[..., rows])
+
+    def _with_ridge(self, loss_gradient: Floats, beta: Floats) -> Floats:
+        """From the loss's gradient, shaped like `weights`, to the objective's, shaped like β."""
+        gradient = loss_gradient if self.classes == 2 else loss_gradient.ravel()[self.pinned :]
+        return gradient + self._ridge * beta if self.l2 else gradient
 
     def hessian(self, beta: Floats, among: Ints | None = None) -> Floats:
         """XᵀWX/n + l2·I with W = p(1 − p), for all of β or some places."""
@@ -235,42 +219,24 @@ class Objective:
     def gradient_norm(self, beta: Floats, gradient: Floats | None = None) -> float:
         """The gradient's largest entry in standardised units: zero at the optimum."""
         if self.origin is not None:
-            # Beside a far offset the intercept is huge, and its last digit is all the aim it has.
+            # Beside a far offset the intercept is huge, and its rounding leaves this much gradient.
             rounding = np.finfo(float).eps * (np.abs(self.weights(beta)[..., 1:] * self.origin))
             return max(self.centred.gradient_norm(self.recentre(beta)) - float(rounding.sum()), 0.0)
         if gradient is None:
             gradient = self.value_and_gradient(beta)[1]
-        mean, spread = self._gradient_scales(beta)
+        mean, spread = self.column_scales
+        if self.matrix.scales.outliers:
+            slopes = np.atleast_2d(self.loss.slope(self.scores(beta), self.targets))
+            mean, spread = self.matrix.scales.given(np.abs(slopes).sum(axis=0))
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
             rows = self.gradient_by_class(rows)
         return float(np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None))
 
-    def _gradient_scales(self, beta: Floats) -> tuple[Floats, Floats]:
-        """`column_scales`, except that extreme cells count only as much as their rows' residuals.
-
-        Otherwise a cell in a row that is fitted already would hide the gradient of all the rest.
-        """
-        if not (outliers := self.matrix.outliers):
-            return self.column_scales
-        slopes = np.atleast_2d(self.loss.slope(self.scores(beta), self.targets))
-        residuals = np.abs(slopes).sum(axis=0)
-        distances = np.abs(self.matrix.features[:, outliers.features] - outliers.median)
-        weighted = residuals @ distances / (residuals.sum() or 1)
-        mean, spread = np.array(self.column_scales)
-        mean[outliers.features + 1] = outliers.median
-        spread[outliers.features + 1] = np.maximum(outliers.deviation, weighted)
-        return mean, spread
-
-    def is_near(self, beta: Floats, best_value: float, tolerance: float) -> bool:
-        """In a long flat valley the gradient is tiny well before the bottom, so ask this too."""
-        return self.value(beta) - best_value <= max(tolerance, 1e-13)
-
     @lazy
     def column_scales(self) -> tuple[Floats, Floats]:
         """What standardising would subtract from each column of X, and divide it by."""
-        mean, spread = self.matrix.rough_moments
-        return np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])
+        return self.matrix.scales.mean, self.matrix.scales.spread
 
 
 def log_losses(objective: Objective, beta: Floats) -> Floats:

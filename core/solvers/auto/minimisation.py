@@ -46,7 +46,7 @@ def minimise(objective: Objective, start: Floats | None = None, tolerance: float
 def _is_proof(state: AutoState, objective: Objective) -> bool:
     """Whether the last step was Newton's, or nearly, and short. On separated data none is."""
     used = state.preconditioner
-    if used is None or state.damping or objective.matrix.outliers:
+    if used is None or state.damping or objective.matrix.scales.outliers:
         return False
     if not least_pivot(objective.centred, used) > WELL_CONDITIONED_PIVOT:
         return False

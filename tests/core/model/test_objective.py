@@ -110,7 +110,7 @@ def test_moments_survive_offsets_constants_and_rare_values(order):
     spread = [x[:, 0].std(), 1, x[:, 2].std(), 1]
     assert matrix.moments[0] == pytest.approx(x.mean(axis=0))
     assert matrix.moments[1] == pytest.approx(spread)
-    assert matrix.rough_moments[1] == pytest.approx(spread, rel=0.1)
+    assert matrix.scales.spread[1:] == pytest.approx(spread, rel=0.1)
 
 
 @pytest.mark.parametrize("size", [5, 150])
