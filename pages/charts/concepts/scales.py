@@ -92,8 +92,8 @@ def _odds_marks(x: Floats, odds: Floats) -> list[Mark]:
     # Kept clear of the sides, which would cut the label.
     across = Moving(x.clip(-0.85 * WIDTH, 0.85 * WIDTH))
     return [
-        _dot(x, np.where(is_above, np.nan, odds)),
         Label(across, MAX_ODDS, arrow, "@accent", "middle", (0, -0.8)),
+        _dot(x, np.where(is_above, np.nan, odds)),
     ]
 
 
