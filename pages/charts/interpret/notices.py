@@ -35,7 +35,7 @@ def _cure_of_separation(inference: Inference, run: Run) -> Cure | None:
     if separating and kept and inference.is_finite.any():
         names = listing([shorten(name, 24) for name in separating], 3)
         return Cure(f"Leave out {names}", {"features": kept})
-    return add_penalty(run.problem) if run.problem.separation else None
+    return add_penalty(run.problem, run.settings) if run.problem.separation else None
 
 
 def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
