@@ -25,6 +25,8 @@ class Position(NamedTuple):
 
 
 class Stepper:
+    """Applies each phase's solver and rate, with the rows in an order that the seed fixes."""
+
     def __init__(
         self, objective: Objective, settings: Settings, pause: Callable[[int], None] | None = None
     ) -> None:
@@ -78,6 +80,7 @@ class Stepper:
         return np.r_[self._order(position.epoch, first, first + size)]
 
     def advance(self, state: State, start: Position, stop: Position) -> State:
+        """The state at `stop`, from the state at `start`."""
         epoch, update = start
         while (epoch, update) < stop:
             phase = self.settings.phase_at(epoch) if self.settings.changes else self._phases[0]

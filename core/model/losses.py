@@ -51,8 +51,6 @@ class Loss(ABC):
 
 
 class TwoClassLoss(Loss):
-    saturates = False  # whether the slope has the factor p(1 − p)
-
     def curvature(self, scores: Floats) -> Floats:
         """Each row's weight in the Hessian: p(1 − p)."""
         tail = np.exp(-np.abs(scores))
@@ -91,7 +89,6 @@ class Squared(TwoClassLoss):
         "maximum likelihood; it is not, and it has another optimum."
     )
     slope_formula = "(p − y) p (1 − p)"
-    saturates = True
 
     def of_rows(self, scores: Floats, targets: Floats) -> Floats:
         return 0.5 * (targets - expit(scores)) ** 2

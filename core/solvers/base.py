@@ -1,4 +1,4 @@
-"""What every solver is: a first state, and a pure update from one state to the next."""
+"""What every solver is: an initial state, and a pure update from one state to the next."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ class SingularHessian(ArithmeticError):
 
 @dataclass(frozen=True)
 class Solver:
+    """An update rule, with what the controls and the microscope need to know of it."""
+
     label: str
     help: str
     formula: str

@@ -1,4 +1,7 @@
-"""Gradient descent: β ← β − η·g, with g = Xᵀ(p − y)/n over all rows."""
+"""Gradient descent: β ← β − η·g, with g = Xᵀ(p − y)/n over all rows.
+
+`prox_l1` is the proximal step of an L1 penalty. Without one it changes nothing.
+"""
 
 from ..model.objective import Objective
 from .base import DescentState, Solver, Step

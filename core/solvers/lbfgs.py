@@ -1,4 +1,8 @@
-"""L-BFGS: β ← β − α·d, where d ≈ H⁻¹g is pieced together from the last few steps."""
+"""L-BFGS: β ← β − α·d, where d ≈ H⁻¹g and a line search finds α.
+
+Each step s and its change in gradient y show the curvature along s, since H·s ≈ y. The last ten
+such pairs stand in for H.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -35,23 +39,27 @@ def update(state: LbfgsState, objective: Objective, step: Step) -> LbfgsState:
 
 
 def remember(history: Pairs, s: Floats, y: Floats) -> Pairs:
+    """The history with a new pair. One without positive curvature, s·y, restarts it."""
     return (*history, (s, y))[-MEMORY:] if s.dot(y) > 1e-100 else ()
 
 
 def two_loops(
-    gradient: Floats, history: Pairs, guess: Callable[[Floats], Floats] = np.copy
+    gradient: Floats, history: Pairs, preconditioner: Callable[[Floats], Floats] = np.copy
 ) -> Floats:
-    """Multiply g by the estimate of H⁻¹ without ever forming it. `guess` is the first estimate."""
-    direction, shares = gradient, []
+    """The two-loop recursion: H⁻¹g for the BFGS estimate of H, which is never formed.
+
+    `preconditioner` multiplies by the first estimate of H⁻¹; by default, the identity.
+    """
+    q, alphas = gradient, []
     for s, y in reversed(history):
-        shares.append(s.dot(direction) / s.dot(y))
-        direction = direction - shares[-1] * y
-    direction = guess(direction)
-    if history:
+        alphas.append(s.dot(q) / s.dot(y))
+        q = q - alphas[-1] * y
+    direction = preconditioner(q)
+    if history:  # scale the first estimate to the latest curvature
         s, y = history[-1]
-        direction = direction * (s.dot(y) / y.dot(guess(y)))
+        direction = direction * (s.dot(y) / y.dot(preconditioner(y)))
     for s, y in history:
-        direction = direction + (shares.pop() - y.dot(direction) / s.dot(y)) * s
+        direction = direction + (alphas.pop() - y.dot(direction) / s.dot(y)) * s
     return direction
 
 

@@ -1,4 +1,4 @@
-"""How far to go along a downhill direction."""
+"""Backtracking line search, by Armijo's condition: f(β − α·d) ≤ f(β) − c₁·α·g·d."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from ..model.objective import Objective
 ARMIJO_C1 = 1e-4
 ROUNDING_ERROR = 1e-11
 MAX_HALVINGS = 60
-MAX_RETRY_LOG_ODDS = 32.0  # in log-odds
+MAX_RETRY_LOG_ODDS = 32.0  # a step that changes scores by more is halved without being tried
 
 
 class Move(NamedTuple):
+    """Where a line search ended."""
+
     length: float  # α, a power of two; 0 if no step helps
     beta: Floats
     value: float
@@ -29,7 +31,10 @@ def backtrack(
     direction: Floats,
     stop_at_zero: bool = False,
 ) -> Move:
-    """Halve the step β − α·d until the objective falls by a fair share of what g promises."""
+    """Halve α from 1 until the objective falls by c₁ times the fall that g predicts.
+
+    With `stop_at_zero`, no penalised coefficient changes sign.
+    """
     length = 1.0
     for _ in range(MAX_HALVINGS):
         moved = beta - length * direction

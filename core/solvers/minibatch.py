@@ -1,4 +1,4 @@
-"""Mini-batch descent: β ← β − η·g, with g from a few rows at a time."""
+"""Mini-batch descent: β ← β − η·g, with g = Xᵀ(p − y)/b over a batch of b rows."""
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from .base import DescentState, Solver, State, Step
 def update(state: State, objective: Objective, step: Step) -> DescentState:
     beta, rows = state.beta, np.r_[step.rows]
     for first in range(0, len(rows), step.batch_size):
-        gradient = objective.gradient(beta, rows[first : first + step.batch_size])
+        batch = rows[first : first + step.batch_size]
+        gradient = objective.gradient(beta, batch)
         beta = objective.prox_l1(beta - step.rate * gradient, step.rate)
     return DescentState(beta)
 

@@ -1,4 +1,4 @@
-"""Momentum (the heavy ball): v ← 0.9·v − η·g, then β ← β + v."""
+"""Momentum (Polyak's heavy ball): v ← 0.9·v − η·g, then β ← β + v."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class MomentumState(NamedTuple):
 def update(state: MomentumState, objective: Objective, step: Step) -> MomentumState:
     velocity = MOMENTUM * state.velocity - step.rate * objective.gradient(state.beta)
     beta = objective.prox_l1(state.beta + velocity, step.rate)
-    return MomentumState(beta, velocity=beta - state.beta)
+    return MomentumState(beta, velocity=beta - state.beta)  # the move as L1 left it
 
 
 SOLVER = Solver(

@@ -1,4 +1,4 @@
-"""Newton's method: β ← β − H⁻¹g, with H = XᵀWX/n and W = p(1 − p)."""
+"""Newton's method, undamped: β ← β − H⁻¹g, with H = XᵀWX/n and W = p(1 − p)."""
 
 from typing import NamedTuple
 

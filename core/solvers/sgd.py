@@ -1,16 +1,19 @@
-"""Stochastic gradient descent: β ← β + η·(y − p)·x, one row at a time."""
+"""Stochastic gradient descent: for one row at a time, p = σ(x·β) and β ← β − η·(p − y)·x."""
 
-from math import tanh
 from typing import NamedTuple
 
-from scipy.linalg.blas import daxpy as add_multiple
-from scipy.linalg.blas import ddot as dot
-
 from ..arrays import Floats
-from ..model.losses import TwoClassLoss
 from ..model.objective import Objective
 from . import minibatch
 from .base import Solver, Step
+from .row_math import dot, heaviside, sigmoid, subtract_multiple
+
+# For each loss: the prediction p from the score z, and the loss's slope with respect to z.
+RULES = {
+    "cross_entropy": (sigmoid, lambda p, y: p - y),
+    "squared": (sigmoid, lambda p, y: (p - y) * p * (1.0 - p)),
+    "perceptron": (heaviside, lambda p, y: p - y),
+}
 
 
 class SgdState(NamedTuple):
@@ -19,25 +22,20 @@ class SgdState(NamedTuple):
 
 
 def update(state: SgdState, objective: Objective, step: Step) -> SgdState:
-    if not isinstance(objective.loss, TwoClassLoss):
+    if objective.classes > 2:  # softmax: mini-batches of one row
         return SgdState(minibatch.update(state, objective, step).beta)
 
-    # One row's gradient is written out in plain floats: a call would cost more than the sums.
-    beta, size, rate = state.beta.copy(), objective.size, step.rate
-    soft, saturates = objective.loss.has_probabilities, objective.loss.saturates
-    penalised = bool(objective.l1 or objective.l2)
+    predict, slope = RULES[objective.loss_name]
+    beta, rate, l1, l2 = state.beta.copy(), step.rate, objective.l1, objective.l2
     squared_errors = 0.0 if step.opens_epoch else state.squared_errors
     for x, y in objective.examples(step.rows):
-        z = dot(x, beta)
-        p = 0.5 + 0.5 * tanh(0.5 * z) if soft else z > 0  # σ(z), in a form that cannot overflow
-        error = y - p
-        push = rate * error * p * (1.0 - p) if saturates else rate * error
-        if penalised:
-            beta[1:] *= 1 - rate * objective.l2
-            beta = objective.prox_l1(add_multiple(x, beta, size, push), rate)
-        else:
-            add_multiple(x, beta, size, push)  # β ← β + push·x, in place
-        squared_errors += error * error
+        p = predict(dot(x, beta))
+        if l2:
+            beta[1:] *= 1 - rate * l2  # weight decay spares the intercept
+        beta = subtract_multiple(beta, rate * slope(p, y), x)  # β ← β − η·slope·x
+        if l1:
+            beta = objective.prox_l1(beta, rate)
+        squared_errors += (y - p) * (y - p)
     return SgdState(beta, squared_errors)
 
 

@@ -82,7 +82,7 @@ def measure() -> Iterator[Result]:
     )
     one = {"features": ["weight"], "standardize": False, "loss": "squared"}
     yield from against_tutorial(
-        "sgd, 10,000 epochs", tutorial_sgd, 6, solver="sgd", epochs=10_000, **one
+        "sgd, 10,000 epochs", tutorial_sgd, 4, solver="sgd", epochs=10_000, **one
     )
     for shape in ((100, 2, 200), (569, 30, 200), (10_000, 20, 20), (100_000, 50, 5)):
         yield against_partial_fit(*shape)
