@@ -37,7 +37,10 @@ def diagnose(problem: Problem, settings: Settings, history: History, values: Flo
     """The first status that applies. `values` is the objective at each kept frame."""
     found = _first_status(problem, settings, history, values)
     if missed := [change for change in settings.changes if change.epoch > history.last_epoch]:
-        note = f"The run ended before its change of course at epoch {missed[0].epoch:,}."
+        note = f"The run ended before its change of course at epoch {missed[0].epoch:,}"
+        kept = found.cure.changes.get("changes", missed) if found.cure else missed
+        is_dropped = all(change.epoch != missed[0].epoch for change in kept)
+        note += ", which the cure drops." if is_dropped else "."
         return replace(found, explanation=f"{found.explanation} {note}")
     return found
 

@@ -25,7 +25,8 @@ _SYMBOL = re.compile(r"\{(\w+)\}")
 
 def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
     shown = equation_class(run)
-    columns = [0, *(term + 1 for term in sorted(leading_terms(run)[:MAX_TERMS]))]
+    count = MAX_TERMS - any(map(_is_long, updates))
+    columns = [0, *(term + 1 for term in sorted(leading_terms(run)[:count]))]
     first = 0 if run.objective.classes == 2 else shown * run.objective.matrix.width
     first -= 0 if run.objective.classes == 2 else run.objective.pinned
     # The first class of a softmax model has coefficients pinned at zero: they never move.
@@ -62,16 +63,20 @@ def _page(
     run: Run, update: Update, names: dict[int, str], places: dict[int, int], end: Floats | None
 ) -> str:
     epoch, done = update.position
+    in_full = list(names)[1]  # the first term
 
     def ending(place: int) -> str:
-        text = "" if end is None else f"… at epoch {epoch + 1:,}: {_figure(end[place])}"
+        text = "" if end is None else f"(epoch {epoch + 1:,}: {_figure(end[place])})"
         return text and f' <span class="clause">{text}</span>'
+
+    def sums(column: int, place: int) -> str:
+        is_shrunk = bool(run.objective.l1 and column)
+        return worked_rule(update, place, is_shrunk, brief=column != in_full) + ending(place)
 
     rules = "".join(
         f"<tr><th>{escape(names[column])}</th>"
         f"<td>g = {_figure(np.asarray(update.numbers['g'])[place])}</td>"
-        f"<td>{worked_rule(update, place, bool(run.objective.l1 and column))}"
-        f"{ending(place)}</td></tr>"
+        f"<td>{sums(column, place)}</td></tr>"
         for column, place in places.items()
         if update.new is not None
     )
@@ -92,8 +97,8 @@ def _page(
     )
 
 
-def worked_rule(update: Update, place: int, is_shrunk: bool) -> str:
-    """One coefficient's sums, written so that a calculator can check them."""
+def worked_rule(update: Update, place: int, is_shrunk: bool, brief: bool = False) -> str:
+    """One coefficient's sums, for a calculator to check. If `brief`, only β's is written out."""
     assert update.new is not None
 
     def value(symbol: str) -> float:
@@ -110,8 +115,14 @@ def worked_rule(update: Update, place: int, is_shrunk: bool) -> str:
             template = f"shrink({template}, {{{update.solver.step_size}}}·{{l1}})"
         sums = _SYMBOL.sub(filled, template).replace("·", " × ")
         result = _figure(update.new[place] if symbol == "β" else value(symbol))
-        clauses.append(f'<span class="clause">{symbol} ← {sums} = <b>{result}</b></span>')
+        working = "" if brief and symbol != "β" else f"{sums} = "
+        clauses.append(f'<span class="clause">{symbol} ← {working}<b>{result}</b></span>')
     return " ".join(clauses)
+
+
+def _is_long(update: Update) -> bool:
+    """Whether its rule takes several lines a coefficient, which leaves less room for the rest."""
+    return len(update.solver.worked) > 1
 
 
 def _clauses(formula: str) -> str:
@@ -130,10 +141,8 @@ def _rows(run: Run, update: Update, names: dict[int, str]) -> str:
     results = [update.outcomes, update.scores, update.probabilities, update.slopes]
     cells = np.column_stack([update.inputs[:, columns], *results]).tolist()
     rows = run.design.train.rows[update.rows].tolist()
-    return table(
-        header,
-        ([f"{row + 1:,}", *map(_figure, line)] for row, line in zip(rows, cells, strict=True)),
-    )
+    lines = [[f"{row + 1:,}", *map(_figure, line)] for row, line in zip(rows, cells, strict=True)]
+    return table(header, lines[:1] if _is_long(update) else lines)
 
 
 def _hessian(update: Update, places: dict[int, int]) -> str:

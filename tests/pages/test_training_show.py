@@ -112,7 +112,7 @@ def test_the_microscope_also_gives_the_next_epoch_of_a_stochastic_solver(solver)
     stage = staging.stage_of(work, work.run(), None, microscope=True)
     (panel,) = training_show(stage, stage.kept).only(["microscope"]).panels
     page = panel.html.frames[1]
-    shown = [on_a_calculator(text) for text in re.findall(r"at epoch 2: (.*?)<", page)]
+    shown = [on_a_calculator(text) for text in re.findall(r"\(epoch 2: (.*?)\)", page)]
     assert shown == pytest.approx(work.run().history.betas[2], rel=1e-4)
     assert "This is update 1 of" in page
 
