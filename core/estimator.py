@@ -155,8 +155,8 @@ def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 def _fit_auto(objective: Objective, settings: Settings) -> Optimum:
     """With no history to keep."""
-    # A gap in X spoils the first gradient, which saves a pass to look for one.
     fit = auto.search(objective, None, settings.tolerance, settings.epochs)
+    # A gap in X ends the search at its first gradient, which saves a pass to look for one.
     if not fit.converged:
         assert_all_finite(objective.matrix.features, input_name="X")
     return confirm(objective, fit, settings.tolerance, settings.epochs, named=False)

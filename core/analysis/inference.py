@@ -20,15 +20,11 @@ from ..problem import Problem, reference_class
 from ..run import Run
 from ..settings import Settings
 from ..solvers.auto import Refined, refine
-from .diagnosis import explain_separation
+from .caveats import caveat, why_no_errors
 from .separation import Separation, separated_margins
 
 CONFIDENCE = 0.95
 _CRITICAL_Z = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate
-_ENDED_SHORT = (
-    "The fit ended short of the optimum, so these estimates may be off, and no standard error "
-    "holds. Look for an extreme value, or for columns that nearly copy each other."
-)
 
 
 def infer(run: Run) -> "Inference":
@@ -60,34 +56,6 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
     return Inference(problem, beta, reference, refined)
 
 
-def _why_no_errors(problem: Problem) -> str | None:
-    """Why this kind of model has no standard errors, whatever its fit."""
-    objective = problem.objective
-    if not objective.loss.has_probabilities:
-        return "The perceptron has no probabilities, so it has no odds, standard errors or tests."
-    if objective.l1 or objective.l2:
-        return (
-            "The penalty pulls these estimates towards zero, so the usual standard errors, "
-            "intervals and p-values do not hold."
-        )
-    if not objective.loss.convex:
-        return (
-            "Squared error is not maximum likelihood, so the usual standard errors, intervals "
-            "and p-values do not hold."
-        )
-    if problem.design.has_fillings:
-        return (
-            "Filled gaps pass for measurements, which biases the estimates, so the usual standard "
-            "errors, intervals and p-values do not hold."
-        )
-    if objective.size > MAX_HESSIAN_SIZE:
-        return (
-            f"Standard errors are worked out for up to {MAX_HESSIAN_SIZE:,} coefficients, and "
-            f"this model has {objective.size:,}. Use fewer features or classes."
-        )
-    return None
-
-
 @dataclass(frozen=True, eq=False)
 class Inference:
     """Whatever does not hold is NaN, and `caveat` says why."""
@@ -115,21 +83,12 @@ class Inference:
     @property
     def has_errors(self) -> bool:
         """Whether the finite estimates have standard errors, intervals and p-values."""
-        return bool(self.refined and self.converged and not _why_no_errors(self.problem))
+        return bool(self.refined and self.converged and not why_no_errors(self.problem))
 
     @lazy
     def caveat(self) -> str | None:
         """Why some or all of the table is NaN."""
-        if self.separation:
-            errors = "No standard error holds."
-            if self.has_errors and self.is_finite.any():
-                errors = (
-                    "The estimates that stay finite, and their standard errors, come from the "
-                    "rows where the classes overlap."
-                )
-            return f"{explain_separation(self.problem, self.separation)} {errors}"
-        reasons = [_why_no_errors(self.problem), None if self.converged else _ENDED_SHORT]
-        return " ".join(filter(None, reasons)) or None
+        return caveat(self.problem, self.converged, self.has_errors and bool(self.is_finite.any()))
 
     @lazy
     def is_finite(self) -> Bools:

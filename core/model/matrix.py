@@ -110,7 +110,7 @@ class Matrix:
     def scales(self) -> Scales:
         """From evenly spaced rows of a large X, which is good enough and far quicker."""
         stride = 1 if self.small else self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
-        return Scales(self.features, stride | 1)  # odd: tables often alternate between classes
+        return Scales(self.features, stride)
 
     @lazy
     def _whole(self) -> Floats:

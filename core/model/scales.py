@@ -20,10 +20,11 @@ class Outliers(NamedTuple):
 
 
 class Scales:
-    """Measured on every `stride`-th row. `mean` and `spread` start with the intercept's 0 and 1."""
+    """From about every `stride`-th row. `mean` and `spread` start with the intercept's 0 and 1."""
 
     def __init__(self, features: Floats, stride: int) -> None:
-        self._features, sampled = features, features[::stride]
+        self._features = features
+        sampled = features[:: stride | 1]  # odd: tables often alternate between classes
         mean, spread = moments(sampled)
         if stride > 1:
             mean[np.abs(mean) < 3 * spread * np.sqrt(stride / len(features))] = 0  # sampling noise
