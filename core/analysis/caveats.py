@@ -50,5 +50,3 @@ def why_no_errors(problem: Problem) -> str | None:
             f"this model has {objective.size:,}. Use fewer features or classes."
         )
     return None
-
-

@@ -6,14 +6,14 @@ from scipy.linalg.blas import daxpy
 from scipy.linalg.blas import ddot as dot
 
 from ..arrays import Floats
-from ..model.losses import LARGEST_EXPONENT
+from ..model.losses import MAX_EXPONENT
 
 __all__ = ["dot", "heaviside", "sigmoid", "subtract_multiple"]
 
 
 def sigmoid(z: float) -> float:
     """1/(1 + e⁻ᶻ)"""
-    return 1.0 / (1.0 + exp(-z)) if z > -LARGEST_EXPONENT else 0.0
+    return 1.0 / (1.0 + exp(-z)) if z > -MAX_EXPONENT else 0.0
 
 
 def heaviside(z: float) -> float:
