@@ -19,30 +19,23 @@ _EXACT_BELOW = 2**53
 _DAY_ZERO, _FIRST_DAY, _LAST_DAY = np.datetime64("1899-12-30"), 32_874, 49_674
 
 
-def merges_codes(cells: pa.Array, values: np.ndarray) -> bool:
-    """Whether different codes would be one number: 01234 and 1234, or two of twenty digits."""
-    if pa.types.is_integer(cells.type):
-        if not max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= _EXACT_BELOW:
-            return False
-        codes = cells.drop_null()
-    elif is_text(cells):
+def holds_codes(cells: pa.Array, values: np.ndarray) -> bool:
+    """Whether the numbers are codes: 2E3, or two that would be equal, such as 01234 and 1234."""
+    codes, is_number = cells, ~np.isnan(values)
+    if is_text(cells):
+        # Programs write an exponent as 2E+03 or 2.0E3, and people as 2e3.
+        has_e = b"E" in cells.buffers()[2].to_pybytes()
         sample = trim(cells.take(sample_rows(len(cells), 500)))
-        if not flags(pc.match_substring_regex(sample, r"^(0\d{3,}|\d{16,})$")).any():
+        if not (has_e or flags(pc.match_substring_regex(sample, r"^(0\d{3,}|\d{16,})$")).any()):
             return False
-        codes = trim(cells.filter(~np.isnan(values)))
-        if not flags(pc.ascii_is_decimal(codes)).all():
+        codes = trim(cells.filter(is_number))
+        if not flags(pc.match_substring_regex(codes, r"^\d+(E\d+)?$")).all():
             return False
-    else:
+        if flags(pc.match_substring(codes, "E")).any():
+            return True
+    elif pa.types.is_floating(cells.type) or not (np.abs(values) >= _EXACT_BELOW).any():
         return False
-    return len(pc.unique(codes)) > len(np.unique(values[~np.isnan(values)]))
-
-
-def has_exponent_codes(cells: pa.Array) -> bool:
-    """Whether the likes of 2E3 are codes. Programs write 2E+03 or 2.0E3, and people 2e3."""
-    if not is_text(cells) or b"E" not in cells.buffers()[2].to_pybytes():
-        return False
-    has_code = pc.any(pc.match_substring_regex(cells, r"^\s*\d+E\d+\s*$")).as_py()
-    return has_code and not pc.any(pc.match_substring_regex(cells, r"[.,]\d|[eE][-+]\d")).as_py()
+    return len(pc.unique(codes.drop_null())) > len(np.unique(values[is_number]))
 
 
 def day_number_notes(name: str, values: np.ndarray) -> list[str]:

@@ -38,22 +38,10 @@ class Grid:
     def skip(self, reasons: Mapping[str, np.ndarray]) -> None:
         """Drop the rows of each mask, and record them in `skipped` with that reason."""
         for reason, mask in reasons.items():
-            rows = np.flatnonzero(mask)
-            for number, text in zip(self.rows[rows].tolist(), self.row_texts(rows), strict=True):
-                self.skipped.append(SkippedRow(number, text, reason))
+            for row in np.flatnonzero(mask):
+                text = row_text(self.filled_cells(row))
+                self.skipped.append(SkippedRow(int(self.rows[row]), text, reason))
         self.keep(~np.any(list(reasons.values()), axis=0))
-
-    def text_rows(self, rows: Sequence[int] | np.ndarray) -> list[list[str]]:
-        """The cells of the rows at these positions, which ascend, as trimmed text."""
-        if not len(rows):
-            return []
-        # Slicing first spares `take` from joining all of a column's chunks.
-        span, offsets = slice(rows[0], rows[-1] + 1), np.subtract(rows, rows[0])
-        columns = [trim(as_text(column[span].take(offsets))).to_pylist() for column in self.columns]
-        return [list(cells) for cells in zip(*columns, strict=True)]
-
-    def row_texts(self, rows: np.ndarray) -> list[str]:
-        return [row_text(cells) for cells in self.text_rows(rows)]
 
     def filled_cells(self, row: int) -> dict[int, str]:
         """Column position -> text, for the cells of a row that are not empty."""
@@ -62,8 +50,8 @@ class Grid:
         return {index: text for index, text in enumerate(texts) if text}
 
 
-def row_text(cells: Sequence[str]) -> str:
-    return ", ".join(filter(None, cells))
+def row_text(cells: Mapping[int, str]) -> str:
+    return ", ".join(cells.values())
 
 
 def as_text(cells: pa.Array) -> pa.Array:
@@ -87,7 +75,7 @@ def is_text(cells: pa.Array) -> bool:
 
 
 def may_hold(column: pa.ChunkedArray, pattern: str) -> bool:
-    """False if no cell does. One search of each chunk is far quicker than one of each cell."""
+    """False if no cell matches. One search of each chunk is far quicker than one of each cell."""
     stored = (chunk.buffers()[2] for chunk in column.chunks) if is_text(column) else ()
     texts = pa.array([text.to_pybytes() for text in stored if text], pa.large_string())
     return bool(flags(pc.match_substring_regex(texts, pattern)).any())

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import median_high
 
 import numpy as np
@@ -60,6 +59,7 @@ class Head:
             for position, cell in cells.items():
                 if not looks_missing(cell):
                     votes[position] += 1 if is_number(cell) else -1
+        # The positions of the columns that hold mostly numbers.
         self.numeric = {position for position, vote in votes.items() if vote >= 0}
         # A header that is repeated further down counts once.
         distinct = {tuple(cells.items()) for cells in self.cells.values()}
@@ -80,11 +80,22 @@ class Head:
         return sum(item[0] not in self.numeric and self.seen[item] > 1 for item in cells)
 
     def is_data(self, index: int) -> bool:
-        has_numbers = index in self.cells and bool(self.numbers(index))
-        return has_numbers and not self.words_over_numbers(index)
+        return bool(self.numbers(index)) and not self.words_over_numbers(index)
+
+    def has_only_names(self, index: int) -> bool:
+        is_lone = len(self.cells[index]) < min(2, self.usual_length)
+        if is_lone or self.numbers(index) or self.recurring(index):
+            return False
+        if self.numeric:
+            return self.words_over_numbers(index) > len(self.numeric) / 2
+        return index - 1 not in self.cells
 
     def is_wide(self, index: int) -> bool:
-        return len(self.cells[index]) > self.usual_filled / 2
+        return len(self.cells[index]) + self.has_unnamed_index(index) > self.usual_filled / 2
+
+    def has_unnamed_index(self, index: int) -> bool:
+        """Whether only the first cell is empty, as in a header that pandas wrote."""
+        return not self.rows[index][0] and all(self.rows[index][1:])
 
 
 def find_layout(rows: list[list[str]], header_row: int | None, separator: str = "") -> Layout:
@@ -99,10 +110,12 @@ def find_layout(rows: list[list[str]], header_row: int | None, separator: str = 
     else:
         raise InputError(f"Row {header_row} is empty. Choose the row that has the column names.")
     if not has_header:  # a sparse first row of data is no title
+        while top - 1 in head.cells and len(head.rows[top - 1]) == head.usual_length:
+            top -= 1
         top = next(i for i in head.cells if i == top or head.is_data(i) or head.recurring(i))
 
     above = [index for index in head.cells if index < top]
-    skipped = [SkippedRow(i + 1, row_text(head.rows[i]), ABOVE_TABLE) for i in above]
+    skipped = [SkippedRow(i + 1, row_text(head.cells[i]), ABOVE_TABLE) for i in above]
     if not has_header:
         notes = ["The file has no header, so its columns are numbered."]
         return Layout(None, NO_HEADER, top, head.usual_length, notes, skipped)
@@ -120,93 +133,61 @@ def find_layout(rows: list[list[str]], header_row: int | None, separator: str = 
 
 
 def _top_row(head: Head) -> int:
-    """The first wide row, unless a later one is clearly the header and all above it a preamble."""
-    first = next(filter(head.is_wide, head.cells))
-    plain = next((i for i in head.cells if not re.match("#+ |##", head.rows[i][0])), first)
-    if plain > first and head.is_wide(plain) and _only_names(head, plain):
-        first = plain  # under comments
-    best = first
-    for index in head.cells:
-        if not _only_names(head, index):
-            continue
-        if index == best - 1 and head.is_data(best):
+    """The first wide row, unless a later one has names only, and every row above it is a title."""
+    top = next(filter(head.is_wide, head.cells))
+    for index in filter(head.has_only_names, head.cells):
+        if index == top - 1 and head.is_data(top):
             return index  # a header with many blank names
-        if index <= best or not _outranks(head, index, best):
+        if index <= top or head.cells[index] == head.cells[top]:
             continue
-        full = min(len(head.cells[index]), head.usual_filled)
-        above = [row for row in head.cells if first <= row < index]
-        data = [row for row in above if head.is_data(row) or head.recurring(row)]
-        if all(len(head.cells[row]) < full for row in data):
-            best = index
+        above = [row for row in head.cells if row < index]
+        if all(_is_title(head, row, index) for row in above):
+            top = index
         elif index - 1 not in head.cells and len(above) < min(10, len(head.cells) / 2):
-            if data != [first]:  # "Report, 2024" alone is a title
-                raise _header_question(head, best, index)
-            best = index
-    return best
+            raise _header_question(head, top, index)
+    return top
+
+
+def _is_title(head: Head, index: int, header: int) -> bool:
+    """Whether a row above a possible header can be neither the header itself nor data."""
+    cells, row = head.cells[index].values(), head.rows[index]
+    names = len(set(cells)) + head.has_unnamed_index(index)
+    if names < len(set(head.cells[header].values())) or re.match("#+ |##", row[0]):
+        return True
+    if len(cells) > head.usual_length:
+        return len(head.cells[header]) == head.usual_length  # a title with commas in it
+    is_dated = any(is_number(cell) or _DATE.fullmatch(cell) for cell in cells)
+    is_apart = index + 1 not in head.cells and bool(head.numeric)
+    return (is_dated or is_apart) and [i for i in head.cells if i < header] == [index]
 
 
 def _header_question(head: Head, *rows: int) -> Question:
-    choices = {row + 1: f"Row {row + 1}: {quoted(row_text(head.rows[row]))}" for row in rows}
-    return Question(
-        "Which row names the columns? Rows above it are skipped.", "header_row", choices
-    )
-
-
-def _only_names(head: Head, index: int) -> bool:
-    if head.numbers(index) or head.recurring(index) or len(head.cells[index]) < 2:
-        return False
-    if head.numeric:
-        return head.words_over_numbers(index) > len(head.numeric) / 2
-    return index - 1 not in head.cells
-
-
-def _outranks(head: Head, later: int, earlier: int) -> bool:
-    """Whether the later row is the header, and not the earlier one's units or its repetition."""
-    names, rival = head.cells[later], head.cells[earlier]
-    more_names = len(set(names.values())) - len(set(rival.values()))
-    if more_names > 0 or names == rival:
-        return more_names > 0
-    if len(rival) > head.usual_length == len(names):
-        return True  # a title with commas in it
-    is_title = any(is_number(cell) or _DATE.fullmatch(cell) for cell in rival.values())
-    is_apart = later - 1 not in head.cells and bool(head.numeric)
-    return more_names == 0 and (is_title or is_apart)
+    """Which of `rows` is the header; or, of a single row, whether it is."""
+    choices = {row + 1: f"Row {row + 1}: {quoted(row_text(head.cells[row]))}" for row in rows}
+    no_header = {NO_HEADER: "None: there is only data"} if len(rows) == 1 else {}
+    return Question("Which row names the columns?", "header_row", choices | no_header)
 
 
 def _is_header(head: Head, index: int) -> bool:
-    cells, numbers = head.cells[index], head.numbers(index)
+    numbers, words = head.numbers(index), head.words_over_numbers(index)
     if not numbers:
-        over_numbers = head.numeric & set(cells)
-        if over_numbers and head.words_over_numbers(index):
-            return True
-        return head.recurring(index) < len(cells) / 2
+        return bool(words) or head.recurring(index) < len(head.cells[index]) / 2
+    # Years, wavelengths or question numbers can be names, when they stand in order.
+    steps = np.diff(parse_every_cell(pa.array(numbers)).values)
+    in_order = (steps > 0).all() or (len(numbers) > 4 and (steps < 0).all())
+    if words > (0 if in_order else len(numbers)):
+        return True
+    if head.recurring(index) or not in_order or len(numbers) < 2:
+        return False
     if len(numbers) > 2 and numbers == [str(count) for count in range(len(numbers))]:
-        return not head.recurring(index)  # as pandas names columns that have no name
-    # Years or question numbers can be names, when they rise and stand beside other names.
-    rising = all(map(str.isdecimal, numbers)) and all(
-        int(left) < int(right) for left, right in pairwise(numbers)
-    )
-    if head.words_over_numbers(index) > (0 if rising else len(numbers)):
-        return True
-    if not head.recurring(index) and _is_scale(head, index):
-        return True
-    labelled = {position for (position, _), count in head.seen.items() if count > 1} - head.numeric
-    years = rising and len(numbers) > 1 and all(1900 <= int(year) <= 2100 for year in numbers)
-    return years and bool(labelled) and not head.recurring(index)
-
-
-def _is_scale(head: Head, index: int) -> bool:
-    """Wavelengths or times: numbers in order, each far from all the values below it."""
-    positions = [position for position, cell in head.cells[index].items() if is_number(cell)]
-    rows = [[cells.get(p, "") for p in positions] for i, cells in head.cells.items() if i >= index]
-    if len(positions) < 3 or len(rows) < 5:
+        return True  # as pandas names columns that have no name
+    if not any(
+        count > 1 and column not in head.numeric for (column, _), count in head.seen.items()
+    ):
         return False
-    steps = np.diff(parse_every_cell(pa.array(rows[0])).values)
-    if not ((steps > 0).all() or (steps < 0).all()):
-        return False
-    values = parse_every_cell(pa.array(rows).flatten()).values.reshape(len(rows), -1)
-    low, high = np.fmin.reduce(values[1:]), np.fmax.reduce(values[1:])
-    return bool((np.maximum(values[0] - high, low - values[0]) > 2 * (high - low)).all())
+    if all(re.fullmatch(r"(19|20)\d\d", number) for number in numbers):
+        return True
+    raise _header_question(head, index)
 
 
 def _names(head: Head, top: int, below: list[int], separator: str) -> list[str]:

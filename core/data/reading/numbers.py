@@ -81,43 +81,28 @@ def parse_numbers(cells: pa.Array, decimal: str | None = None) -> Numbers | None
         if words > _SAMPLE_ROWS / 10:
             return None
     elif len(first.marks) <= 1 and first.marks <= set(decimal or ".,"):
-        values = _parse_plain(cells, next(iter(first.marks), None))
-        if values is not None:
+        mark = next(iter(first.marks), None)
+        is_plain = _parse_plain(sample, mark) is not None
+        if is_plain and (values := _parse_plain(cells, mark)) is not None:
             return Numbers(values, first.marks)
     return parse_every_cell(cells)
 
 
 def _parse_plain(cells: pa.Array, mark: str | None) -> np.ndarray | None:
     """The quick way, for bare numbers with one known decimal mark or none, and words between."""
-    if mark != ".":
-        validity, offsets, characters = cells.buffers()
-        text = characters.to_pybytes()
-        if b"." in text:
+    if mark != "." and b"." in cells.buffers()[2].to_pybytes():
+        return None
+    cells = pc.ascii_trim_whitespace(
+        pc.replace_substring(cells, ",", ".") if mark == "," else cells
+    )
+    is_bare = pc.ascii_is_decimal(pc.utf8_slice_codeunits(cells, -1))
+    if is_bare.false_count:
+        words = pc.unique(cells.filter(pc.invert(is_bare)))
+        if not np.isnan(parse_every_cell(words).values).all():
             return None
-        if mark == ",":
-            buffers = [validity, offsets, pa.py_buffer(text.replace(b",", b"."))]
-            cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-    values = np.empty(len(cells))
-    # A cast that fails is slow, so each is kept short, and none is tried again after a failure.
-    step, has_words = 2**15, False
-    for start in range(0, len(cells), step):
-        part = cells[start : start + step]
-        parsed = None if has_words else _cast(part)
-        if parsed is None:
-            has_words = True
-            part = pc.ascii_trim_whitespace(part)
-            bare = pc.ascii_is_decimal(pc.utf8_slice_codeunits(part, -1))
-            words = pc.unique(part.filter(pc.invert(bare)))
-            parsed = _cast(pc.if_else(bare, part, None))
-            if parsed is None or not np.isnan(parse_every_cell(words).values).all():
-                return None
-        values[start : start + step] = parsed
-    return values
-
-
-def _cast(cells: pa.Array) -> np.ndarray | None:
+        cells = pc.if_else(is_bare, cells, None)
     try:
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return np.array(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
 

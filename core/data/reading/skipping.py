@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from .grid import Grid, flags, is_text, name_rows, quoted, trim
+from .grid import Grid, as_text, flags, is_text, name_rows, quoted, row_text, trim
 from .layout import HEAD_ROWS, Head
 from .missing import looks_missing
 from .numbers import is_number
@@ -20,9 +20,7 @@ from .totals import SUMMARY_WORDS, find_totals
 _MAX_FOOTER_ROWS = 20
 _STATISTIC = re.compile(r"(median|count|std|sd|min|max)( \(.*\))?:?", re.I)
 _SUMMARY = re.compile(rf"({SUMMARY_WORDS})( \(.*\))?:?|{_STATISTIC.pattern}", re.I)
-_FOOTNOTE = re.compile(
-    r"((data )?sources?|notes?|quelle|fuente|fonte|bron) ?:|©|\*+ ?[^\W\d]+ |# |```", re.I
-)
+_FOOTNOTE = re.compile(r"((data )?sources?|notes?|quelle|fuente|fonte|bron) ?:|©|# |```", re.I)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-:=]+|[%$€£]|°.?|\w{1,4}/\w{1,4}|[kcmµnd]?[gmls][²³23]?|mmHg|h|min|lbs?|USD|EUR"
     r"|(year|yr|month|week|day|hour|minute|second|point|unit)s?",
@@ -34,6 +32,8 @@ def skip_non_data_rows(grid: Grid) -> None:
     _skip_repeated_headers(grid)
     if len(grid.rows) > 2 and grid.names:
         _skip_header_lines(grid)
+    if len(grid.rows) < 2:
+        return
     _refuse_second_table(grid)
     is_footnote, is_footer = _find_footer(grid)
     is_total, may_be_total = find_totals(grid, is_footer)
@@ -48,7 +48,7 @@ def _confirmed(grid: Grid, doubtful: np.ndarray, kind: str, advice: str = "") ->
     """Whether the user chose to skip rows that may be data. Asks if they have not said."""
     if grid.options.skip_doubtful_rows is None:
         rows = np.flatnonzero(doubtful)
-        [text], them = grid.row_texts(rows[:1]), "it" if len(rows) == 1 else "them"
+        text, them = row_text(grid.filled_cells(rows[0])), "it" if len(rows) == 1 else "them"
         raise Question(
             f"{name_rows(grid.rows[rows]).capitalize()} may be {kind}, and not data: "
             f"{quoted(text)}. Skip {them} or keep {them}?{advice}",
@@ -79,7 +79,8 @@ def _skip_repeated_headers(grid: Grid) -> None:
 
 def _skip_header_lines(grid: Grid) -> None:
     """Units or descriptions under the column names."""
-    head = Head(grid.text_rows(np.arange(min(HEAD_ROWS, len(grid.rows)))))
+    columns = [as_text(column[:HEAD_ROWS]).to_pylist() for column in grid.columns]
+    head = Head([list(row) for row in zip(*columns, strict=True)])
     index = np.arange(len(grid.rows))
     for row in (0, 1):
         # Qualtrics writes the questions, and then their identifiers.
@@ -87,15 +88,14 @@ def _skip_header_lines(grid: Grid) -> None:
             grid.skip({"part of a Qualtrics header": index <= row})
             return
     cells = head.cells[0]
-    over_numbers = [cell for column, cell in cells.items() if column in head.numeric]
-    words = [cell for cell in over_numbers if cell == "-" or not looks_missing(cell)]
-    if head.numbers(0) or head.recurring(0) or len(words) <= len(over_numbers) / 2:
+    over_numbers = len(head.numeric & cells.keys())
+    if head.numbers(0) or head.recurring(0) or not over_numbers:
         return
-    are_units = sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) / 2
-    if set(words) == {"-"} and not all(map(_UNIT.fullmatch, cells.values())):
-        return  # a label, and missing numbers
     advice = " If it names the columns, make it the header row."
-    if are_units or _confirmed(grid, index == 0, "units or descriptions", advice):
+    if all(map(_UNIT.fullmatch, cells.values())) or (
+        head.words_over_numbers(0) > over_numbers / 2
+        and _confirmed(grid, index == 0, "units or descriptions", advice)
+    ):
         grid.names = [name or cells.get(i, "") for i, name in enumerate(grid.names or ())]
         grid.skip({"units or descriptions": index == 0})
 
@@ -142,26 +142,19 @@ def _find_footer(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     count = len(grid.rows)
     is_footnote, is_footer = np.zeros((2, count), bool)
     tail = {row: grid.filled_cells(row) for row in range(max(1, count - _MAX_FOOTER_ROWS), count)}
-    if not tail:
-        return is_footnote, is_footer
     first, is_apart = grid.filled_cells(0), set(_rows_after_empty_rows(grid))
     statistics: dict[int, str] = {}
     for row, cells in reversed(tail.items()):
         column, text = next(iter(cells.items()))
-        is_marked = _FOOTNOTE.match(text) and not _FOOTNOTE.match(first.get(column, ""))
-        is_prose = text.count(" ") > 1 and is_number(first.get(column, ""))
-        if (is_marked or is_prose) and _is_new_word(grid, row, column, text):
+        if _FOOTNOTE.match(text) and not _FOOTNOTE.match(first.get(column, "")):
             # A footnote's commas split it into cells, but so would data.
-            is_footnote[row] = len(first) > 1 and not any(map(is_number, cells.values()))
-            is_footnote[row] &= len(cells) == 1 or (row in is_apart and len(cells) < len(first))
-            is_footer[row] = is_footnote[row] or bool(is_marked)
+            is_footer[row], is_footnote[row] = True, len(cells) == 1 < len(first)
         elif _SUMMARY.fullmatch(text) and _is_new_word(grid, row, column, text):
             statistics[row] = text
-        if not (is_footer[row] or row in statistics):
+        else:
             break
-    # Alone, Max is a name.
-    if any(map(_STATISTIC.fullmatch, statistics.values())):
-        is_footer[list(statistics)] = len(statistics) > 1 or min(statistics) in is_apart
+    if len(statistics) > 1 and any(map(_STATISTIC.fullmatch, statistics.values())):
+        is_footer[list(statistics)] = True  # alone, Max is a name
     # Narrow rows, set apart, that begin with a word of their own.
     for start in is_apart & tail.keys():
         is_narrow = all(len(tail[row]) < len(first) for row in range(start, count))

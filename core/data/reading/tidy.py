@@ -1,4 +1,4 @@
-"""Take away what is not data (empty rows and columns, totals, footnotes) and name the columns."""
+"""Drop empty rows and columns, report the rows that were skipped, and name the columns."""
 
 import unicodedata
 

@@ -8,13 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .ambiguities import (
-    ask_about_currencies,
-    ask_about_words,
-    day_number_notes,
-    has_exponent_codes,
-    merges_codes,
-)
+from .ambiguities import ask_about_currencies, ask_about_words, day_number_notes, holds_codes
 from .decimals import resolve_decimal_marks
 from .grid import Grid, as_text, flags, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
@@ -81,13 +75,10 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
         notes += [f"Column {quoted(name)} is read as numbers, in {unit}."] if unit else []
         numbers = parse_every_cell(cells) if forced else parse_numbers(cells, options.decimal)
     elif pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
-        parts = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
-        numbers = Numbers(np.concatenate(parts, dtype=float))
+        numbers = Numbers(cells.to_numpy().astype(float))
     else:
         numbers = None
-    if numbers is None or (not forced and merges_codes(cells, numbers.values)):
-        return None
-    if not forced and has_exponent_codes(cells):
+    if numbers is None or (not forced and holds_codes(cells, numbers.values)):
         return None
 
     values = numbers.values

@@ -99,14 +99,20 @@ def test_whole_lines_in_quotes():
     assert_frame_equal(read("".join(f'"{line}"\r\n' for line in CLEAN.split())), TABLE)
 
 
-@pytest.mark.parametrize("last", ["P4,", "Mary Ann Smith,", "Max,", "Total,", "Average,41"])
+@pytest.mark.parametrize(
+    "last", ["P4,", "Mary Ann Smith,", "*Cy Smith,", "Max,", "Total,", "Average,41"]
+)
 def test_a_last_row_with_a_missing_value_or_an_odd_name_is_data(last):
     assert len(read(f"patient,age\nP1,25\nP2,40\nP3,61\n{last}\n")) == 4
 
 
+def test_a_sparse_first_row_is_data_where_there_is_no_header():
+    assert len(read("P0,,,\n" + BODY)) == 61
+
+
 def test_an_empty_row_among_labels_starts_no_new_table():
-    table = read("name,town\nAl,Rome\n\nBo,Oslo\nCy,Bern\nDi,Graz\n")
-    assert table["name"].tolist() == ["Al", "Bo", "Cy", "Di"]
+    table, _ = answers(",town\nAl,Rome\n\nBo,Oslo\nCy,Bern\nDi,Graz\n", "Which row names")
+    assert table.iloc[:, 0].tolist() == ["Al", "Bo", "Cy", "Di"]
 
 
 def test_data_above_a_possible_header_is_a_question():
@@ -291,9 +297,11 @@ def test_merged_cells_are_filled():
     assert_frame_equal(read_table(file.getvalue()), table)
 
 
-def test_wavelengths_are_names():
+def test_wavelengths_may_be_names():
     table = pd.DataFrame(RNG.random((9, 3)).round(2), columns=["400", "450", "500"]).assign(y="no")
-    assert_frame_equal(read(table.to_csv(index=False)), table)
+    named, unnamed = answers(table.to_csv(index=False), "Which row names")
+    assert_frame_equal(named, table)
+    assert len(unnamed) == 10
 
 
 def test_open_files_are_read_and_other_things_refused():
