@@ -11,8 +11,8 @@ from .columns import is_numeric, left_out_columns, plain_table, sample_rows
 from .positive_class import event_label
 from .target_ranking import is_measurement, is_named_target, rank_targets
 
-# The page asks unless one column is likelier than all other answers together.
-SURE_CHANCE = 0.5
+# At this chance or below, the page asks: a question costs less than a wrong model.
+SURE_CHANCE = 0.6
 MAX_CANDIDATES = 5
 # L-BFGS has more steps to watch than `auto`, but is slow once the slopes outnumber the steps that
 # it remembers.

@@ -15,32 +15,32 @@ from . import vocabulary as words
 from .columns import is_numeric, name_words
 
 MAX_NUMBERED_CLASSES = 10
-# Fitted on the benchmark's development tables, then rounded to halves. R's tables tend to put the
+# Fitted on the benchmark's development tables, then rounded. R's tables tend to put the
 # outcome first and other collections last, so the two ends are set to weigh alike.
 WEIGHTS = {
-    "named as the target": 5.5,
-    "a word for target or status": 2.5,
-    "a word for an event": 2.5,
-    "that word is the whole name": 0.5,
-    "a past participle": 1.0,
-    "a word for a predictor": -2.0,
-    "named as a predictor": -1.0,
+    "named as the target": 8.0,
+    "a word for target or status": 3.0,
+    "named as a status": 1.5,
+    "a word for an event": 3.5,
+    "named as an event": 0.5,
+    "a past participle": 0.5,
+    "a word for a predictor": -1.5,
+    "named as a predictor": -1.5,
     "one of a series": -1.0,
     "the others are a series": 2.0,
     "first": 1.5,
     "last": 2.0,
-    "at an end, beside a measurement": 0.5,
+    "at an end of many columns of two values": -0.5,
     "follows a time": 1.0,
     "the first column of two values": 0.5,
-    "beside another of two values": -1.0,
-    "the only column of classes": -0.5,
+    "beside another of two values": -0.5,
     "two values": 1.5,
-    "many values": -1.5,
+    "three or more labels": 0.5,
+    "many values": -2.5,
     "labels name an event": 1.0,
-    "labels name a predictor": -2.0,
-    "classes of equal size": -1.0,
-    "a class is very rare": -0.5,
-    "has gaps": -1.0,
+    "labels name a predictor": -2.5,
+    "classes of equal size": -1.5,
+    "a class is very rare": -1.0,
 }
 
 
@@ -50,7 +50,7 @@ def rank_targets(sample: pd.DataFrame) -> dict[str, float]:
     Measurements come last, with a chance of 0: where to cut one in two is always a guess.
     """
     signs = _signs_of(sample)
-    others = [name for name in sample.columns[::-1] if name not in signs]
+    others = [name for name in map(str, sample.columns[::-1]) if name not in signs]
     others.sort(key=lambda name: (not is_numeric(sample[name]), not is_named_target(name)))
     odds = {name: math.exp(sum(map(WEIGHTS.__getitem__, shown))) for name, shown in signs.items()}
     total = sum(odds.values()) + math.exp(_measurement_score(sample, others))
@@ -68,7 +68,7 @@ def _measurement_score(sample: pd.DataFrame, names: list[str]) -> float:
     }
     if not plausible:
         return -0.5
-    return 1.0 if plausible.isdisjoint(sample.columns[[0, -1]]) else 2.0
+    return 1.0 if plausible.isdisjoint(sample.columns[[0, -1]]) else 2.5
 
 
 def is_measurement(column: pd.Series) -> bool:
@@ -98,10 +98,8 @@ def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
             **_value_signs(sample[name]),
             "first": not before,
             "last": not after,
-            "at an end, beside a measurement": len(before + after) == 1
-            and not holds_classes[(before + after)[0]],
+            "at an end of many columns of two values": len(binary) > 3 and not (before and after),
             "the first column of two values": binary[:1] == [name],
-            "the only column of classes": sum(holds_classes.values()) == 1,
             "beside another of two values": any(levels[n] == 2 for n in before + after),
             "follows a time": any(
                 not holds_classes[n] and _has(words.TIME, name_words(n)) for n in before
@@ -124,9 +122,11 @@ def _name_signs(name: str) -> dict[str, bool]:
     return {
         "named as the target": is_named_target(name),
         "a word for target or status": not is_named_target(name)
+        and not is_predictor  # marital status
         and (_has(words.TARGET, parts) or _has(words.STATE, parts)),
         "a word for an event": is_event,
-        "that word is the whole name": len(parts) == 1 and (is_event or _has(words.STATE, parts)),
+        "named as an event": len(parts) == 1 and is_event,
+        "named as a status": len(parts) == 1 and _has(words.STATE, parts),
         "a word for a predictor": is_predictor,
         "named as a predictor": is_predictor and len(parts) == 1,
         "a past participle": not (is_predictor or is_event)
@@ -148,7 +148,7 @@ def _value_signs(column: pd.Series) -> dict[str, bool]:
         and (_has(words.PREDICTOR, labels) or sorted(labels) == ["f", "m"]),
         "classes of equal size": counts.nunique() == 1,
         "a class is very rare": counts.min() < max(3, 0.01 * len(column)),
-        "has gaps": counts.sum() < 0.98 * len(column),
+        "three or more labels": not is_numeric(column) and len(counts) > 2,
     }
 
 

@@ -8,27 +8,30 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile("(" + "|".join(words.replace("*", ".*").split()) + ")s?")
 
 
-TARGET = _any_of("y target outcome label class response result dependent depvar dv")
+TARGET = _any_of("y target outcome label class response result depvar dv")
 # Ways to name what became of a row, without saying what the event is.
 STATE = _any_of(
     "*status *stat event decision choice chose* verdict diagnosis species variety cens* delta "
-    "indicator flag case prefer* rating"
+    "indicator flag case prefer* rating opinion attitude stance truth yes answer eval evaluation"
 )
 # What happens to a person or thing, and gets predicted.
 ADVERSE_EVENT = _any_of(
-    "died die dead death* deceased mortality kill* fatal* disease* ill illness sick* infect* "
-    "cancer* tumo?u?r malignan* chd cvd stroke attack diabet* obes* relaps* recur* readmi* "
+    "died die dead *death* deceased mortality kill* fatal* *disease* ill illness sick* *infect* "
+    "*cancer* tumo?u?r malignan* chd cvd stroke attack diabet* obes* relaps* recur* readmi* "
     "complication injur* toxic* abnormal* disorder problem damage* defect* fault* fail* "
     "churn* exit exited attrition left leave quit dropout cancel* default* bankrupt* delinq* "
     "overdra* fraud* spam claim accident crash* arrest* recid* convict* guilty violat* late "
-    "delayed affected symptomatic"
+    "delayed affected symptomatic hospitali* metasta* premature preterm resign* terminat* "
+    "turnover lapse* noshow extinct* sentenced"
 )
 OTHER_EVENT = _any_of(
     "surviv* alive lived success* succeed* pass passed admit* admission accept* approv* deny "
-    "denied denial reject* hired promot* graduated win won winner vote voted turnout purchas* buy "
+    "denied denial reject* hired promot* graduated *win won winner *vote voted turnout purchas* buy "
     "bought sold click* convert* conversion subscri* renew* respond* switch* adopt* participat* "
     "enrol* retained recover* cure cured heal healed improv* remission satisf* correct present "
-    "presence detected occur* support* agree* use used"
+    "presence detected occur* support* agree* use used "
+    "callback takeup uptake attend* completed finish* retention donat* upgrad* germinat* hatch* "
+    "pregnant released returned hit made"
 )
 # What is known beforehand: who, where and when, and what the experimenter set.
 PREDICTOR = _any_of(
@@ -39,7 +42,7 @@ PREDICTOR = _any_of(
     "cent(er|re) year yr month day week weekday weekend season quarter period wave visit "
     "treat* trt rx tx arm group grp control placebo drug dose therapy condition intervention "
     "exposure exposed method block batch type size smok* history prior previous prev* pre "
-    "baseline stage own owner"
+    "baseline stage own owner cohort study sample unit version source party language player"
 )
 TIME = _any_of("*time* duration day week month followup fu tenure t")
 
