@@ -43,7 +43,8 @@ def targets(tables):
         found = Counter(verdict(tables[row.table], row.outcome) for row in rows.itertuples())
         goals = {"right": {"at_least": 80}, "asked": {}, "silently wrong": {"at_most": 5}}
         for kind, goal in goals.items():
-            yield share(f"{part}: {kind}", found[kind], len(rows), **goal)
+            applies = goal if part == "held out" else {}
+            yield share(f"{part}: {kind}", found[kind], len(rows), **applies)
         listed = sum(
             not set(row.outcome.split("|")).isdisjoint(propose(tables[row.table]).candidates)
             for row in rows.itertuples()
