@@ -12,6 +12,7 @@ from scipy.special import expit
 from ..arrays import Floats, Ints
 
 MAX_EXPONENT = 700.0  # e to a much higher power overflows
+MAX_FLOAT_TARGETS = 100_000
 
 
 class Loss(ABC):
@@ -132,8 +133,9 @@ class Softmax(Loss):
         self.classes = classes
 
     def targets(self, labels: Ints) -> Floats:
-        """One-hot, shape (classes, rows). They are booleans, to save memory."""
-        return np.arange(self.classes)[:, None] == labels
+        """One-hot, shape (classes, rows). Floats are quicker; booleans take less memory."""
+        one_hot = np.arange(self.classes)[:, None] == labels
+        return one_hot.astype(float) if one_hot.size <= MAX_FLOAT_TARGETS else one_hot
 
     def of_rows(self, scores: Floats, targets: Floats) -> Floats:
         return _log_sum_exp(scores) - (scores * targets).sum(axis=-2)
@@ -142,6 +144,7 @@ class Softmax(Loss):
         return self.probabilities(scores) - targets
 
     def losses_and_slopes(self, scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        targets = targets.astype(float, copy=False)
         shifted = scores - scores.max(axis=0)
         odds = np.exp(shifted)
         sums = odds.sum(axis=0)
