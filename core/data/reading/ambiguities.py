@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..columns import name_words, sample_rows
-from .grid import Grid, flags, is_text, quoted, trim
+from .grid import Grid, flags, is_text, joined_bytes, quoted, trim
 from .missing import is_common, looks_missing
 from .numbers import Numbers
 from .options import Question
@@ -24,7 +24,7 @@ def holds_codes(cells: pa.Array, values: np.ndarray) -> bool:
     codes, is_number = cells, ~np.isnan(values)
     if is_text(cells):
         # Programs write an exponent as 2E+03 or 2.0E3, and people as 2e3.
-        has_e = b"E" in cells.buffers()[2].to_pybytes()
+        has_e = b"E" in joined_bytes(cells)
         sample = trim(cells.take(sample_rows(len(cells), 500)))
         if not (has_e or flags(pc.match_substring_regex(sample, r"^(0\d{3,}|\d{16,})$")).any()):
             return False

@@ -38,7 +38,7 @@ class Grid:
     def skip(self, reasons: Mapping[str, np.ndarray]) -> None:
         """Drop the rows of each mask, and record them in `skipped` with that reason."""
         for reason, mask in reasons.items():
-            for row in np.flatnonzero(mask):
+            for row in np.flatnonzero(mask).tolist():
                 text = row_text(self.filled_cells(row))
                 self.skipped.append(SkippedRow(int(self.rows[row]), text, reason))
         self.keep(~np.any(list(reasons.values()), axis=0))
@@ -74,11 +74,10 @@ def is_text(cells: pa.Array) -> bool:
     return bool(pa.types.is_string(cells.type))
 
 
-def may_hold(column: pa.ChunkedArray, pattern: str) -> bool:
-    """False if no cell matches. One search of each chunk is far quicker than one of each cell."""
-    stored = (chunk.buffers()[2] for chunk in column.chunks) if is_text(column) else ()
-    texts = pa.array([text.to_pybytes() for text in stored if text], pa.large_string())
-    return bool(flags(pc.match_substring_regex(texts, pattern)).any())
+def joined_bytes(cells: pa.Array) -> bytes:
+    """The text of all cells end to end. One search of it is far quicker than one of each cell."""
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    return b"".join(chunk.buffers()[2] or b"" for chunk in chunks if is_text(chunk))
 
 
 def trim(cells: pa.Array) -> pa.Array:

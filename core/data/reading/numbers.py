@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..columns import sample_rows
-from .grid import flags, trim
+from .grid import flags, joined_bytes, trim
 from .missing import looks_missing
 
 _SYMBOLS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
@@ -90,11 +90,13 @@ def parse_numbers(cells: pa.Array, decimal: str | None = None) -> Numbers | None
 
 def _parse_plain(cells: pa.Array, mark: str | None) -> np.ndarray | None:
     """The quick way, for bare numbers with one known decimal mark or none, and words between."""
-    if mark != "." and b"." in cells.buffers()[2].to_pybytes():
+    text = joined_bytes(cells)
+    if mark != "." and b"." in text:
         return None
-    cells = pc.ascii_trim_whitespace(
-        pc.replace_substring(cells, ",", ".") if mark == "," else cells
-    )
+    if mark == ",":
+        buffers = [*cells.buffers()[:2], pa.py_buffer(text.replace(b",", b"."))]
+        cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+    cells = pc.ascii_trim_whitespace(cells) if b" " in text else cells
     is_bare = pc.ascii_is_decimal(pc.utf8_slice_codeunits(cells, -1))
     if is_bare.false_count:
         words = pc.unique(cells.filter(pc.invert(is_bare)))

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from .grid import PADDING, Grid, flags, may_hold
+from .grid import PADDING, Grid, flags, joined_bytes
 from .numbers import is_number
 
 _SAMPLE_BYTES = 16_000
@@ -31,7 +31,7 @@ def refuse_swallowed_rows(grid: Grid, separator: str, data: bytes, quote: str) -
     """A stray quote runs on to the next one, or to the end, and makes one cell of many rows."""
     known: list[set[str]] = []
     for position, column in enumerate(grid.columns):
-        if not may_hold(column, r"[\r\n]"):
+        if b"\n" not in (text := joined_bytes(column)) and b"\r" not in text:
             continue
         suspects = np.flatnonzero(flags(pc.match_substring_regex(column, r"[\r\n]")))
         suspects = suspects[flags(pc.match_substring(column.take(suspects), separator))]

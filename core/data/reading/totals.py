@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Grid, flags, is_text, may_hold
+from .grid import Grid, flags, is_text, joined_bytes
 from .numbers import is_number, parse_numbers, without_unit
 
 SUMMARY_WORDS = (
@@ -27,13 +27,14 @@ class _Evidence(NamedTuple):
     is_unusual: np.ndarray  # one is well above the rest of its column, or a fraction new to it
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def find_totals(grid: Grid, is_footer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the rows that are certainly totals, and of those that may be."""
     certain, possible = np.zeros((2, len(grid.rows)), bool)
     labelled = [
         flags(pc.match_substring_regex(column, rf"(?i)(?:^|\s)(?:{SUMMARY_WORDS})(?:$|[\s:])"))
         for column in grid.columns
-        if may_hold(column, f"(?i){SUMMARY_WORDS}")
+        if _may_hold_label(column)
     ]
     last = np.flatnonzero(~is_footer)[-1:]
     for has_label in filter(np.any, labelled):
@@ -51,6 +52,11 @@ def find_totals(grid: Grid, is_footer: np.ndarray) -> tuple[np.ndarray, np.ndarr
         is_unlikely = found.is_outlying | (found.is_unusual & (last >= _FEW_ROWS))
         possible[last] |= found.agrees & is_unlikely
     return certain, possible & ~certain
+
+
+def _may_hold_label(column: pa.ChunkedArray) -> bool:
+    letters = pa.scalar(joined_bytes(column).translate(None, b"0123456789.,-"), pa.large_string())
+    return bool(pc.match_substring_regex(letters, f"(?i){SUMMARY_WORDS}").as_py())
 
 
 def _may_be_bare_total(grid: Grid, row: int) -> bool:
