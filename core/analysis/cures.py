@@ -26,10 +26,10 @@ class Cure:
     changes: dict[str, Any] = field(hash=False)  # keywords of Settings
 
 
-def add_penalty(problem: Problem, settings: Settings | None = None) -> Cure:
-    """scikit-learn's default penalty. Given the settings, at a rate that stays stable under it."""
+def add_penalty(problem: Problem, settings: Settings) -> Cure:
+    """scikit-learn's default penalty, at a rate that stays stable under it."""
     cure = Cure("Add an L2 penalty", {"l2": _default_l2(problem), "start": None})
-    return at_stable_rate(cure, problem, settings) if settings else cure
+    return at_stable_rate(cure, problem, settings)
 
 
 def leave_out_separating(problem: Problem, settings: Settings) -> Cure | None:

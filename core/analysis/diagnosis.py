@@ -164,8 +164,10 @@ def _stopped(problem: Problem, settings: Settings, history: History, values: Flo
     by_time = history.ending == "time"
     epochs = counted(history.last_epoch, "epoch")
     opening = f"Stopped by the time limit after {epochs}" if by_time else f"Stopped after {epochs}"
-    gaps = values - (problem.best_value or 0.0)
-    if gaps[-1] <= FAR:
+    best = problem.best_value or 0.0
+    # Squared error is not convex, so a run may get below the minimum that was found for it.
+    gaps = values - best if values.min() >= best - FAR else values
+    if best and gaps[-1] <= FAR:
         why = "going on would lower the loss by less than a millionth"
         return Diagnosis("stopped", f"{opening}, all but at the optimum: {why}.")
     phase = _last_phase(settings, history)
@@ -181,8 +183,8 @@ def _stopped(problem: Problem, settings: Settings, history: History, values: Flo
         # A last step that happens to lie low takes a lower rate to beat.
         factor = 0.1 * min(gaps[-1] / recent.mean(), 1)
         cure = cures.go_on_slower(problem, settings, factor)
-    # A short last batch counts for too much. If it always holds the same rows, no rate mends that.
-    is_biased = phase.solver == "minibatch" and not settings.shuffle
+    # Rows in a fixed order lead to a point beside the optimum, which going on may not improve on.
+    is_biased = SOLVERS[phase.solver].stochastic and not settings.shuffle
     if by_time or is_biased or not cure:
         cure = None if phase.solver == "auto" else cures.use_automatic_solver(problem, settings)
     return Diagnosis("stopped", f"{opening}, {why}.", cure)

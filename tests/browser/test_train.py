@@ -232,3 +232,16 @@ def test_the_microscope_chooses_a_start_changes_course_and_shows_the_source(page
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible(timeout=20_000)
     press(page, "Show the code")
     expect(page.get_by_role("dialog")).to_contain_text("np.linalg.solve(hessian, gradient)")
+
+
+def test_a_chosen_start_keeps_the_changes_of_course(page, url):
+    visit(page, f"{url}/?dataset=chd&changes=10:adam:0.1&microscope=true&step=0")
+    page.mouse.click(*point_on(page, "landscape", -0.4, 0.2))
+    expect_link(page, "start=.*changes=10%3Aadam")
+
+
+def test_a_separating_column_is_left_out_with_one_click(page, url):
+    visit(page, f"{url}/?dataset=pets&swaps=0")
+    press(page, "Leave out “weight”")
+    expect_link(page, "features=budget")
+    expect(page.locator(".status")).to_have_text("converged")

@@ -129,7 +129,8 @@ def peer(work: Workspace, bar: DeltaGenerator) -> None:
     reason = peer_refusal(run)
     cure = TO_THE_OPTIMUM
     if reason:
-        cure = add_penalty(run.problem) if run.objective.loss.convex else USE_CROSS_ENTROPY
+        is_convex = run.objective.loss.convex
+        cure = add_penalty(run.problem, run.settings) if is_convex else USE_CROSS_ENTROPY
 
     def build() -> Show:
         is_slow = (
