@@ -51,24 +51,24 @@ def rank_targets(sample: pd.DataFrame) -> dict[str, float]:
     """
     signs = _signs_of(sample)
     others = [name for name in map(str, sample.columns[::-1]) if name not in signs]
-    others.sort(key=lambda name: (not is_numeric(sample[name]), not is_named_target(name)))
+    numeric = {name for name in others if is_numeric(sample[name])}
+    others.sort(key=lambda name: (name not in numeric, not is_named_target(name)))
     odds = {name: math.exp(sum(map(WEIGHTS.__getitem__, shown))) for name, shown in signs.items()}
-    total = sum(odds.values()) + math.exp(_measurement_score(sample, others))
+    total = sum(odds.values()) + math.exp(_measurement_score(list(sample.columns), numeric))
     ranked = sorted(odds, key=odds.__getitem__)[::-1]  # of equals, the later column first
     return {name: odds.get(name, 0.0) / total for name in [*ranked, *others]}
 
 
-def _measurement_score(sample: pd.DataFrame, names: list[str]) -> float:
-    """The score of the rival answer, that the outcome is one of these and no column of classes."""
+def _measurement_score(columns: list[str], measurements: set[str]) -> float:
+    """The score of the rival answer, that the outcome is a measurement and not a class."""
     plausible = {
         name
-        for name in names
-        if is_numeric(sample[name])
-        and not any(_has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
+        for name in measurements
+        if not any(_has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
     }
     if not plausible:
         return -0.5
-    return 1.0 if plausible.isdisjoint(sample.columns[[0, -1]]) else 2.5
+    return 1.0 if plausible.isdisjoint([columns[0], columns[-1]]) else 2.5
 
 
 def is_measurement(column: pd.Series) -> bool:

@@ -26,10 +26,10 @@ ADVERSE_EVENT = _any_of(
 )
 OTHER_EVENT = _any_of(
     "surviv* alive lived success* succeed* pass passed admit* admission accept* approv* deny "
-    "denied denial reject* hired promot* graduated *win won winner *vote voted turnout purchas* buy "
-    "bought sold click* convert* conversion subscri* renew* respond* switch* adopt* participat* "
+    "denied denial reject* hired promot* graduated *win won winner *vote voted turnout purchas* "
+    "buy bought sold click* convert* conversion subscri* renew* respond* switch* adopt* "
     "enrol* retained recover* cure cured heal healed improv* remission satisf* correct present "
-    "presence detected occur* support* agree* use used "
+    "presence participat* detected occur* support* agree* use used "
     "callback takeup uptake attend* completed finish* retention donat* upgrad* germinat* hatch* "
     "pregnant released returned hit made"
 )

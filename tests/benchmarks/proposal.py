@@ -45,11 +45,10 @@ def targets(tables):
         for kind, goal in goals.items():
             applies = goal if part == "held out" else {}
             yield share(f"{part}: {kind}", found[kind], len(rows), **applies)
-        listed = sum(
-            not set(row.outcome.split("|")).isdisjoint(propose(tables[row.table]).candidates)
-            for row in rows.itertuples()
-        )
-        yield share(f"{part}: outcome among the candidates", listed, len(rows))
+        ranked = [(row.outcome.split("|"), propose(tables[row.table])) for row in rows.itertuples()]
+        for kind, count in {"the best guess": 1, "among the candidates": None}.items():
+            hits = sum(not set(right).isdisjoint(p.candidates[:count]) for right, p in ranked)
+            yield share(f"{part}: the outcome is {kind}", hits, len(rows))
     for part, rows in LABELS[LABELS.outcome == ""].groupby("set"):
         asked = sum(not propose(tables[name]).sure for name in rows.table)
         yield share(f"{part}: asked, where the outcome is a measurement", asked, len(rows))
