@@ -28,8 +28,8 @@ _CELL_BYTES, _CHARACTER_BYTES = 150, 10
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     try:
         sheet = unpack("sheets.read", data, options.sheet, damaged=_DAMAGED)
-    except TooLarge:
-        raise _too_large(data) from None
+    except InputError as error:  # calamine takes the very largest .ods sheets for damaged ones
+        raise _far_cell(data) or error from None
     sheets, name = tuple(sheet["names"]), sheet["name"]
     if options.sheet is not None and options.sheet not in sheets:
         message = f"The workbook has no sheet {quoted(options.sheet)}. Choose another."
@@ -54,7 +54,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
     return ()
 
 
-def _too_large(data: bytes) -> InputError:
+def _far_cell(data: bytes) -> InputError | None:
     """A sheet is loaded as a full rectangle, so one far-off cell can cost gigabytes."""
     with suppress(InputError):
         if cell := unpack("positions.far_cell", data, damaged=_DAMAGED, time_share=0.35):
@@ -62,7 +62,7 @@ def _too_large(data: bytes) -> InputError:
                 f"Cell {cell} lies so far from the rest that its sheet is too large to read. "
                 "Clear that cell, or copy the table to a new workbook."
             )
-    return TooLarge()
+    return None
 
 
 def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
@@ -71,7 +71,7 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
     height = rows[-1] - rows[0] + 1 if options.keep_rows else len(rows)
     check_shape(height - look_at, len(columns))
     if (spare := memory_for(data) - height * len(columns) * _CELL_BYTES) < 0:
-        raise _too_large(data)
+        raise _far_cell(data) or TooLarge
     _check_text(columns, spare)
     head: list[list[str]] = [[]] * min(rows[0] + look_at, rows[-1] + 1)
     for index, row in enumerate(rows[: bisect_left(rows, len(head))]):

@@ -9,6 +9,8 @@ from pathlib import Path
 
 # Exit codes. Any other but 0 means that memory or time ran out.
 DAMAGED, REFUSED, OUT_OF_MEMORY = 10, 11, 12
+# How calamine reports a sheet past its own limit, and a Python object that it could not allocate.
+_TOO_LARGE = ("Cell limit exceeded", "PyObject pointer is null")
 
 
 class Refusal(Exception):
@@ -25,13 +27,12 @@ def main() -> int:
     _limit(memory, seconds)
     try:
         answer = marshal.dumps(work(*arguments))
-    except MemoryError:
-        return OUT_OF_MEMORY
     except Refusal as refusal:
         sys.stdout.buffer.write(str(refusal).encode())
         return REFUSED
-    except BaseException:  # a panic in Rust is no Exception
-        return DAMAGED
+    except BaseException as error:  # a panic in Rust is no Exception
+        too_large = isinstance(error, MemoryError) or any(s in str(error) for s in _TOO_LARGE)
+        return OUT_OF_MEMORY if too_large else DAMAGED
     # The parent will hold a few copies of the answer.
     if len(answer) > memory / 4:
         return OUT_OF_MEMORY

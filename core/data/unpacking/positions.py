@@ -5,6 +5,7 @@ This runs in the child process. Rows and columns count from 0.
 
 import io
 import re
+import shutil
 import struct
 import zipfile
 from collections.abc import Iterator
@@ -36,7 +37,7 @@ def far_cell(data: bytes) -> str | None:
 
 def ods_merges(data: bytes, sheet: int) -> Iterator[tuple[Position, Position]]:
     """The first and last cell of each range that is merged over several rows."""
-    xml = zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
+    xml = _part(zipfile.ZipFile(io.BytesIO(data)), "content.xml")
     for start, end in _ods_sheets(xml)[sheet : sheet + 1]:
         if _ODS_SPAN.search(xml, start, end):
             for (row, column), tag in _ods_cells(xml, start, end, _ODS_SPAN):
@@ -52,15 +53,21 @@ def _filled_cells(data: bytes) -> Iterator[Iterator[Position]]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     for name in archive.namelist():
         if name == "content.xml":
-            xml = archive.read(name)
+            xml = _part(archive, name)
             for start, end in _ods_sheets(xml):
                 yield (position for position, _ in _ods_cells(xml, start, end, _ODS_VALUE))
         elif re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            cells = _XLSX_CELL.findall(archive.read(name))
+            cells = _XLSX_CELL.findall(_part(archive, name))
             columns = {letters: _column(letters) for letters in {cell[0] for cell in cells}}
             yield ((int(row) - 1, columns[letters]) for letters, row in cells)
         elif re.fullmatch(r"xl/worksheets/[^/]+\.bin", name):
-            yield _xlsb_cells(archive.read(name))
+            yield _xlsb_cells(_part(archive, name))
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    """`archive.read` would hold it several times over."""
+    shutil.copyfileobj(archive.open(name), content := io.BytesIO())
+    return content.getvalue()
 
 
 def _xlsb_cells(part: bytes) -> Iterator[Position]:

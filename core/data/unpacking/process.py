@@ -14,7 +14,7 @@ from .child import DAMAGED, REFUSED
 
 # Not multiprocessing, which would run the caller's script again, or fork a threaded server.
 _CHILD = [sys.executable, "-I", "-S", "-B", str(Path(__file__).with_name("child.py"))]
-# No backtrace, and no allocator that reserves address space which it does not use.
+# A backtrace can hang when memory is out, and Arrow's own allocator reserves more than it uses.
 _ENVIRONMENT = {"RUST_BACKTRACE": "0", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _children = threading.BoundedSemaphore(4)
 _MAX_BYTES_A_CELL = 120

@@ -29,6 +29,12 @@ def test_a_stray_cell_gives_the_table_or_is_named(save):
         read_table(save(CELLS | {(65535, 255): 7}))
 
 
+@pytest.mark.parametrize("save", (xlsx, xlsb, ods))
+def test_the_last_cell_of_a_sheet_is_named(save):
+    with pytest.raises(InputError, match="Cell XFD1048576 "):
+        read_table(save(CELLS | {(2**20 - 1, 2**14 - 1): 7}))
+
+
 def parquet(columns, **how):
     file = io.BytesIO()
     pq.write_table(pa.table(columns), file, compression="zstd", **how)
