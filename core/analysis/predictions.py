@@ -34,12 +34,12 @@ def cell_rows(
         front = {"row": rows + 1, "part": name}
         if loss.has_probabilities:
             front[f"P({design.class_names[shown]})"] = loss.probabilities(scores)[shown]
-        pieces.append(_with_columns(front, design.table.iloc[rows][columns]))
+        pieces.append(with_columns(front, design.table.iloc[rows][columns]))
     return pd.concat(pieces, ignore_index=True)
 
 
-def predict_table(run: Run, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The table behind its predicted class and probabilities, and notes on its rows."""
+def predicted_columns(run: Run, table: pd.DataFrame) -> tuple[dict[str, Any], list[str]]:
+    """Each row's predicted class and probabilities, by column name; and notes on the rows."""
     final_scores(run, "train")  # refuses a run that overflowed
     probabilities, notes = run.score(table)
     p, names = probabilities.to_numpy(), run.design.class_names
@@ -48,10 +48,10 @@ def predict_table(run: Run, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str
     front: dict[str, Any] = {"predicted": pd.Categorical.from_codes(codes, pd.Index(names))}
     if run.objective.loss.has_probabilities:
         front |= {f"P({name})": column for name, column in zip(names, p.T, strict=True)}
-    return _with_columns(front, table), notes
+    return front, notes
 
 
-def _with_columns(front: Mapping[str, Any], table: pd.DataFrame) -> pd.DataFrame:
+def with_columns(front: Mapping[str, Any], table: pd.DataFrame) -> pd.DataFrame:
     """New columns first. Where names clash, the table's own keep theirs."""
 
     def unused(name: str) -> str:

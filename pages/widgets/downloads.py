@@ -5,8 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-# A spreadsheet would run a cell that starts with one of these.
-_FORMULA = r"^(?=[=+\-@\t\r])"
+# A spreadsheet would run a cell that starts with one of these, unless it is only a signed number.
+_FORMULA = r"^(?=[=+\-@\t\r])(?![+\-][$€£]?[\d., ]*(?:[eE][+\-]?\d+)?[%€]?\Z)"
+# Without it, Excel takes UTF-8 for the local code page.
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def safe_csv(table: pd.DataFrame) -> str:
@@ -19,7 +21,7 @@ def safe_csv(table: pd.DataFrame) -> str:
 
     safe = pd.concat([guarded(column) for _, column in table.items()], axis=1)
     header = guarded(pd.Series([str(name) for name in table.columns])).tolist()
-    return safe.to_csv(index=False, header=header)
+    return _BYTE_ORDER_MARK + safe.to_csv(index=False, header=header)
 
 
 def csv_button(label: str, file_name: str, make_table: Callable[[], pd.DataFrame]) -> None:

@@ -25,6 +25,7 @@ def options_like(encoder: Encoder, first: ReadOptions) -> ReadOptions:
         and (len(set(map(str.lower, words))) < len(words) or all(map(is_number, words)))
     ]
     return ReadOptions(
+        declared_categories=first.declared_categories,
         missing=first.missing,
         keep_default_missing=first.keep_default_missing,
         column_missing=tuple((labels | dict(first.column_missing)).items()),

@@ -4,14 +4,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from core import InputError, Run
-from core.analysis.predictions import predict_table
+from core.analysis import scoring
 from core.analysis.thresholds import threshold_of
-from core.data.labels import counted, listing
-from core.data.reading import Question, Reading, ReadOptions, read_file
+from core.data.labels import listing
+from core.data.reading import Question, ReadOptions
 from core.data.reading.alike import options_like
 from core.data.reading.words import read_options
 from core.limits import limits
@@ -34,9 +33,7 @@ class _Held:
     name: str
     data: bytes
     changes: dict[str, Any] = field(default_factory=dict)  # the user's own ReadOptions
-    # The last reading and the last scoring, each with what it was made from.
-    read: tuple[ReadOptions, Reading] | None = None
-    scored: tuple[Hashable, pd.DataFrame, list[str]] | None = None
+    scored: tuple[Hashable, scoring.ScoredFile] | None = None  # with what it was made from
 
 
 def score_file(work: Workspace, run: Run) -> None:
@@ -55,8 +52,9 @@ def score_file(work: Workspace, run: Run) -> None:
     first = read_options(work.reading if work.source.dataset == "upload" else "")
     options, reading = replace(options_like(run.design.encoder, first), **held.changes), None
     try:
-        reading = _read(held, options)
-        _show(held, reading, *_scored(work, run, held, options, reading))
+        scored = _scored(work, run, held, options)
+        reading = scored.reading
+        _show(held, scored)
     except Question as question:
         _ask(work, held, question)
     except InputError as error:
@@ -88,24 +86,13 @@ def _uploader(label: str) -> None:
     )
 
 
-def _read(held: _Held, options: ReadOptions) -> Reading:
-    if not held.read or held.read[0] != options:
-        progress.tell("Reading the file", 0.1, at_once=len(held.data) > 2**20)
-        held.read = options, read_file(held.data, options)
-    return held.read[1]
-
-
-def _scored(
-    work: Workspace, run: Run, held: _Held, options: ReadOptions, reading: Reading
-) -> tuple[pd.DataFrame, list[str]]:
+def _scored(work: Workspace, run: Run, held: _Held, options: ReadOptions) -> scoring.ScoredFile:
     # The number of jumps tells one upload from the next.
     key = (options, work.source, work.jumps, run.settings)
     if not held.scored or held.scored[0] != key:
-        cells = len(reading.table) * len(run.design.encoder.terms)
-        limits().check("cells", cells, "Score the file in parts.")
-        progress.tell("Scoring the rows", 0.6, at_once=cells > 1_000_000)
-        held.scored = key, *predict_table(run, reading.table)
-    return held.scored[1:]
+        progress.tell("Scoring the file", 0.1, at_once=len(held.data) > 2**20)
+        held.scored = key, scoring.score_file(held.data, options, run)
+    return held.scored[1]
 
 
 def _ask(work: Workspace, held: _Held, question: Question) -> None:
@@ -121,15 +108,13 @@ def _ask(work: Workspace, held: _Held, question: Question) -> None:
             st.button(plain(label), f"score-answer-{choice}", on_click=answer, args=(choice,))
 
 
-def _show(held: _Held, reading: Reading, table: pd.DataFrame, notes: list[str]) -> None:
+def _show(held: _Held, scored: scoring.ScoredFile) -> None:
+    table = scored.table
     cut = f" The first {MOST_LISTED:,} are listed." if len(table) > MOST_LISTED else ""
-    done = int(table.iloc[:, 0].notna().sum())
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_button("Predictions", "predictions.csv", lambda: table)
-        st.markdown(
-            f"**{plain(held.name)}**: {done:,} of {counted(len(table), 'row')} scored.{cut}"
-        )
-    for note in (*notes, *reading.notes)[:20]:
+        st.markdown(f"**{plain(held.name)}**: {scored.summary}.{cut}")
+    for note in scored.notes[:20]:
         st.info(plain(note), icon=":material/info:")
     st.dataframe(table.head(MOST_LISTED), hide_index=True)
-    st.caption(plain(reading_summary(reading)))
+    st.caption(plain(reading_summary(scored.reading)))

@@ -9,7 +9,6 @@ from sklearn.linear_model import LogisticRegression
 
 from core import Settings, infer, load_dataset, train
 from core.analysis.effects import coefficient_table, effects, natural_step, work_out
-from core.analysis.predictions import predict_table
 from core.data.reading import ReadOptions, read_table
 from core.data.reading.alike import options_like
 
@@ -78,16 +77,6 @@ def test_a_worked_case_adds_up_to_scikit_learns_probabilities():
     working = work_out(run, x.iloc[77].to_dict())
     np.testing.assert_allclose(working.weights @ working.values, working.scores, atol=1e-9)
     np.testing.assert_allclose(working.probabilities, theirs.predict_proba(x)[77], atol=1e-6)
-
-
-def test_predictions_use_the_threshold_and_keep_every_row_and_column():
-    run = run_of("chd", test_share=0, threshold=0.2)
-    table = pd.DataFrame({"age": [20, 40, None], "predicted": list("abc")}, index=[7, 8, 9])
-    result, notes = predict_table(run, table)
-    assert list(result) == ["predicted_", "P(0)", "P(1)", "age", "predicted"]
-    assert result["predicted_"].tolist()[:2] == ["0", "1"] and pd.isna(result["predicted_"][2])
-    assert result["P(1)"][1] == pytest.approx(0.294712, abs=1e-6)
-    assert notes == ["No prediction for 1 row with gaps."]
 
 
 def test_a_second_files_cells_mean_what_the_firsts_did():

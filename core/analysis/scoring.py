@@ -1,0 +1,101 @@
+"""A second file, scored by a run: its own rows and cells, behind their predictions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..data.encoder import Encoder
+from ..data.features import read_column
+from ..data.labels import MISSING, counted, label_text, listing, places_among
+from ..data.reading import Reading, ReadOptions, read_cells, read_file
+from ..errors import InputError
+from ..limits import limits
+from ..run import Run
+from .predictions import predicted_columns, with_columns
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredFile:
+    table: pd.DataFrame  # the prediction, probabilities and a note, then the cells as typed
+    notes: tuple[str, ...]
+    reading: Reading  # how the file was read
+
+    @property
+    def summary(self) -> str:
+        return f"{self.table.iloc[:, 0].count():,} of {counted(len(self.table), 'row')} scored"
+
+
+def score_file(data: bytes, options: ReadOptions, run: Run) -> ScoredFile:
+    """`options` may name columns as the model does: see `options_like`. May raise a `Question`."""
+    encoder = run.design.encoder
+    options = replace(options, keep_rows=True)
+    # Undeclared, a time of day keeps its text and an index stays a column.
+    cells = read_cells(data, replace(options, declared_categories=False))
+    limits().check("cells", len(cells) * len(encoder.terms), "Score the file in parts.")
+    headers = _headers([feature.name for feature in encoder.features], list(cells))
+    reading = read_file(data, _for_features(options, encoder, headers, list(cells)))
+    values = pd.DataFrame({name: reading.table[header] for name, header in headers.items()})
+    added, notes = predicted_columns(run, values)
+    added["note"] = _row_notes(encoder, values, cells, headers)
+    return ScoredFile(with_columns(added, cells), (*notes, *reading.notes), reading)
+
+
+def _headers(features: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
+    """Each feature's column: the one of the same name, or else the one that differs in case."""
+    spellings: dict[str, list[str]] = {}
+    for column in sorted(set(columns) - set(features)):
+        spellings.setdefault(column.casefold(), []).append(column)
+    headers = {}
+    for name in features:
+        found = [name] if name in columns else spellings.pop(name.casefold(), [])
+        if not found:
+            raise InputError(f"There is no column “{name}”. The file has {listing(columns)}.")
+        if len(found) > 1:
+            raise InputError(f"{listing(found)} could each be “{name}”. Rename all but one.")
+        headers[name] = found[0]
+    return headers
+
+
+def _for_features(
+    options: ReadOptions, encoder: Encoder, headers: dict[str, str], columns: Sequence[str]
+) -> ReadOptions:
+    """A word among numbers costs only its row, and the other columns raise no question."""
+    others = [column for column in columns if column not in headers.values()]
+    numbers = [headers[feature.name] for feature in encoder.features if feature.levels is None]
+    missing = {headers.get(name, name): words for name, words in options.column_missing}
+    return replace(
+        options,
+        text_columns=(*(headers.get(name, name) for name in options.text_columns), *others),
+        number_columns=(*(headers.get(name, name) for name in options.number_columns), *numbers),
+        column_missing=tuple((missing | dict.fromkeys(others, ())).items()),
+    )
+
+
+def _row_notes(
+    encoder: Encoder, values: pd.DataFrame, cells: pd.DataFrame, headers: dict[str, str]
+) -> np.ndarray:
+    """For each row: why it was not scored, what was filled, and which levels are unseen."""
+    notes = np.full(len(values), "", object)
+
+    def add(header: str, rows: np.ndarray, before: str, after: str) -> None:
+        codes, typed = pd.factorize(cells[header][rows])
+        held = [listing([text[:60]]) if text.strip() else "empty" for text in typed]
+        sentences = [f"{before}: “{header}” is {text}{after}." for text in held]
+        notes[rows] += np.where(notes[rows] == "", "", " ") + np.array(sentences, object)[codes]
+
+    for feature in encoder.features:
+        header, levels = headers[feature.name], feature.levels
+        column = read_column(values, feature.name, levels is not None)
+        gaps = np.isnan(column.values)
+        if encoder.fills:
+            typical = label_text(levels[int(feature.typical)]) if levels else f"{feature.typical:g}"
+            add(header, gaps, "Filled", f", taken as {typical}")
+        else:
+            add(header, gaps, "Not scored", "")
+        if levels and column.levels:
+            unseen = np.flatnonzero(np.equal(places_among(levels, column.levels), MISSING))
+            reference = f", taken as {label_text(levels[0])}"
+            add(header, np.isin(column.values, unseen), "Unseen level", reference)
+    return notes
