@@ -63,6 +63,8 @@ def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
         raise InputError(f"Line {where} is not UTF-8 text. Save the file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The file is not valid TOML: {error}.") from None
+    except ValueError:  # past Python's limit on the digits of an integer
+        raise InputError("The file has a number that is too long. Put it in quotes.") from None
     if content.get("format") != FORMAT:
         raise InputError(f"Its first line must be format = {FORMAT}, the format of this release.")
     _check_keys(content, _LESSON_KEYS, ("title", "scene"), "The top of the file")
@@ -109,7 +111,10 @@ def _slide(
         raise InputError("its link is not an address.") from None
     words = dict(parse_qsl(link.query, keep_blank_values=True))
     if charts := entry.get("charts"):
-        words["charts"] = write_list([str(name) for name in charts])
+        try:
+            words["charts"] = write_list([str(name) for name in charts])
+        except ValueError:  # a hexadecimal integer with too many digits to print
+            raise InputError("charts must be a list of names in quotes.") from None
     problems: list[str] = []
     read_source(words, problems)
     read_settings(words, Settings(target="", solver="gd"), problems)

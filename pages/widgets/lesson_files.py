@@ -9,7 +9,7 @@ import streamlit as st
 
 from core import InputError
 from pages import lessons
-from pages.lessons.format import Lesson, read_lesson
+from pages.lessons.format import LARGEST_FILE, Lesson, read_lesson
 
 from .navigation import HOME, PAGES
 from .workspace import unknown_words
@@ -47,7 +47,8 @@ def keep_own(data: bytes) -> None:
 
 @lru_cache(maxsize=64)
 def _read_file(path: Path, changed_at: int) -> Lesson:
-    return read_lesson(path.read_bytes(), find_page)
+    with path.open("rb") as file:  # one byte too many is enough for a refusal
+        return read_lesson(file.read(LARGEST_FILE + 1), find_page)
 
 
 def find_page(path: str, words: Mapping[str, str]) -> str:
