@@ -25,9 +25,11 @@ To install what it needs, run `pip install .` in a copy of the Logit Lab reposit
 settings = Settings(
 {keywords}
 )
-run = train(table, settings)
+# One thread, as in the app: more would round differently, and can change the number of epochs.
+with threadpool_limits(1, "blas"):
+    run = train(table, settings)
 print(run.status, *run.notes, sep="\\n")
-print(run.coefficients)
+print(run.coefficients.to_string())
 
 {peer}
 '''
@@ -38,7 +40,8 @@ model = {call}
 model.fit(rows.features, rows.labels)
 weights = np.column_stack([model.intercept_, model.coef_])
 {rebase}print("scikit-learn, in the data's units:")
-print(run.design.encoder.in_data_units(weights).T)"""
+theirs = run.design.encoder.in_data_units(weights).T
+print(pd.DataFrame(theirs, run.coefficients.index, run.coefficients.columns).to_string())"""
 
 _REBASE = "weights = np.delete(weights - weights[run.reference], run.reference, axis=0)\n"
 
@@ -81,8 +84,9 @@ def script(run: Run, loading: str) -> str:
     ]
     imports = [
         *([] if refusal else ["import numpy as np"]),
-        *(["import pandas as pd"] if "pd.DataFrame(" in loading else []),
+        *(["import pandas as pd"] if "pd.DataFrame(" in loading + peer else []),
         *([] if refusal else ["from sklearn.linear_model import LogisticRegression"]),
+        "from threadpoolctl import threadpool_limits",
         f"from logitlab.core import {', '.join(sorted(['Settings', 'train', *readers]))}",
     ]
     return _SCRIPT.format(
