@@ -8,23 +8,35 @@ import io
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from .data.datasets import OPTIONS
 from .errors import InputError
+from .ranges import screen_text
 from .settings import RANGES, Change, Settings
 from .source import Source
 
 ALWAYS_WRITTEN = ("solver", "learning_rate", "epochs")
 FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, _]\d{3})+")
+# Words that may only make sense together: a measured target needs its cut, and so on.
+_JOINT_WORDS = ("target", "one_vs_rest", "cut", "features", "positive", "missing")
+_THOUSANDS = re.compile(r"([-+]?[1-9]\d{0,2}([,. _])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 
 
-def read_number(text: str, whole: bool = False) -> float:
-    """As people type it: 0.5 or 0,5; and for a whole number, 10,000."""
-    text = text.strip().replace("−", "-")
-    if whole and _THOUSANDS.fullmatch(text):
-        text = re.sub(r"\D", "", text)
+def read_number(text: str, whole: bool = False, typed: bool = False) -> float:
+    """0.5 or 0,5; 10,000 or 1.234,5. A mark that could mean either thing is refused.
+
+    A lone point is a decimal point, unless the number is `whole`, or is `typed` like 50.000.
+    """
+    text = " ".join(text.replace("−", "-").split())
+    if grouped := _THOUSANDS.fullmatch(text):
+        integer, mark, fraction = grouped.groups("")
+        if whole or fraction or mark not in ".," or integer.count(mark) > 1:
+            text = integer.replace(mark, "") + fraction
+        elif mark == "," or (typed and text.endswith("0")):
+            large, small = text.replace(mark, ""), write_number(float(text.replace(",", ".")))
+            raise InputError(f"“{text}” could mean {large} or {small}. Type the one you mean.")
     try:
         return float(text.replace(",", "."))
     except ValueError:
@@ -157,12 +169,17 @@ def read_settings(
                 values[name] = None if word.optional and not text else word.read(text)
             except InputError as error:
                 problems.append(complaint(name, words[name], error))
-    with suppress(InputError):
-        check(settings := base.but(**values))
-        return settings
+    # All the words, if they will do; otherwise as many of the joint ones as will.
+    joint = [name for name in _JOINT_WORDS if name in values]
+    groups = [group for size in range(len(joint), 1, -1) for group in combinations(joint, size)]
+    settings = base
+    for group in (tuple(values), *groups):
+        with suppress(InputError):
+            check(trial := base.but(**{name: values[name] for name in group}))
+            settings = trial
+            break
 
     # One word may only make sense after another, so the refused ones get a second try.
-    settings = base
     refused: dict[str, str] = {}
     for name in [*values, *values]:
         if getattr(settings, name) == values[name]:
@@ -178,4 +195,7 @@ def read_settings(
 
 
 def complaint(name: str, text: str, why: object) -> str:
-    return f"The link's {name[:40]}={text[:40]} cannot be used, so it has its default. {why}"
+    return (
+        f"The link's {name[:40]}={text[:40]} cannot be used, so it has its default. "
+        + screen_text(why)
+    )

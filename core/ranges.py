@@ -8,6 +8,39 @@ from typing import NamedTuple
 
 from .errors import InputError
 
+# The app's controls, for the keywords that they set.
+LABELS = {
+    "balance": "Class balance",
+    "batch_size": "Batch size",
+    "classes": "Classes",
+    "cut": "Cut",
+    "data_seed": "Data seed",
+    "degree": "Degree",
+    "epochs": "Epochs",
+    "l1": "L1 penalty",
+    "l2": "L2 penalty",
+    "learning_rate": "Learning rate",
+    "noise": "Noise",
+    "seed": "Seed",
+    "size": "Rows",
+    "start": "Start",
+    "swaps": "Swaps",
+    "test_share": "Test share",
+    "threshold": "Threshold",
+    "tolerance": "Tolerance",
+}
+
+
+class OutOfRange(InputError):
+    """Its message starts with the keyword at fault."""
+
+
+def screen_text(error: object) -> str:
+    """An error's message for the app, which names a control where the library names a keyword."""
+    keyword, space, rest = str(error).partition(" ")
+    label = LABELS.get(keyword, keyword) if isinstance(error, OutOfRange) else keyword
+    return label + space + rest
+
 
 class Range(NamedTuple):
     """Both ends are allowed. Whole-number ends mean whole-number values."""
@@ -28,7 +61,7 @@ class Range(NamedTuple):
                 return int(number) if self.whole else number
         kind, style = ("a whole number", ",") if self.whole else ("a number", ",.10g")
         given = f"{value:,.10g}" if isinstance(value, float) else repr(value)
-        raise InputError(
+        raise OutOfRange(
             f"{name} must be {kind} from {self.low:{style}} to {self.high:{style}}, not {given}."
         )
 

@@ -55,7 +55,9 @@ def number_menu(
     shown = f"{text(value)} "
     labels = dict.fromkeys(text(number) for number in sorted({*usual, value}))
     options = [shown if label == text(value) else label for label in labels]
-    binding = bound(key, shown, lambda typed: typed and apply(read_number(typed, whole)))
+    binding = bound(
+        key, shown, lambda typed: typed and apply(read_number(typed, whole, typed=True))
+    )
     st.selectbox(label, options, accept_new_options=True, filter_mode="prefix", **binding, **widget)
 
 

@@ -186,7 +186,8 @@ def _objective(work: Workspace) -> None:
         "l1",
         PENALTIES,
         disabled=no_penalty or bool(no_l1),
-        help=f"A price on each coefficient's size, which sets weak ones to zero. {no_l1 or ''}",
+        help="A price on each coefficient's size, which sets weak ones to zero."
+        + (f" {SOLVERS[settings.solver].label} cannot take it." if no_l1 else ""),
     )
     number_setting(
         "L2 penalty",

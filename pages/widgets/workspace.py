@@ -9,6 +9,7 @@ import streamlit as st
 
 from core import Dataset, InputError, Run, Settings
 from core.link import SOURCE_WORDS, WORDS, read_source, write_words
+from core.ranges import screen_text
 from core.source import Source
 from core.stepping import Position
 
@@ -134,7 +135,7 @@ class Workspace:
         try:
             yield
         except InputError as error:
-            self.messages.append(str(error))
+            self.messages.append(screen_text(error))
 
     def view_link(self) -> dict[str, str]:
         """The words that bring back what the page shows."""

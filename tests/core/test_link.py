@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from core import Settings, load_dataset, train
+from core import InputError, Settings, load_dataset, train
+from core.data.datasets import OPTIONS
 from core.link import WORDS, read_number, read_settings, read_source, write_words
+from core.ranges import LABELS, screen_text
+from core.settings import RANGES
 from core.source import Source
 
 BASE = load_dataset("breast_cancer").settings
@@ -60,10 +63,47 @@ def test_a_bad_source_gets_its_default():
 
 
 @pytest.mark.parametrize(
-    ("text", "whole", "value"), [("0,5", False, 0.5), ("10,000", True, 1e4), ("1e-3", False, 0.001)]
+    ("text", "whole", "value"),
+    [
+        *[(text, True, 1000) for text in ("1,000", "1.000", "1 000", "1\u202f000", "1e3")],
+        *[(text, False, 0.5) for text in ("0,5", "0,500", "0.500", "5e-1")],
+        *[(text, False, -1234.5) for text in ("-1,234.5", "−1.234,5", "-1 234,5")],
+        ("1,000,000", False, 1e6),
+        ("1.234", False, 1.234),
+    ],
 )
 def test_numbers_as_people_type_them(text, whole, value):
-    assert read_number(text, whole) == value
+    assert read_number(text, whole, typed=True) == value
+
+
+@pytest.mark.parametrize("text", ["50,000", "1,000", "50.000"])
+def test_a_mark_that_could_mean_either_is_refused(text):
+    with pytest.raises(InputError, match=f"could mean {text[:-4]}000 or {text[:-4]}[.]"):
+        read_number(text, typed=True)
+
+
+def test_a_point_in_a_link_is_a_decimal_point():
+    settings = read_settings({"learning_rate": "1.000", "start": "1,000,2"}, BASE, [])
+    assert (settings.learning_rate, settings.start) == (1, (1, 0, 2))
+
+
+def test_the_library_names_the_keyword_and_the_screen_the_control():
+    with pytest.raises(InputError, match=r"^learning_rate must be") as refused:
+        BASE.but(learning_rate=-1)
+    assert screen_text(refused.value).startswith("Learning rate must be a number")
+    assert RANGES.keys() <= LABELS.keys()
+    assert all(LABELS[name] == option.label for name, option in OPTIONS.items())
+
+
+@pytest.mark.parametrize("bad", [{"degree": "99"}, {"positive": "nobody", "start": "1,2,3,4,5"}])
+def test_words_that_need_each_other_outlive_a_bad_one(bad):
+    credit, problems = load_dataset("credit_default"), []
+    words = {"target": "income", "cut": "30000", "features": "balance"} | bad
+    got = read_settings(
+        words, credit.settings, problems, lambda new: train(credit.table, new.but(epochs=1))
+    )
+    assert got == credit.settings.but(target="income", cut=30000, features=["balance"])
+    assert [problem.split()[2].split("=")[0] for problem in problems] == list(bad)
 
 
 # A link names only what differs from a dataset's starting settings. If one of these changes,

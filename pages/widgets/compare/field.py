@@ -12,6 +12,7 @@ from core.analysis.racers import (
     racer_settings,
     read_racer,
 )
+from core.ranges import screen_text
 from core.stepping import Stepper
 
 from ..results import Results
@@ -46,7 +47,7 @@ def field_of(results: Results, base: Settings, view: View) -> Field:
         try:
             settings[number] = checked(results, base, changes)
         except InputError as error:
-            refusals[number] = f"Run {number} cannot start. {error}"
+            refusals[number] = f"Run {number} cannot start. {screen_text(error)}"
     return Field(racers, settings, refusals, None if own else name)
 
 
