@@ -34,8 +34,9 @@ def score_file(data: bytes, options: ReadOptions, run: Run) -> ScoredFile:
     # Undeclared, a time of day keeps its text and an index stays a column.
     cells = read_cells(data, replace(options, declared_categories=False))
     limits().check("cells", len(cells) * len(encoder.terms), "Score the file in parts.")
-    headers = _headers([feature.name for feature in encoder.features], list(cells))
-    reading = read_file(data, _for_features(options, encoder, headers, list(cells)))
+    columns = list(cells.columns)
+    headers = _headers([feature.name for feature in encoder.features], columns)
+    reading = read_file(data, _for_features(options, encoder, headers, columns))
     values = pd.DataFrame({name: reading.table[header] for name, header in headers.items()})
     added, notes = predicted_columns(run, values)
     added["note"] = _row_notes(encoder, values, cells, headers)

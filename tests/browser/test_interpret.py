@@ -107,4 +107,6 @@ def test_a_file_that_raises_a_question(page, url):
     page.get_by_role("radio", name="Score a file").click()
     upload(page, b"name\tage\nAnn\t60,000\nBob\t20,500\n")
     page.get_by_role("button", name=re.compile("comma", re.IGNORECASE)).first.click()
-    assert downloaded(page, "Predictions")["age"].tolist() == [60, 20.5]
+    table = downloaded(page, "Predictions")
+    assert table["age"].tolist() == ["60,000", "20,500"]
+    assert table["P(1)"].tolist() == pytest.approx([0.793445, 0.045844], abs=1e-5)

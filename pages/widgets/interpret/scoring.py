@@ -116,5 +116,5 @@ def _show(held: _Held, scored: scoring.ScoredFile) -> None:
         st.markdown(f"**{plain(held.name)}**: {scored.summary}.{cut}")
     for note in scored.notes[:20]:
         st.info(plain(note), icon=":material/info:")
-    st.dataframe(table.head(MOST_LISTED), hide_index=True)
+    st.dataframe(table.head(MOST_LISTED), hide_index=True, placeholder="")
     st.caption(plain(reading_summary(scored.reading)))
