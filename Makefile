@@ -16,13 +16,19 @@ test: $(VENV)/has-test
 bench: $(VENV)/has-bench
 	$(PY) -m tests.benchmarks $(ARGS)
 
-lint: $(VENV)/has-lint
+lint: $(VENV)/has-lint build/lint/logitlab
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	$(PY) -m mypy
+	cd build/lint && $(abspath $(PY)) -m mypy --config-file ../../pyproject.toml
 
 screenshot: $(VENV)/has-test
 	$(PY) -m tests.browser.screenshot $(ARGS)
+
+# The source as it is laid out once installed, for the linters that follow imports.
+build/lint/logitlab:
+	mkdir -p $@
+	cd $@ && ln -s $(addprefix ../../../,__main__.py app.py core pages) .
+	ln -s ../../../logitlab.py $@/__init__.py
 
 $(VENV)/has-app: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Logit Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

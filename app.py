@@ -3,13 +3,15 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.widgets import process, room, turns
-from pages.widgets.custody import custody
-from pages.widgets.logo import ICON, WORDMARK
-from pages.widgets.navigation import HOME, PAGES
-from pages.widgets.player.assets import plotly_first, routes, static_from_memory
-from pages.widgets.shell import surround
-from pages.widgets.workspace import workspace
+from logitlab.pages.server import process
+from logitlab.pages.server import quota as room
+from logitlab.pages.server import scheduler as turns
+from logitlab.pages.server.static import plotly_first, routes, static_from_memory
+from logitlab.pages.server.uploads import custody
+from logitlab.pages.state.workspace import workspace
+from logitlab.pages.widgets.logo import ICON, WORDMARK
+from logitlab.pages.widgets.navigation import HOME, PAGES
+from logitlab.pages.widgets.shell import surround
 
 
 def main() -> None:

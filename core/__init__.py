@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from .analysis.curves import curves
 from .data.datasets import Dataset, load_dataset
 from .errors import InputError
-from .run import Run, train
 from .settings import Settings
+from .training.run import Run, train
 
 if TYPE_CHECKING:
     from .analysis.inference import infer

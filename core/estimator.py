@@ -17,13 +17,13 @@ from sklearn.utils.validation import assert_all_finite, check_is_fitted, validat
 from .arrays import Floats, Ints
 from .data.labels import counted
 from .errors import InputError
-from .history import record
 from .model.losses import LOSSES, Loss, Softmax
 from .model.objective import Objective
-from .optimum import Optimum, confirm, find_optimum
 from .settings import Settings
 from .solvers import auto
 from .solvers.base import State
+from .training.history import record
+from .training.optimum import Optimum, confirm, find_optimum
 
 
 class SeparationWarning(ConvergenceWarning):

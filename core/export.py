@@ -10,9 +10,9 @@ import pandas as pd
 from .analysis.measures import Measures
 from .analysis.peer import peer_call, peer_refusal
 from .data.reading import ReadOptions
-from .run import Run
 from .settings import Settings
 from .source import Source
+from .training.run import Run
 
 _SCRIPT = '''"""Reproduces a Logit Lab run.
 

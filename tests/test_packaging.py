@@ -10,7 +10,7 @@ from dataclasses import fields
 import pytest
 from packaging.requirements import Requirement
 
-from core.limits import Limits
+from logitlab.core.limits import Limits
 from tests.benchmarks.student import first_page
 from tests.browser.driving import ROOT, serving
 
@@ -61,7 +61,16 @@ def git_url(folder):
         pytest.skip("no git on PATH")
     git = ["git", f"--git-dir={folder}", "-c", "user.name=test", "-c", "user.email=test@localhost"]
     run("git", "init", "--quiet", "--bare", folder)
-    run(*git, "--work-tree=.", "add", "pyproject.toml", "README.md", *SHIPPED, cwd=ROOT)
+    run(
+        *git,
+        "--work-tree=.",
+        "add",
+        "pyproject.toml",
+        "README.md",
+        "logitlab.py",
+        *SHIPPED,
+        cwd=ROOT,
+    )
     run(*git, "--work-tree=.", "commit", "--no-gpg-sign", "--message=Test", cwd=ROOT)
     return f"git+{folder.as_uri()}"
 

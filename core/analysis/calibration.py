@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, log_softmax
 
 from ..arrays import Floats, Ints
-from ..run import Run
+from ..training.run import Run
 from .proportions import wilson_interval
 from .thresholds import Scored, final_scores, part_of
 

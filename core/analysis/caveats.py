@@ -1,8 +1,8 @@
 """Why an inference lacks some or all of its standard errors, in a user's words."""
 
 from ..model.objective import MAX_HESSIAN_SIZE
-from ..problem import Problem
-from .diagnosis import explain_separation
+from ..training.diagnosis import explain_separation
+from ..training.problem import Problem
 
 _ENDED_SHORT = (
     "The fit ended short of the optimum, so these estimates may be off, and no standard error "

@@ -12,9 +12,9 @@ from ..arrays import Floats, Ints
 from ..data.datasets import load_dataset
 from ..data.design import prepare
 from ..model.losses import LOSSES
-from ..problem import Problem
-from ..run import Run, solve, train
 from ..settings import Settings
+from ..training.problem import Problem
+from ..training.run import Run, solve, train
 
 AGE_GROUPS = (20, 30, 35, 40, 45, 50, 55, 60, 70)  # each ends where the next begins
 PETS_BY_WEIGHT = Settings(

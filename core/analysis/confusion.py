@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..run import Run
+from ..training.run import Run
 from .thresholds import Counts, Scored, final_scores, part_of
 
 MEASURES = ("precision", "recall", "specificity", "f1")

@@ -12,15 +12,15 @@ from ..arrays import Bools, Floats
 from ..data.design import Design
 from ..data.labels import counted, listing
 from ..errors import InputError
-from ..history import record
 from ..lazy import imported
 from ..model.objective import Objective, log_losses
-from ..problem import Problem
 from ..ranges import Range
 from ..settings import Settings
 from ..solvers.auto import minimise, watched
+from ..training.history import record
+from ..training.problem import Problem
+from ..training.separation import find_separation
 from .curves import rank
-from .separation import find_separation
 
 FOLDS = Range(2, 100)
 TOLERANCE = 1e-8

@@ -13,8 +13,8 @@ from ..data.columns import sample_rows
 from ..data.design import Design
 from ..data.terms import Term
 from ..model.objective import log_losses
-from ..problem import Problem
-from ..run import Run
+from ..training.problem import Problem
+from ..training.run import Run
 from .inference import CONFIDENCE, Inference
 
 

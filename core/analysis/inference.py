@@ -16,12 +16,12 @@ from ..errors import InputError
 from ..lazy import lazy
 from ..model.cholesky import inverse_root
 from ..model.objective import MAX_HESSIAN_SIZE, log_losses
-from ..problem import Problem, reference_class
-from ..run import Run
 from ..settings import Settings
 from ..solvers.auto import Refined, refine
+from ..training.problem import Problem, reference_class
+from ..training.run import Run
+from ..training.separation import Separation, separated_margins
 from .caveats import caveat, why_no_errors
-from .separation import Separation, separated_margins
 
 CONFIDENCE = 0.95
 _CRITICAL_Z = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate

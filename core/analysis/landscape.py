@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.columns import sample_rows
-from ..problem import Problem
+from ..training.problem import Problem
 
 FINE, COARSE = 61, 31
 WORK = 6_000_000  # grid points × rows × classes

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..solvers.base import SingularHessian, Solver, State
-from ..stepping import Position, Stepper
+from ..training.stepping import Position, Stepper
 
 ROWS_WORKED = 3
 

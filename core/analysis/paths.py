@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import Floats
 from ..data.design import Design
 from ..model.objective import Objective, log_losses
-from ..problem import Problem
 from ..ranges import check_choice
 from ..settings import RANGES, Settings
 from ..solvers.auto import minimise
+from ..training.problem import Problem
 from .cross_validation import OnProgress, make_folds
 
 VALUES = 50

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..lazy import imported
 from ..model.objective import Objective
-from ..run import Run
+from ..training.run import Run
 
 MOST_WORK = 2e9  # multiplications: its fit cannot be interrupted, so it has to be short
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..run import Run
+from ..training.run import Run
 from .confusion import predictions
 from .thresholds import final_scores, part_of, scored, threshold_of
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..problem import Problem
-from ..run import Run
+from ..training.problem import Problem
+from ..training.run import Run
 
 MOST_TICKS = 170
 LEAST_GAP = 1e-15  # a smaller difference between two losses is rounding

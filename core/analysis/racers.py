@@ -13,7 +13,7 @@ from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from ..ranges import check_choice
 from ..settings import RANGES, Settings, refusal
 from ..solvers import SOLVERS
-from ..stepping import OVERHEAD, Stepper
+from ..training.stepping import OVERHEAD, Stepper
 
 Changes: TypeAlias = dict[str, Any]
 

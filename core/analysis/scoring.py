@@ -12,7 +12,7 @@ from ..data.labels import MISSING, counted, label_text, listing, places_among
 from ..data.reading import Reading, ReadOptions, read_cells, read_file
 from ..errors import InputError
 from ..limits import limits
-from ..run import Run
+from ..training.run import Run
 from .predictions import predicted_columns, with_columns
 
 

@@ -10,8 +10,8 @@ from ..data.design import prepare
 from ..data.features import Feature
 from ..data.sketch import Sketch
 from ..errors import InputError
-from ..problem import Problem
 from ..settings import Settings
+from ..training.problem import Problem
 from .plane import Axis, feature_axis
 
 

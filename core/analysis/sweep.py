@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..model.objective import Objective
-from ..run import Run
 from ..settings import RANGES, Settings
 from ..solvers import SOLVERS
+from ..training.run import Run
 from .race import gaps
 from .racers import MOST_WORK, affordable, racer_settings, rated_solver
 

@@ -11,9 +11,9 @@ from ..arrays import Bools, Floats, Ints
 from ..data.design import Part
 from ..errors import InputError
 from ..lazy import lazy
-from ..run import Run
+from ..training.diagnosis import FAR
+from ..training.run import Run
 from .curves import drawn_ranks, rank
-from .diagnosis import FAR
 
 CURVE_POINTS = 600
 

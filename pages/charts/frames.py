@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import Run
-from core.analysis.measures import Measures, measure
-from core.analysis.sample import Sample
-from core.arrays import Floats
-from core.lazy import lazy
-from core.link import FLAGS
-from core.solvers.base import State
-from core.stepping import Position
+from logitlab.core import Run
+from logitlab.core.analysis.measures import Measures, measure
+from logitlab.core.analysis.sample import Sample
+from logitlab.core.arrays import Floats
+from logitlab.core.lazy import lazy
+from logitlab.core.link import FLAGS
+from logitlab.core.solvers.base import State
+from logitlab.core.training.stepping import Position
 
 from .marks import Dash
 from .theme import TEST, TRAIN

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from core.analysis.plane import Axis, Plane
-from core.analysis.sample import Sample
-from core.arrays import Floats
-from core.data.design import Design
-from core.model.losses import logit
+from logitlab.core.analysis.plane import Axis, Plane
+from logitlab.core.analysis.sample import Sample
+from logitlab.core.arrays import Floats
+from logitlab.core.data.design import Design
+from logitlab.core.model.losses import logit
 
 from .frames import Frames, with_unit
 from .marks import Dots, Field, Moving
 from .markup import number
-from .show import Chart, Figure, Key
+from .spec import Chart, Figure, Key
 from .theme import axis, class_color, class_points, dot_size, figure, literal
 
 NOTES = {

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.landscape import Landscape
-from core.problem import Problem
+from logitlab.core.analysis.landscape import Landscape
+from logitlab.core.training.problem import Problem
 
 from .frames import Frames
 from .marks import Dots, Line, Mark, Moving
-from .show import Chart, Key
+from .spec import Chart, Key
 from .theme import axis, figure, shorten
 
 GOLD = "#e0a400"

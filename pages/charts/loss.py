@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core import Run
-from core.arrays import Floats
+from logitlab.core import Run
+from logitlab.core.arrays import Floats
 
 from .frames import PART_STYLES, Frames
 from .marks import Dots, Line, Mark, Moving, Rule
-from .show import Chart, Key, Overlay
+from .spec import Chart, Key, Overlay
 from .theme import axis, figure
 
 EXPLODED = 1e4  # times the starting loss

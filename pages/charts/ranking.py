@@ -6,7 +6,7 @@ import numpy as np
 
 from .frames import PART_STYLES, Frames
 from .marks import Line, Mark, Moving
-from .show import Chart, Key
+from .spec import Chart, Key
 from .theme import figure, share_axis, shorten
 
 CHANCE = Line([0, 1], [0, 1], "@muted", 1.2, "dot")

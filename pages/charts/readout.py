@@ -5,15 +5,15 @@ from itertools import groupby
 
 import numpy as np
 
-from core import Run
-from core.analysis.thresholds import threshold_of
-from core.solvers import SOLVERS
+from logitlab.core import Run
+from logitlab.core.analysis.thresholds import threshold_of
+from logitlab.core.solvers import SOLVERS
 
 from .frames import Frames, class_titles
 from .loss import plotted_loss
 from .marks import Moving
 from .markup import button, linear_sum, number, percent, stats
-from .show import Key
+from .spec import Key
 from .theme import class_keys, shorten
 
 EQUATION_LETTERS = 100

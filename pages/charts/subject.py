@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from html import escape
 
-from core import Run, Settings
-from core.analysis.diagnosis import Cure
-from core.analysis.thresholds import is_short_of_optimum, part_of
-from core.model.losses import LOSSES
-from core.solvers import SOLVERS
+from logitlab.core import Run, Settings
+from logitlab.core.analysis.thresholds import is_short_of_optimum, part_of
+from logitlab.core.model.losses import LOSSES
+from logitlab.core.solvers import SOLVERS
+from logitlab.core.training.diagnosis import Cure
 
 from .frames import class_titles
 from .markup import button

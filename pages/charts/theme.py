@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .show import Figure, Key
+from .spec import Figure, Key
 
 # Okabe and Ito's colour-blind-safe set comes first.
 CLASS_COLORS = (

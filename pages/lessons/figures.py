@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import InputError, Run
-from core.analysis.concepts import Pets, curve_through, heart_fits
-from core.analysis.confusion import against_rest, confusion_matrix, predictions
-from core.analysis.inference import condition_number
-from core.analysis.measures import Measures, measure
-from core.analysis.microscope import Update, examine
-from core.analysis.thresholds import Counts, counts_at_threshold
-from core.arrays import Floats
-from core.data.labels import find_label
-from core.link import read_list, read_number
-from core.model.losses import logit
-from core.model.objective import Objective
-from core.stepping import Position
-from pages.charts.markup import number
+from logitlab.core import InputError, Run
+from logitlab.core.analysis.concepts import Pets, curve_through, heart_fits
+from logitlab.core.analysis.confusion import against_rest, confusion_matrix, predictions
+from logitlab.core.analysis.inference import condition_number
+from logitlab.core.analysis.measures import Measures, measure
+from logitlab.core.analysis.microscope import Update, examine
+from logitlab.core.analysis.thresholds import Counts, counts_at_threshold
+from logitlab.core.arrays import Floats
+from logitlab.core.data.labels import find_label
+from logitlab.core.link import read_list, read_number
+from logitlab.core.model.losses import logit
+from logitlab.core.model.objective import Objective
+from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.markup import number
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(before|run[1-6])\.)?([^{}\s]*)\s*([^{}]*)\}")
 

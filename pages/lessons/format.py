@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from core import InputError, Settings
-from core.link import read_list, read_settings, read_source, write_list
+from logitlab.core import InputError, Settings
+from logitlab.core.link import read_list, read_settings, read_source, write_list
 
 from .figures import check_placeholders
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.link import read_number
-from core.ranges import Range
-from core.settings import RANGES
+from logitlab.core.link import read_number
+from logitlab.core.ranges import Range
+from logitlab.core.settings import RANGES
+from logitlab.pages.state.workspace import workspace
 
 from .callbacks import releasable
 from .text import plain
-from .workspace import workspace
 
 
 def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:

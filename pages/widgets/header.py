@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from pages.lessons.format import lesson_text, scene_text
+from logitlab.pages.lessons.bar import go_to_slide
+from logitlab.pages.lessons.format import lesson_text, scene_text
+from logitlab.pages.state.workspace import Workspace
 
 from .controls import bound
 from .downloads import file_button
-from .lecture import go_to_slide
 from .navigation import HOME
-from .workspace import Workspace
 
 
 def tools(work: Workspace) -> None:

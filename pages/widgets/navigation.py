@@ -6,9 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.lazy import imported
-
-from .workspace import workspace
+from logitlab.core.lazy import imported
+from logitlab.pages.state.workspace import workspace
 
 
 @dataclass(frozen=True)
@@ -20,11 +19,10 @@ class Page:
     """
 
     name: str
-    file: str = ""  # if not its name
 
     @property
     def module(self) -> ModuleType:
-        return imported(f"pages.{self.file or self.name}")
+        return imported(f"logitlab.pages.{self.name}.page")
 
     def show(self) -> None:
         self.module.show(workspace())
@@ -43,7 +41,7 @@ HOME = "train"
 PAGES = {
     name: Page(name) for name in (HOME, "compare", "evaluate", "interpret", "data", "concepts")
 }
-PAGES["lessons"] = Page("lessons", file="syllabus")
+PAGES["lessons"] = Page("lessons")
 
 
 def go_to_page(name: str) -> None:

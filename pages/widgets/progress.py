@@ -11,11 +11,10 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from core import InputError
-from core.limits import limits
-from core.solvers.auto import watched
-
-from . import turns
+from logitlab.core import InputError
+from logitlab.core.limits import limits
+from logitlab.core.solvers.auto import watched
+from logitlab.pages.server import scheduler as turns
 
 QUIET_SECONDS = 0.25
 UPDATE_SECONDS = 0.1

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from core import Run
-from core.analysis.diagnosis import Cure
-from core.model.losses import LOSSES
-from pages.charts.show import Show, Text
-from pages.charts.subject import notice_html
+from logitlab.core import Run
+from logitlab.core.model.losses import LOSSES
+from logitlab.core.training.diagnosis import Cure
+from logitlab.pages.charts.spec import Show, Text
+from logitlab.pages.charts.subject import notice_html
+from logitlab.pages.player.component import Action, play
+from logitlab.pages.state.results import shared_shelf
+from logitlab.pages.state.workspace import Workspace
 
-from .player.component import Action, play
-from .results import shared_shelf
 from .text import plain
-from .workspace import Workspace
 
 USE_CROSS_ENTROPY = Cure("Use cross-entropy", {"loss": "cross_entropy"})
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from core import InputError
-from core.lazy import imported
+from logitlab.core import InputError
+from logitlab.core.lazy import imported
+from logitlab.pages.lessons import bar as lecture
+from logitlab.pages.state.workspace import Workspace, workspace
 
-from . import header, lecture, progress, sidebar
+from . import header, progress, sidebar
 from .navigation import Page, go_to_page
 from .text import plain
-from .workspace import Workspace, workspace
 
 
 def surround(page: Page, run_page: Callable[[], None]) -> None:
@@ -30,7 +31,7 @@ def surround(page: Page, run_page: Callable[[], None]) -> None:
         work.panels = {}
         try:
             if work.awaited:
-                imported("pages.widgets.upload").ask_for_table(work)
+                imported("logitlab.pages.data.upload").ask_for_table(work)
             else:
                 if getattr(page.module, "SIDEBAR", True) and not work.presenting:
                     with st.sidebar:

@@ -5,18 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from core import InputError
-from core.data.datasets import DATASETS, OPTIONS, checked_options
-from core.data.design import chosen_features
-from core.link import WORDS
-from core.model.losses import LOSSES
-from core.settings import RANGES, refusal
-from core.solvers import SOLVERS
-from core.source import Source
+from logitlab.core import InputError
+from logitlab.core.data.datasets import DATASETS, OPTIONS, checked_options
+from logitlab.core.data.design import chosen_features
+from logitlab.core.link import WORDS
+from logitlab.core.model.losses import LOSSES
+from logitlab.core.settings import RANGES, refusal
+from logitlab.core.solvers import SOLVERS
+from logitlab.core.source import Source
+from logitlab.pages.state.workspace import Workspace, workspace
 
 from .callbacks import releasable
 from .controls import bound, number_menu, number_setting, setting
-from .workspace import Workspace, workspace
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 EPOCHS = (10, 20, 50, 100, 200, 400, 1_000, 10_000, 100_000, 300_000, 1_000_000)

@@ -11,14 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core import Settings, load_dataset
-from core.analysis.cross_validation import cross_validate
-from core.analysis.inference import infer_model
-from core.analysis.paths import coefficient_path
-from core.analysis.separation import find_separation
-from core.data.design import prepare
-from core.model.objective import Objective
-from core.solvers.auto import minimise
+from logitlab.core import Settings, load_dataset
+from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.inference import infer_model
+from logitlab.core.analysis.paths import coefficient_path
+from logitlab.core.data.design import prepare
+from logitlab.core.model.objective import Objective
+from logitlab.core.solvers.auto import minimise
+from logitlab.core.training.separation import find_separation
 
 from .fit import TOLERANCES, objective, settled_seconds, weights_of
 from .harness import Result, seconds

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import psutil
 
-from core.limits import limits
+from logitlab.core.limits import limits
 from tests.benchmarks.harness import Result, seconds
 from tests.benchmarks.student import Student, first_page
 from tests.browser.driving import chromium, new_page, serving, visit

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from statistics import median
 
-from pages.charts.packing import pack
-from pages.concepts import EXPLORERS
+from logitlab.pages.concepts.page import EXPLORERS
+from logitlab.pages.player.packing import pack
 from tests.benchmarks.harness import Result, seconds
 from tests.benchmarks.watching import frames_a_second, milliseconds_to_show
 from tests.browser.driving import chromium, new_page, serving, settle, visit

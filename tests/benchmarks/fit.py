@@ -15,8 +15,8 @@ from glum import GeneralizedLinearRegressor
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from core import LogisticClassifier, load_dataset, train
-from core.problem import Problem
+from logitlab.core import LogisticClassifier, load_dataset, train
+from logitlab.core.training.problem import Problem
 
 from .harness import Result, seconds
 from .problems import badly_scaled, built_in, drawn, sorted_by_class

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
-from pages.widgets.lesson_files import find_lesson
+from logitlab.pages.lessons.library import find_lesson
 from tests.benchmarks.harness import Result
 from tests.benchmarks.watching import milliseconds_to_show
 from tests.browser.driving import chromium, new_page, serving, visit

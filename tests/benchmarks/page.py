@@ -3,7 +3,7 @@
 import time
 from statistics import median
 
-from core.data.datasets import DATASETS
+from logitlab.core.data.datasets import DATASETS
 from tests.benchmarks.harness import Result
 from tests.benchmarks.watching import frames_a_second, milliseconds_to_show
 from tests.browser.driving import PLAYER, choose, chromium, new_page, serving, settle, visit

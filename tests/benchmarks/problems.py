@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core import load_dataset
-from core.data.design import prepare
+from logitlab.core import load_dataset
+from logitlab.core.data.design import prepare
 
 
 def built_in(name, **changes):

@@ -12,9 +12,9 @@ import psutil
 import pyarrow as pa
 import pyarrow.csv
 
-from core.data.proposal import propose
-from core.data.reading import read_table
-from core.errors import InputError
+from logitlab.core.data.proposal import propose
+from logitlab.core.data.reading import read_table
+from logitlab.core.errors import InputError
 
 from .harness import Result, seconds
 

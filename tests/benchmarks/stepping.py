@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import SGDClassifier
 
-from core import Settings, load_dataset, train
+from logitlab.core import Settings, load_dataset, train
 
 from .harness import Result, seconds
 from .problems import drawn

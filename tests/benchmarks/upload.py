@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from core.solvers import SOLVERS
+from logitlab.core.solvers import SOLVERS
 from tests.browser.bringing import go_to, open_tab
 from tests.browser.driving import PLAYER, choose, chromium, new_page, serving, visit
 

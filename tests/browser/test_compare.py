@@ -4,8 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from core import load_dataset, train
-from core.analysis.race import gaps
+from logitlab.core import load_dataset, train
+from logitlab.core.analysis.race import gaps
 from tests.browser.driving import PLAYER, choose, marks_of, settle, visit
 
 PAIR = "run1=solver:gd;learning_rate:0.1&run2=solver:newton"

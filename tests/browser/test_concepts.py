@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from core.analysis import concepts
+from logitlab.core.analysis import concepts
 from tests.browser.driving import PLAYER, marks_of, point_on, visit
 
 

@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 
-from pages.widgets.navigation import PAGES
+from logitlab.pages.widgets.navigation import PAGES
 from tests.benchmarks.classroom import LONG_RUN, csv_file
 from tests.benchmarks.student import Student, play_out
 from tests.browser import driving

@@ -7,7 +7,7 @@ import segno
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from pages.widgets.lesson_files import find_lesson
+from logitlab.pages.lessons.library import find_lesson
 from tests.browser.driving import PLAYER, choose, settle, visit
 
 expect.set_options(timeout=20_000)

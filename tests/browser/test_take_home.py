@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from core import Settings, load_dataset, read_table, train
+from logitlab.core import Settings, load_dataset, read_table, train
 from tests.browser.driving import PLAYER, ROOT, marks_of, settle, visit
 
 NASTY = ['it\'s """odd"""', "</script><img src=x>", "=1+1"]

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from core import curves, load_dataset, train
-from core.data.datasets import DATASETS
-from core.stepping import Position
+from logitlab.core import curves, load_dataset, train
+from logitlab.core.data.datasets import DATASETS
+from logitlab.core.training.stepping import Position
 from tests.browser.driving import (
     PLAYER,
     choose,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from core.model.objective import Objective
+from logitlab.core.model.objective import Objective
 
 
 def drawn(rows=200, terms=4, classes=2, seed=0, strength=1.0):

@@ -6,8 +6,8 @@ import pytest
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
 
-from core import InputError, LogisticClassifier, Settings, train
-from core.solvers import SOLVERS
+from logitlab.core import InputError, LogisticClassifier, Settings, train
+from logitlab.core.solvers import SOLVERS
 from tests.core.samples import drawn, scikit_learn, table_of
 
 

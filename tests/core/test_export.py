@@ -1,8 +1,8 @@
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import core
-from core import export, load_dataset, train
-from core.source import Source
+from logitlab.core import export, load_dataset, train
+from logitlab.core.source import Source
 
 
 def test_the_script_prints_every_term_and_trains_on_one_thread_as_the_app_does(capsys, monkeypatch):

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from core import InputError, Settings, load_dataset, train
-from core.data.datasets import OPTIONS
-from core.link import WORDS, read_number, read_settings, read_source, write_words
-from core.ranges import LABELS, screen_text
-from core.settings import RANGES
-from core.source import Source
+from logitlab.core import InputError, Settings, load_dataset, train
+from logitlab.core.data.datasets import OPTIONS
+from logitlab.core.link import WORDS, read_number, read_settings, read_source, write_words
+from logitlab.core.ranges import LABELS, screen_text
+from logitlab.core.settings import RANGES
+from logitlab.core.source import Source
 
 BASE = load_dataset("breast_cancer").settings
 NAMES = some.text(min_size=1, max_size=6) | some.sampled_from(["true", "a,b", '"', " x", "1"])

@@ -5,8 +5,8 @@ import pytest
 import statsmodels.api as sm
 from sklearn.exceptions import ConvergenceWarning
 
-from core import LogisticClassifier, Settings, infer, train
-from core.model.hessian_factor import factor_hessian
+from logitlab.core import LogisticClassifier, Settings, infer, train
+from logitlab.core.model.hessian_factor import factor_hessian
 from tests.core.samples import drawn, objective_of, scikit_learn, table_of
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")

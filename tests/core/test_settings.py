@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core import InputError, Settings, load_dataset, train
+from logitlab.core import InputError, Settings, load_dataset, train
 
 
 @pytest.mark.parametrize(

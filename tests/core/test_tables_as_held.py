@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, Settings, curves, infer, load_dataset, train
+from logitlab.core import InputError, Settings, curves, infer, load_dataset, train
 
 HEART = load_dataset("chd").table
 ALL_ROWS = Settings(target="chd", test_share=0)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from core import Settings, curves, load_dataset, train
-from core.data.datasets import DATASETS
-from core.stepping import Position
+from logitlab.core import Settings, curves, load_dataset, train
+from logitlab.core.data.datasets import DATASETS
+from logitlab.core.training.stepping import Position
 
 PETS = load_dataset("pets").table
 BOTH = {"features": ["weight", "budget"], "standardize": ["budget"]}

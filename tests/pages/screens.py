@@ -6,38 +6,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import infer
-from core.analysis.correlation import correlate
-from core.analysis.cross_validation import cross_validate
-from core.analysis.explore import TableProfile, histogram
-from core.analysis.inference import condition_number
-from core.analysis.landscape import landscape
-from core.analysis.paths import choose_strength, coefficient_path
-from core.analysis.peer import fit_peer
-from core.analysis.plane import feature_plane, fitted_plane
-from core.analysis.race import Race
-from core.analysis.sample import drawn_rows
-from core.analysis.thresholds import Costs, scored
-from core.link import read_source
-from core.stepping import Position
-from pages.charts.compare.entries import entries
-from pages.charts.compare.peer import peer_show
-from pages.charts.compare.race import race_show
-from pages.charts.concepts.by_hand import finishing_show
-from pages.charts.correlation import components_show, matrix_show
-from pages.charts.evaluate.folds import Trial, folds_show
-from pages.charts.evaluate.threshold import Choices, threshold_show
-from pages.charts.frames import Frames
-from pages.charts.histograms import histogram_grid
-from pages.charts.interpret.coefficients import coefficients_show
-from pages.charts.interpret.paths import STRENGTH_WORDS, Study, paths_show
-from pages.charts.marks import Label, Moving
-from pages.charts.show import Show, Text
-from pages.charts.training import Stage, training_show
-from pages.concepts import EXPLORERS
-from pages.widgets.compare.field import field_of, runs_of
-from pages.widgets.results import Results
-from pages.widgets.view import View
+from logitlab.core import infer
+from logitlab.core.analysis.correlation import correlate
+from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.explore import TableProfile, histogram
+from logitlab.core.analysis.inference import condition_number
+from logitlab.core.analysis.landscape import landscape
+from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.analysis.peer import fit_peer
+from logitlab.core.analysis.plane import feature_plane, fitted_plane
+from logitlab.core.analysis.race import Race
+from logitlab.core.analysis.sample import drawn_rows
+from logitlab.core.analysis.thresholds import Costs, scored
+from logitlab.core.link import read_source
+from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.frames import Frames
+from logitlab.pages.charts.marks import Label, Moving
+from logitlab.pages.charts.spec import Show, Text
+from logitlab.pages.compare.charts.entries import entries
+from logitlab.pages.compare.charts.peer import peer_show
+from logitlab.pages.compare.charts.race import race_show
+from logitlab.pages.compare.field import field_of, runs_of
+from logitlab.pages.concepts.charts.by_hand import finishing_show
+from logitlab.pages.concepts.page import EXPLORERS
+from logitlab.pages.data.charts.correlation import components_show, matrix_show
+from logitlab.pages.data.charts.histograms import histogram_grid
+from logitlab.pages.evaluate.charts.folds import Trial, folds_show
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
+from logitlab.pages.interpret.charts.coefficients import coefficients_show
+from logitlab.pages.interpret.charts.paths import STRENGTH_WORDS, Study, paths_show
+from logitlab.pages.state.params import View
+from logitlab.pages.state.results import Results
+from logitlab.pages.train.charts.training import Stage, training_show
 
 
 @dataclass

@@ -1,15 +1,15 @@
 import pytest
 
-from core import InputError, load_dataset
-from core.analysis.racers import LINE_UPS, MOST_RACERS
-from core.data.datasets import DATASETS
-from core.source import Source
-from pages.charts.packing import pack
-from pages.widgets.compare.field import field_of, racer_run, runs_of
-from pages.widgets.compare.sections import build_race, build_sweep
-from pages.widgets.results import Results
-from pages.widgets.view import View
-from pages.widgets.workspace import Workspace
+from logitlab.core import InputError, load_dataset
+from logitlab.core.analysis.racers import LINE_UPS, MOST_RACERS
+from logitlab.core.data.datasets import DATASETS
+from logitlab.core.source import Source
+from logitlab.pages.compare.field import field_of, racer_run, runs_of
+from logitlab.pages.compare.sections import build_race, build_sweep
+from logitlab.pages.player.packing import pack
+from logitlab.pages.state.params import View
+from logitlab.pages.state.results import Results
+from logitlab.pages.state.workspace import Workspace
 
 
 def workspace_on(name, **changes):

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from pages.charts.marks import Moving
-from pages.charts.packing import pack
-from pages.concepts import EXPLORERS, WORDS
+from logitlab.pages.charts.marks import Moving
+from logitlab.pages.concepts.page import EXPLORERS, WORDS
+from logitlab.pages.player.packing import pack
 
 
 def moving_parts(value):

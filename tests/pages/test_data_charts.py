@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, Settings, load_dataset
-from core.analysis.correlation import correlate
-from core.analysis.explore import TableProfile, histogram, scatter
-from core.data.columns import left_out_columns
-from core.data.datasets import DATASETS
-from core.data.sketch import Sketch
-from pages.charts.correlation import components_show, matrix_show
-from pages.charts.explore import balance_chart, pair_show, shares_show
-from pages.charts.histograms import MOST_CELLS, histogram_grid
-from pages.charts.packing import pack
-from pages.charts.show import Show
+from logitlab.core import InputError, Settings, load_dataset
+from logitlab.core.analysis.correlation import correlate
+from logitlab.core.analysis.explore import TableProfile, histogram, scatter
+from logitlab.core.data.columns import left_out_columns
+from logitlab.core.data.datasets import DATASETS
+from logitlab.core.data.sketch import Sketch
+from logitlab.pages.charts.spec import Show
+from logitlab.pages.data.charts.correlation import components_show, matrix_show
+from logitlab.pages.data.charts.explore import balance_chart, pair_show, shares_show
+from logitlab.pages.data.charts.histograms import MOST_CELLS, histogram_grid
+from logitlab.pages.player.packing import pack
 
 NOISE = np.random.default_rng(0).normal(size=(70, 130))
 AWKWARD = {

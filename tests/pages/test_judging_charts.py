@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import Dataset, Settings, infer, load_dataset, train
-from core.analysis.confusion import class_report
-from core.analysis.cross_validation import cross_validate
-from core.analysis.paths import choose_strength, coefficient_path
-from core.analysis.thresholds import Costs, scored
-from core.data.datasets import DATASETS
-from pages.charts.evaluate.calibration import calibration_show
-from pages.charts.evaluate.classes import classes_show
-from pages.charts.evaluate.folds import Trial, folds_show
-from pages.charts.evaluate.threshold import Choices, threshold_show
-from pages.charts.interpret.case import case_show
-from pages.charts.interpret.coefficients import coefficients_show
-from pages.charts.interpret.curve import curve_show
-from pages.charts.interpret.paths import Study, paths_show
-from pages.charts.marks import Moving
-from pages.charts.packing import pack
-from pages.charts.show import Text
+from logitlab.core import Dataset, Settings, infer, load_dataset, train
+from logitlab.core.analysis.confusion import class_report
+from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.analysis.thresholds import Costs, scored
+from logitlab.core.data.datasets import DATASETS
+from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.spec import Text
+from logitlab.pages.evaluate.charts.calibration import calibration_show
+from logitlab.pages.evaluate.charts.classes import classes_show
+from logitlab.pages.evaluate.charts.folds import Trial, folds_show
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
+from logitlab.pages.interpret.charts.case import case_show
+from logitlab.pages.interpret.charts.coefficients import coefficients_show
+from logitlab.pages.interpret.charts.curve import curve_show
+from logitlab.pages.interpret.charts.paths import Study, paths_show
+from logitlab.pages.player.packing import pack
 
 ODD_RUNS = {
     "no test rows": ("chd", {"test_share": 0}),

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core import load_dataset, train
-from core.analysis.confusion import confusion_matrix
-from pages.charts.marks import Field, Line
-from pages.lessons.format import TEXTS, read_lesson
-from pages.widgets.captions import slide_texts
-from pages.widgets.lesson_files import BUILT_IN, find_lesson, find_page
+from logitlab.core import load_dataset, train
+from logitlab.core.analysis.confusion import confusion_matrix
+from logitlab.pages.charts.marks import Field, Line
+from logitlab.pages.lessons.captions import slide_texts
+from logitlab.pages.lessons.format import TEXTS, read_lesson
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson, find_page
 from tests.pages.screens import screen_of
 
 NUMBER = re.compile(r"(?<![\w.])(−?\d(?:[\d,]*\d)?(?:\.(\d+))?)(%?)")

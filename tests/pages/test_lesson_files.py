@@ -2,9 +2,9 @@ import tracemalloc
 
 import pytest
 
-from core import InputError
-from pages.lessons.format import read_lesson
-from pages.widgets.lesson_files import find_lesson, find_page
+from logitlab.core import InputError
+from logitlab.pages.lessons.format import read_lesson
+from logitlab.pages.lessons.library import find_lesson, find_page
 
 LESSON = 'format = 1\ntitle = "T"\n[[scene]]\ntitle = "S"\nlink = "/"\n'
 

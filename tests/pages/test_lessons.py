@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from core import InputError
-from pages.lessons.format import lesson_text, read_lesson, scene_text
-from pages.widgets.captions import slide_texts
-from pages.widgets.lesson_files import BUILT_IN, find_lesson, find_page
-from pages.widgets.navigation import PAGES
-from pages.widgets.workspace import Workspace
+from logitlab.core import InputError
+from logitlab.pages.lessons.captions import slide_texts
+from logitlab.pages.lessons.format import lesson_text, read_lesson, scene_text
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson, find_page
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.widgets.navigation import PAGES
 from tests.browser.driving import ROOT
 
 # As a lecturer saved it under format 1. It must open, unchanged, in every later release.

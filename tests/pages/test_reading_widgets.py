@@ -5,8 +5,8 @@ import io
 import pandas as pd
 from streamlit.testing.v1 import AppTest
 
-from core.data.reading import ReadOptions, read_file
-from pages.widgets.data.reading import reading_summary
+from logitlab.core.data.reading import ReadOptions, read_file
+from logitlab.pages.data.reading import reading_summary
 
 
 def test_the_summary_counts_to_the_sheet_that_was_read():
@@ -21,8 +21,8 @@ def test_the_summary_counts_to_the_sheet_that_was_read():
 def skipped_rows_page():
     import streamlit as st
 
-    from core.data.reading import ReadOptions, read_file
-    from pages.widgets.data.reading import skipped_rows
+    from logitlab.core.data.reading import ReadOptions, read_file
+    from logitlab.pages.data.reading import skipped_rows
 
     options = st.session_state.setdefault("options", ReadOptions())
     reading = read_file(b"Trial\ng,x\na,10\nb,20\na,30\nb,40\nTotal,100\n", options)

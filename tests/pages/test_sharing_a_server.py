@@ -11,10 +11,11 @@ import numpy as np
 import pytest
 from streamlit.file_util import get_static_dir
 
-from core import InputError, infer, load_dataset, train
-from pages.widgets import progress, turns
-from pages.widgets.cache import Cache, Pool, Shelf
-from pages.widgets.room import FULL
+from logitlab.core import InputError, infer, load_dataset, train
+from logitlab.pages.server import scheduler as turns
+from logitlab.pages.server.quota import FULL
+from logitlab.pages.state.cache import Cache, Pool, Shelf
+from logitlab.pages.widgets import progress
 from tests.benchmarks.classroom import csv_file
 from tests.benchmarks.student import Student, play_out
 from tests.browser.driving import serving

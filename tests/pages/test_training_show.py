@@ -6,19 +6,19 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from core import load_dataset
-from core.analysis.microscope import examine
-from core.data.datasets import DATASETS
-from core.solvers import SOLVERS
-from core.source import Source
-from core.stepping import Position
-from pages.charts.microscope import worked_rule
-from pages.charts.packing import pack
-from pages.charts.readout import solvers_used
-from pages.charts.show import Chart
-from pages.charts.training import training_show
-from pages.widgets import staging
-from pages.widgets.workspace import Workspace
+from logitlab.core import load_dataset
+from logitlab.core.analysis.microscope import examine
+from logitlab.core.data.datasets import DATASETS
+from logitlab.core.solvers import SOLVERS
+from logitlab.core.source import Source
+from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.readout import solvers_used
+from logitlab.pages.charts.spec import Chart
+from logitlab.pages.player.packing import pack
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.train import context as staging
+from logitlab.pages.train.charts.microscope import worked_rule
+from logitlab.pages.train.charts.training import training_show
 
 AWKWARD = [
     ("pets", {"learning_rate": 1e6, "l2": 1}),

@@ -8,23 +8,23 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core import infer, load_dataset, train
-from core.analysis.cross_validation import cross_validate
-from core.analysis.paths import choose_strength, coefficient_path
-from core.analysis.sample import drawn_rows
-from core.analysis.thresholds import Costs, is_short_of_optimum, scored
-from pages.charts.concepts import scales
-from pages.charts.concepts.parts import positions
-from pages.charts.evaluate.folds import Trial, folds_show
-from pages.charts.evaluate.threshold import Choices, threshold_show
-from pages.charts.frames import Frames
-from pages.charts.interpret.case import case_show
-from pages.charts.interpret.coefficients import coefficients_show
-from pages.charts.interpret.curve import curve_show
-from pages.charts.interpret.notices import cure_for
-from pages.charts.interpret.paths import Study, adoption, paths_show
-from pages.charts.marks import Dots, Label, Line, Moving
-from pages.charts.ranking import gain_chart
+from logitlab.core import infer, load_dataset, train
+from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.analysis.sample import drawn_rows
+from logitlab.core.analysis.thresholds import Costs, is_short_of_optimum, scored
+from logitlab.pages.charts.frames import Frames
+from logitlab.pages.charts.marks import Dots, Label, Line, Moving
+from logitlab.pages.charts.ranking import gain_chart
+from logitlab.pages.concepts.charts import scales
+from logitlab.pages.concepts.charts.parts import positions
+from logitlab.pages.evaluate.charts.folds import Trial, folds_show
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
+from logitlab.pages.interpret.charts.case import case_show
+from logitlab.pages.interpret.charts.coefficients import coefficients_show
+from logitlab.pages.interpret.charts.curve import curve_show
+from logitlab.pages.interpret.charts.notices import cure_for
+from logitlab.pages.interpret.charts.paths import Study, adoption, paths_show
 from tests.core.samples import scikit_learn
 from tests.pages.test_judging_charts import explained, fitted_on, trained, words_of
 

@@ -67,7 +67,7 @@ def _load(book: CalamineWorkbook, name: str, data: bytes) -> tuple[CalamineSheet
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         return sheet, sheet.merged_cell_ranges
     except MergedCellsNotSupported:
-        from .positions import ods_merges  # zipfile is slow to import
+        from .positions import ods_merges
 
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         return sheet, ods_merges(data, book.sheet_names.index(name))

@@ -4,8 +4,8 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.metrics import log_loss
 
-from core import load_dataset
-from core.analysis import concepts
+from logitlab.core import load_dataset
+from logitlab.core.analysis import concepts
 
 
 def test_the_heart_fits_are_least_squares_and_the_published_logit():

@@ -8,9 +8,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core import InputError, LogisticClassifier, Settings, load_dataset
-from core.analysis.cross_validation import cross_validate
-from core.data.design import prepare
+from logitlab.core import InputError, LogisticClassifier, Settings, load_dataset
+from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.data.design import prepare
 from tests.core.samples import drawn, scikit_learn, table_of
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from core import InputError, curves
-from core.analysis.curves import rank
+from logitlab.core import InputError, curves
+from logitlab.core.analysis.curves import rank
 
 
 @pytest.mark.parametrize("seed", range(10))

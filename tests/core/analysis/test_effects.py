@@ -7,10 +7,10 @@ import statsmodels.api as sm
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from core import Settings, infer, load_dataset, train
-from core.analysis.effects import coefficient_table, effects, natural_step, work_out
-from core.data.reading import ReadOptions, read_table
-from core.data.reading.alike import options_like
+from logitlab.core import Settings, infer, load_dataset, train
+from logitlab.core.analysis.effects import coefficient_table, effects, natural_step, work_out
+from logitlab.core.data.reading import ReadOptions, read_table
+from logitlab.core.data.reading.alike import options_like
 
 
 def run_of(name, **changes):

@@ -6,10 +6,10 @@ from scipy.stats import binomtest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
-from core import Settings, load_dataset
-from core.analysis.correlation import correlate
-from core.analysis.explore import TableProfile, histogram, scatter
-from core.data.columns import left_out_columns
+from logitlab.core import Settings, load_dataset
+from logitlab.core.analysis.correlation import correlate
+from logitlab.core.analysis.explore import TableProfile, histogram, scatter
+from logitlab.core.data.columns import left_out_columns
 
 
 def profile(table, **settings):

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from core import InputError, Settings, infer, load_dataset, train
-from core.analysis.inference import condition_number, infer_model
+from logitlab.core import InputError, Settings, infer, load_dataset, train
+from logitlab.core.analysis.inference import condition_number, infer_model
 from tests.core.samples import drawn, scikit_learn, table_of
 
 BASE = pd.DataFrame({"x": np.arange(1.0, 9), "y": [0, 0, 1, 0, 1, 0, 1, 1]})
@@ -161,7 +161,7 @@ def test_partial_separation_keeps_the_fit_of_the_rows_that_overlap(offset):
 @pytest.mark.parametrize(("rare", "lacked"), [("z", 2), ("z", 0), ("a", 1)])
 def test_a_level_that_lacks_one_class_of_three(rare, lacked, program, monkeypatch):
     """Far along the way, the finite estimates and their errors are all but at their limits."""
-    monkeypatch.setattr("core.analysis.separation.MAX_PROGRAM_SIZE", program)
+    monkeypatch.setattr("logitlab.core.training.separation.MAX_PROGRAM_SIZE", program)
     x, y = drawn(300, 2, 3)
     level = np.where((y != lacked) & (np.arange(300) < 30), rare, np.where(x[:, 1] > 0, "m", "n"))
     table = table_of(x[:, :1], y).assign(level=level)
@@ -179,7 +179,7 @@ def test_a_level_that_lacks_one_class_of_three(rare, lacked, program, monkeypatc
 
 
 def test_a_fit_that_ends_short_has_a_caveat_and_no_errors(monkeypatch):
-    monkeypatch.setattr("core.solvers.auto.refinement.SHORT_STEP", 0)
+    monkeypatch.setattr("logitlab.core.solvers.auto.refinement.SHORT_STEP", 0)
     inference = inferred(BASE)
     assert "ended short" in inference.caveat
     assert inference.table[UNCERTAINTY].isna().all(axis=None)

@@ -6,9 +6,9 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core import Settings
-from core.analysis.paths import choose_strength, coefficient_path
-from core.data.design import prepare
+from logitlab.core import Settings
+from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.data.design import prepare
 from tests.core.samples import drawn, scikit_learn, table_of
 
 

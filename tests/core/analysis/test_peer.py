@@ -2,8 +2,8 @@
 
 import pytest
 
-from core import Settings, load_dataset, train
-from core.analysis.peer import fit_peer, peer_refusal
+from logitlab.core import Settings, load_dataset, train
+from logitlab.core.analysis.peer import fit_peer, peer_refusal
 from tests.core.samples import drawn, table_of
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import load_dataset, train
-from core.analysis.landscape import landscape
-from core.analysis.plane import feature_plane, fitted_plane
-from core.analysis.sample import drawn_rows
+from logitlab.core import load_dataset, train
+from logitlab.core.analysis.landscape import landscape
+from logitlab.core.analysis.plane import feature_plane, fitted_plane
+from logitlab.core.analysis.sample import drawn_rows
 
 
 def run_of(name, **changes):

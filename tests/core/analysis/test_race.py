@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import log_loss
 
-from core import InputError, load_dataset, train
-from core.analysis.race import LEAST_GAP, MOST_TICKS, Race, gaps, path_in
-from core.analysis.racers import affordable, read_racer, write_racer
-from core.analysis.sweep import MAX_RATES, sweep
+from logitlab.core import InputError, load_dataset, train
+from logitlab.core.analysis.race import LEAST_GAP, MOST_TICKS, Race, gaps, path_in
+from logitlab.core.analysis.racers import affordable, read_racer, write_racer
+from logitlab.core.analysis.sweep import MAX_RATES, sweep
 
 
 def run_on(name, **changes):

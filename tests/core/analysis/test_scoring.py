@@ -8,10 +8,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core import InputError, Settings, load_dataset, train
-from core.analysis.scoring import score_file
-from core.data.reading import ReadOptions
-from pages.widgets.downloads import safe_csv
+from logitlab.core import InputError, Settings, load_dataset, train
+from logitlab.core.analysis.scoring import score_file
+from logitlab.core.data.reading import ReadOptions
+from logitlab.pages.widgets.downloads import safe_csv
 
 HEART = train(load_dataset("chd").table, Settings(target="chd", test_share=0, threshold=0.2))
 

@@ -8,11 +8,11 @@ from scipy.stats import binomtest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from core import InputError, Settings, load_dataset, train
-from core.analysis.calibration import calibration, probability_scores
-from core.analysis.confusion import class_report
-from core.analysis.predictions import cell_rows
-from core.analysis.thresholds import (
+from logitlab.core import InputError, Settings, load_dataset, train
+from logitlab.core.analysis.calibration import calibration, probability_scores
+from logitlab.core.analysis.confusion import class_report
+from logitlab.core.analysis.predictions import cell_rows
+from logitlab.core.analysis.thresholds import (
     Costs,
     Scored,
     baseline_accuracy,

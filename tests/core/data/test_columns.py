@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.columns import is_numeric, left_out_columns, left_out_reason
+from logitlab.core.data.columns import is_numeric, left_out_columns, left_out_reason
 
 
 def test_truth_values_and_categories_are_not_numbers():

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from core import InputError, Settings, train
-from core.data.proposal import propose
+from logitlab.core import InputError, Settings, train
+from logitlab.core.data.proposal import propose
 
 RNG = np.random.default_rng(0)
 DAYS, ILL = RNG.uniform(0.1, 9, 200).round(3), RNG.integers(0, 2, 200)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from core import InputError, Settings, train
+from logitlab.core import InputError, Settings, train
 
 OUTCOME = [0, 0, 1, 0, 1, 0, 1, 1]
 BASE = pd.DataFrame({"x": range(1, 9), "y": OUTCOME})

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, Settings, train
-from core.data.proposal import propose
+from logitlab.core import InputError, Settings, train
+from logitlab.core.data.proposal import propose
 
 RNG = np.random.default_rng(0)
 TABLE = pd.DataFrame(RNG.normal(size=(60, 3)), columns=["age", "lab", "scan"]).assign(y=[0, 1] * 30)

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import Settings, load_dataset, train
-from core.data.outliers import find_outliers
+from logitlab.core import Settings, load_dataset, train
+from logitlab.core.data.outliers import find_outliers
 
 AGES = list(range(20, 70)) * 2
 

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from core import infer, train
-from core.data.choices import carried_over, with_target
-from core.data.leakage import find_leakage
-from core.data.proposal import propose
-from core.errors import InputError
+from logitlab.core import infer, train
+from logitlab.core.data.choices import carried_over, with_target
+from logitlab.core.data.leakage import find_leakage
+from logitlab.core.data.proposal import propose
+from logitlab.core.errors import InputError
 
 
 def table(rows=200, **kinds):

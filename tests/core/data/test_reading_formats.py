@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from core.data.columns import left_out_reason
-from core.data.proposal import propose
-from core.data.reading import Question, ReadOptions, read_file, read_table
-from core.errors import InputError
+from logitlab.core.data.columns import left_out_reason
+from logitlab.core.data.proposal import propose
+from logitlab.core.data.reading import Question, ReadOptions, read_file, read_table
+from logitlab.core.errors import InputError
 from tests.core.data.workbooks import ods_cell, ods_of, ods_row
 
 TABLE = pd.DataFrame(

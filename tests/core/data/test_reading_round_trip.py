@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from core.data.reading import Question, ReadOptions, read_table
+from logitlab.core.data.reading import Question, ReadOptions, read_table
 
 NAMES = ["age", "Größe", "mass (kg)", "a, b", "x1", "y", "it's", "rate; net", "年齢"]
 LABELS = ["red", "dark blue", "a, b", 'the "best"', "café", "x;y", "None", "o'clock", "да"]

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from core.data.reading import NO_HEADER, Question, ReadOptions, read_file, read_table
-from core.errors import InputError
+from logitlab.core.data.reading import NO_HEADER, Question, ReadOptions, read_file, read_table
+from logitlab.core.errors import InputError
 
 CLEAN = "dose,weight,group,y\n0.125,70,a,0\n1.25,82,b,1\n-2.5,65,a,1\n4,90,b,0\n5.5,77,a,1\n"
 TABLE = pd.DataFrame(

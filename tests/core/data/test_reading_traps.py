@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from core import Settings, train
-from core.data.reading import Question, ReadOptions, read_cells, read_file, read_table
-from core.data.reading.alike import options_like
-from core.data.reading.words import read_options, write_options
-from core.errors import InputError
+from logitlab.core import Settings, train
+from logitlab.core.data.reading import Question, ReadOptions, read_cells, read_file, read_table
+from logitlab.core.data.reading.alike import options_like
+from logitlab.core.data.reading.words import read_options, write_options
+from logitlab.core.errors import InputError
 
 RNG = np.random.default_rng(0)
 TABLE = pd.DataFrame(

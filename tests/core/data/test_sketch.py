@@ -3,9 +3,9 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
-from core import InputError, load_dataset
-from core.analysis.sketch_fit import fit_sketch
-from core.data.sketch import BASES, MAX_POINTS, PENALTY, Point, Sketch
+from logitlab.core import InputError, load_dataset
+from logitlab.core.analysis.sketch_fit import fit_sketch
+from logitlab.core.data.sketch import BASES, MAX_POINTS, PENALTY, Point, Sketch
 
 SETTINGS = Sketch().dataset().settings
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from core.data.reading import ReadOptions, read_table
-from core.errors import InputError
+from logitlab.core.data.reading import ReadOptions, read_table
+from logitlab.core.errors import InputError
 from tests.core.data.workbooks import ods, ods_cell, ods_of, ods_row, xls, xlsb, xlsx, xlsx_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the memory")

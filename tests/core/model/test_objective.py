@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from core import InputError
-from core.model.cholesky import Cholesky, inverse_root
-from core.model.matrix import Matrix
+from logitlab.core import InputError
+from logitlab.core.model.cholesky import Cholesky, inverse_root
+from logitlab.core.model.matrix import Matrix
 from tests.core.samples import drawn, objective_of
 
 SMALL, LARGE = 60, 40_000  # rows: a large matrix is worked through in blocks

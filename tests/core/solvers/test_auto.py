@@ -9,11 +9,11 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from core import Settings, load_dataset, train
-from core.data.design import prepare
-from core.problem import Problem
-from core.solvers import auto
-from core.solvers.auto import minimise
+from logitlab.core import Settings, load_dataset, train
+from logitlab.core.data.design import prepare
+from logitlab.core.solvers import auto
+from logitlab.core.solvers.auto import minimise
+from logitlab.core.training.problem import Problem
 from tests.core.samples import drawn, known_optimum, objective_of, table_of
 
 PENALTIES = [{}, {"l2": 1e-3}, {"l1": 5e-3}, {"l1": 5e-3, "l2": 1e-3}]

@@ -5,10 +5,10 @@ import pickle
 import numpy as np
 import pytest
 
-from core import InputError, Settings, train
-from core.settings import refusal
-from core.solvers import SOLVERS
-from core.stepping import Position, Stepper
+from logitlab.core import InputError, Settings, train
+from logitlab.core.settings import refusal
+from logitlab.core.solvers import SOLVERS
+from logitlab.core.training.stepping import Position, Stepper
 from tests.core.samples import drawn, known_optimum, objective_of, table_of
 
 PENALTIES = [(0, 0), (0, 0.05), (0.07, 0), (0.07, 0.05)]

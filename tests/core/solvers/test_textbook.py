@@ -5,8 +5,8 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import Perceptron, SGDClassifier
 
-from core import Settings, train
-from core.solvers import lbfgs
+from logitlab.core import Settings, train
+from logitlab.core.solvers import lbfgs
 from tests.core.samples import drawn, table_of
 
 FEATURES, Y = drawn(60, 4, strength=2)

@@ -1,0 +1,175 @@
+"""Changes to the settings that mend a run, at learning rates that cannot overshoot."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..data.labels import listing
+from ..model.matrix import Matrix
+from ..model.objective import Objective
+from ..settings import MAX_CHANGES, RANGES, Change, Settings
+from ..solvers import SOLVERS, auto
+from .problem import Problem
+from .separation import find_separation
+
+MAX_LEFT_OUT = 3  # columns. If it takes more to separate the classes, none is the cause
+UNEVEN_SCALE = 20  # a feature's root mean square
+
+_eigenvalues: WeakKeyDictionary[Matrix, float] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Cure:
+    label: str
+    changes: dict[str, Any] = field(hash=False)  # keywords of Settings
+
+
+def add_penalty(problem: Problem, settings: Settings) -> Cure:
+    """scikit-learn's default penalty, at a rate that stays stable under it."""
+    cure = Cure("Add an L2 penalty", {"l2": _default_l2(problem), "start": None})
+    return at_stable_rate(cure, problem, settings)
+
+
+def leave_out_separating(problem: Problem, settings: Settings) -> Cure | None:
+    """Drop the few columns that separate the classes, if the rest then have an optimum."""
+    encoder, objective = problem.design.encoder, problem.objective
+    terms = problem.separation.terms if problem.separation else ()
+    names = list(dict.fromkeys(name for term in terms for name in encoder.terms[term].factors))
+    kept = [index for index, term in enumerate(encoder.terms) if not {*term.factors} & {*names}]
+    if not kept or not 0 < len(names) <= MAX_LEFT_OUT:
+        return None
+    rest = objective.on(objective.matrix.features[:, kept], objective.labels)
+    if find_separation(rest, auto.minimise(rest), named=False):
+        return None
+    features = [column.name for column in problem.design.columns if column.name not in names]
+    cure = Cure(f"Leave out {listing(names)}", {"features": features, "start": None})
+    return at_stable_rate(cure, problem, settings)
+
+
+def use_automatic_solver(problem: Problem, settings: Settings) -> Cure:
+    """The last resort, which always reaches an optimum."""
+    defaults = Settings(target=settings.target)
+    changes: dict[str, Any] = {"solver": "auto", "changes": (), "loss": "cross_entropy"}
+    changes["epochs"] = max(settings.epochs, defaults.epochs)
+    changes["tolerance"] = settings.tolerance or defaults.tolerance
+    used = [] if problem.objective.loss.convex else ["cross-entropy"]
+    if problem.separation:
+        used.append("an L2 penalty")
+        changes |= {"l2": _default_l2(problem), "start": None}
+    label = " and ".join(filter(None, [", ".join(used), "the automatic solver"]))
+    return Cure(f"Use {label}", changes)
+
+
+def is_badly_scaled(problem: Problem) -> bool:
+    mean, spread = problem.objective.matrix.moments
+    return bool(np.hypot(mean, spread).max() > UNEVEN_SCALE)
+
+
+def standardise(problem: Problem, settings: Settings) -> Cure:
+    """The start goes too, since it is in the solver's units."""
+    cure = Cure("Standardise the features", {"standardize": True, "start": None})
+    return at_stable_rate(cure, problem, settings)
+
+
+def lower_rate(problem: Problem, settings: Settings, at_fault: Change) -> Cure | None:
+    """The run again, with the phase at fault slowed and every other one stable."""
+    rate = _round_down(min(at_fault.learning_rate / 3, safe_rate(problem.objective, at_fault)))
+    if rate >= at_fault.learning_rate:
+        return None
+    phases = [
+        phase._replace(learning_rate=rate) if phase == at_fault else phase
+        for phase in settings.phases
+    ]
+    changes = _stable_course(problem.objective, settings.with_phases(phases))
+    when = f" from epoch {at_fault.epoch:,}" if at_fault.epoch else ""
+    return Cure(f"Lower the rate{when} to {rate:g}", changes)
+
+
+def run_longer(problem: Problem, settings: Settings) -> Cure | None:
+    """Ten times the epochs, unless the last rate may yet overshoot."""
+    epochs = min(10 * settings.epochs, int(RANGES["epochs"].high))
+    if epochs == settings.epochs or not _is_stable(problem.objective, settings.phases[-1]):
+        return None
+    return Cure(f"Run {epochs:,} epochs", {"epochs": epochs, "changes": settings.phases[1:]})
+
+
+def go_on_slower(problem: Problem, settings: Settings, factor: float) -> Cure | None:
+    """As many epochs again, at no more than `factor` times the last rate.
+
+    Starting afresh at the lower rate might not get as far as the run already has.
+    """
+    last, epochs = settings.phases[-1], min(2 * settings.epochs, int(RANGES["epochs"].high))
+    if epochs == settings.epochs or len(settings.phases) > MAX_CHANGES or is_badly_scaled(problem):
+        return None
+    rate = _round_down(min(factor * last.learning_rate, safe_rate(problem.objective, last)))
+    solver, how = last.solver, ""
+    if solver in ("momentum", "adam"):  # their earlier steps would carry them past the optimum
+        solver, how = "gd", " by gradient descent,"
+        rate = _round_down(safe_rate(problem.objective, last._replace(solver=solver)))
+    changes = (*settings.phases[1:], Change(settings.epochs, solver, rate))
+    return Cure(f"Go on{how} at rate {rate:g}", {"epochs": epochs, "changes": changes})
+
+
+def at_stable_rate(cure: Cure, problem: Problem, settings: Settings) -> Cure:
+    """The cure, with any rate lowered that might diverge under its penalty or scaling."""
+    cured, objective = settings.but(**cure.changes), problem.objective
+    if cured.standardize != settings.standardize:
+        mean, spread = objective.matrix.moments
+        objective = objective.on((objective.matrix.features - mean) / spread, objective.labels)
+    course = _stable_course(objective.with_penalty(cured.l1, cured.l2), cured)
+    pairs = zip(cured.phases, cured.but(**course).phases, strict=True)
+    lowered = [new.learning_rate for old, new in pairs if new != old]
+    if not lowered:
+        return cure
+    return Cure(f"{cure.label}, at rate {lowered[-1]:g}", cure.changes | course)
+
+
+def safe_rate(objective: Objective, phase: Change) -> float:
+    """A rate for the phase's solver that cannot overshoot; twice it is the edge of stability.
+
+    For gradient descent it is 1/L, where L bounds the Hessian's largest eigenvalue.
+    """
+    peak = 1 / 4 if objective.classes == 2 else 1 / 2  # the most curvature a row's loss has
+    row_norm = 1 + np.square(objective.matrix.moments).sum()  # the mean of ‖x‖²
+    if SOLVERS[phase.solver].stochastic:
+        return float(0.1 / (peak * row_norm + objective.l2))
+    if phase.solver == "adam":  # it moves each coefficient by about the rate, whatever g is
+        return float(0.3 / np.sqrt(row_norm + objective.l2))
+    return 1 / (peak * _largest_eigenvalue(objective.matrix) + objective.l2)
+
+
+def _largest_eigenvalue(matrix: Matrix) -> float:
+    """Of XᵀX/n. Kept while the matrix lives, since each run of a sweep asks for it."""
+    if matrix not in _eigenvalues:
+        _eigenvalues[matrix] = float(np.linalg.eigvalsh(matrix.gram())[-1])
+    return _eigenvalues[matrix]
+
+
+def _is_stable(objective: Objective, phase: Change) -> bool:
+    return not phase.has_rate or phase.learning_rate <= 2 * safe_rate(objective, phase)
+
+
+def _stable_course(objective: Objective, settings: Settings) -> dict[str, Any]:
+    """The keywords that lower each unstable rate to a safe one."""
+    phases = [
+        phase
+        if _is_stable(objective, phase)
+        else phase._replace(learning_rate=_round_down(safe_rate(objective, phase)))
+        for phase in settings.phases
+    ]
+    changes = {"learning_rate": phases[0].learning_rate, "changes": tuple(phases[1:])}
+    # Undamped Newton steps are safe only from zero, or from nearer the optimum than that.
+    has_newton = any(SOLVERS[phase.solver].uses_hessian for phase in phases)
+    return changes | ({"start": None} if has_newton else {})
+
+
+def _round_down(rate: float) -> float:
+    """To 1 or 3 times a power of ten, like the rates on offer."""
+    power = int(np.floor(np.log10(max(rate, RANGES["learning_rate"].low))))
+    return float(f"{3 if rate >= float(f'3e{power}') else 1}e{power}")
+
+
+def _default_l2(problem: Problem) -> float:
+    return float(f"{1 / problem.objective.matrix.rows:.2g}")

@@ -1,0 +1,42 @@
+"""Where an objective is least, or why it has no least point."""
+
+from typing import NamedTuple
+
+from ..arrays import Floats
+from ..model.objective import MAX_HESSIAN_SIZE, Objective
+from ..solvers import auto
+from .separation import Separation, find_separation
+
+
+class Optimum(NamedTuple):
+    beta: Floats  # on separated data, a point far along the way
+    steps: int
+    converged: bool
+    separation: Separation | None = None
+
+    def is_reached(self, objective: Objective, beta: Floats, tolerance: float) -> bool:
+        """Whether a β with a flat gradient may stop. In a long valley it is flat too early."""
+        if self.separation:
+            return True
+        gap = objective.value(beta) - objective.value(self.beta)
+        return self.converged and gap <= max(tolerance, 1e-13)
+
+
+def find_optimum(objective: Objective, named: bool = True) -> Optimum:
+    """For cross-entropy. `named` asks which terms separate the classes, if any do."""
+    return confirm(objective, auto.search(objective), auto.EXACT, auto.MAX_STEPS, named)
+
+
+def confirm(
+    objective: Objective, result: auto.Result, tolerance: float, max_steps: int, named: bool
+) -> Optimum:
+    """Without a penalty a flat gradient may mean separation, or a long valley: find out which."""
+    beta, steps, converged, proved = result
+    if objective.l1 or objective.l2 or proved or not tolerance:
+        return Optimum(beta, steps, converged)
+    separation = find_separation(objective, beta, named)
+    out_of_steps = steps == max_steps and not converged
+    if separation or out_of_steps or objective.size > MAX_HESSIAN_SIZE:
+        return Optimum(beta, steps, converged, separation)
+    refined = auto.refine(objective, beta, max(tolerance, auto.EXACT), max_steps - steps)
+    return Optimum(refined.beta, steps + refined.steps, refined.converged)

@@ -1,0 +1,77 @@
+"""A design with a loss and penalty: what there is to solve, whichever solver is used."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from ..data.design import Design
+from ..data.labels import find_label
+from ..lazy import lazy
+from ..model.objective import Objective
+from ..settings import Settings
+from ..solvers import auto
+from .optimum import Optimum, find_optimum
+from .separation import Separation
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    design: Design
+    objective: Objective
+
+    @classmethod
+    def of(cls, design: Design, settings: Settings) -> "Problem":
+        train, classes = design.train, len(design.classes)
+        objective = Objective(
+            train.features, train.labels, classes, settings.loss, settings.l1, settings.l2
+        )
+        return cls(design, objective)
+
+    @lazy
+    def test_objective(self) -> Objective | None:
+        test = self.design.test
+        return self.objective.on(test.features, test.labels) if len(test.labels) else None
+
+    @lazy
+    def separation(self) -> Separation | None:
+        """Why no finite optimum exists, if none does. A penalty always gives one."""
+        if self.objective.l1 or self.objective.l2:
+            return None
+        return self.likeliest.separation
+
+    @lazy
+    def optimum(self) -> Floats | None:
+        """The best β. Separated data have none, and nor has the perceptron."""
+        if not self.objective.loss.has_probabilities or self.separation:
+            return None
+        return self.furthest
+
+    @lazy
+    def furthest(self) -> Floats:
+        """The optimum, or on separated data a point far along the endless way down."""
+        beta = self.likeliest.beta
+        # Squared error may have several minima. The likelihood's lies close to the right one.
+        return beta if self.objective.loss.convex else auto.minimise(self.objective, beta)
+
+    @lazy
+    def best_value(self) -> float | None:
+        return None if self.optimum is None else self.objective.value(self.optimum)
+
+    @lazy
+    def likelihood(self) -> Objective:
+        """The same rows and penalty under cross-entropy."""
+        own = self.objective
+        if own.loss.convex:
+            return own
+        return Objective(own.matrix.features, own.labels, l1=own.l1, l2=own.l2)
+
+    @lazy
+    def likeliest(self) -> Optimum:
+        """The optimum of `likelihood`."""
+        return find_optimum(self.likelihood)
+
+
+def reference_class(design: Design, settings: Settings) -> int:
+    """The class that log-odds are measured against, as a place in `design.classes`."""
+    if settings.reference_class is None or len(design.classes) == 2:
+        return 0
+    return find_label(design.classes, settings.reference_class, settings.target)

@@ -1,0 +1,165 @@
+"""Training, and the finished run."""
+
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..data.columns import plain_table
+from ..data.design import Design, prepare
+from ..data.labels import counted, find_label
+from ..model.objective import Objective
+from ..settings import Settings
+from ..solvers import auto
+from ..solvers.base import State
+from .diagnosis import Diagnosis, Status, diagnose
+from .history import History, Progress, record
+from .problem import Problem, reference_class
+from .stepping import Position, Stepper
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    problem: Problem
+    settings: Settings
+    history: History
+    values: Floats  # the objective at each kept frame
+    diagnosis: Diagnosis
+
+    @property
+    def design(self) -> Design:
+        return self.problem.design
+
+    @property
+    def objective(self) -> Objective:
+        return self.problem.objective
+
+    @property
+    def status(self) -> Status:
+        return self.diagnosis.status
+
+    @property
+    def notes(self) -> list[str]:
+        """Why the run ended, then the rows and columns left out."""
+        return [self.diagnosis.explanation, *self.design.notes]
+
+    @property
+    def epochs(self) -> int:
+        """How many were run."""
+        return self.history.last_epoch
+
+    @property
+    def beta(self) -> Floats:
+        """The final coefficients as the solver sees them."""
+        return self.history.betas[-1]
+
+    @property
+    def positive(self) -> int:
+        """The class that curves treat as positive, as a place in `design.classes`."""
+        if self.settings.positive is None:
+            return len(self.design.classes) - 1
+        return find_label(self.design.classes, self.settings.positive, self.settings.target)
+
+    @property
+    def reference(self) -> int:
+        """The class that log-odds are measured against."""
+        return reference_class(self.design, self.settings)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """In the data's units: a row for each term, a column for each class but the reference."""
+        return self._table(self.design.encoder.in_data_units(self.log_odds_weights(self.beta)))
+
+    @property
+    def scaled_coefficients(self) -> pd.DataFrame:
+        """The same in the solver's units."""
+        return self._table(self.log_odds_weights(self.beta))
+
+    def log_odds_weights(self, beta: Floats) -> Floats:
+        """Each class against the reference, shape (..., classes, 1 + terms)."""
+        weights = self.objective.by_class(beta)
+        return weights - weights[..., self.reference, None, :]
+
+    def _table(self, weights: Floats) -> pd.DataFrame:
+        others = [index for index in range(len(weights)) if index != self.reference]
+        columns = [self.design.classes[index] for index in others]
+        return pd.DataFrame(weights[others].T, self.design.encoder.term_names, columns)
+
+    def predict_proba(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A column for each class. Unseen levels and gaps are reported as warnings."""
+        probabilities, notes = self.score(table)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return probabilities
+
+    def score(self, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+        """The probabilities for any table with the model's features, and notes on its rows."""
+        notes: list[str] = []
+        encoder = self.design.encoder
+        features = encoder.encode(encoder.read(plain_table(table), notes))
+        scores = self.objective.scores_of(features, self.beta)
+        probabilities = self.objective.loss.probabilities(scores).T
+        if (gaps := np.isnan(features).any(axis=1)).any():
+            probabilities[gaps] = np.nan
+            notes.append(f"No prediction for {counted(int(gaps.sum()), 'row')} with gaps.")
+        result = pd.DataFrame(probabilities, table.index, list(self.design.classes))
+        result.attrs["notes"] = notes
+        return result, notes
+
+    def stepper(self) -> Stepper:
+        return Stepper(self.objective, self.settings)
+
+    def nearest_step(self, step: Position) -> Position:
+        """A link may name a step past the end of its epoch, or of the run."""
+        update = min(step.update, self.stepper().updates_in(step.epoch) - 1)
+        return min(Position(step.epoch, update), Position(self.epochs))
+
+    def states_at(self, positions: Sequence[Position]) -> list[State]:
+        """The solver's state at each position, replayed from the nearest kept one."""
+        stepper, states = self.stepper(), []
+        at, state = Position(0), self.history.checkpoints[0]
+        for position in positions:
+            kept = Position(self.history.checkpoint_before(position.epoch))
+            if not kept <= at <= position:
+                at, state = kept, self.history.checkpoints[kept.epoch]
+            with np.errstate(all="ignore"):
+                at, state = position, stepper.advance(state, at, position)
+            states.append(state)
+        return states
+
+
+def train(table: pd.DataFrame, settings: Settings) -> Run:
+    """Fit the model that `settings` describe, keeping the steps on the way."""
+    return solve(Problem.of(prepare(table, settings), settings), settings)
+
+
+def solve(
+    problem: Problem,
+    settings: Settings,
+    on_progress: Callable[[Progress], None] | None = None,
+    seconds: float = np.inf,
+) -> Run:
+    """Run the solver on a prepared problem. `on_progress` may raise to abandon it."""
+    objective = problem.objective
+
+    def has_arrived(state: State) -> bool:
+        convex = objective.loss.convex
+        return not convex or problem.likeliest.is_reached(objective, state.beta, settings.tolerance)
+
+    began, last = time.perf_counter(), Progress(0, settings.epochs, 0.0)
+
+    def report(progress: Progress | None = None) -> None:
+        """Also while the optimum is being found, so that this too can be abandoned."""
+        nonlocal last
+        last = progress or last._replace(seconds=time.perf_counter() - began)
+        if on_progress:
+            on_progress(last)
+
+    with auto.watched(report), np.errstate(all="ignore"):
+        history = record(objective, settings, has_arrived, report, seconds)
+        values = objective.values(history.betas)
+        return Run(problem, settings, history, values, diagnose(problem, settings, history, values))

@@ -1,0 +1,100 @@
+"""A show is everything that one player displays: panels, and what moves them.
+
+Its frames are the steps of its timeline, or every combination of its dials (the last dial
+varies fastest). With neither, it is a still. Fields called `html` are markup: pass users' text
+through `html.escape`. All other words are plain text.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from logitlab.core.arrays import Floats
+from logitlab.core.training.stepping import Position
+
+from .marks import Dash, Mark, Words
+
+Figure: TypeAlias = dict[str, Any]  # as plotly.js takes it; graph_objects are too slow to build
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend: a line, or a marker if it has a shape."""
+
+    label: Words
+    color: str = "@ink"
+    dash: Dash = "solid"
+    shape: str | None = None
+    hollow: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    name: str  # its stable word in links and lessons
+    title: str
+    help: str = ""  # a sentence or two behind the question mark
+    span: tuple[int, int] = (1, 1)  # columns and rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(Panel):
+    figure: Figure
+    marks: Sequence[Mark] = ()
+    keys: Sequence[Key] = ()
+    note: Words = ""  # says where the picture is approximate
+    terrain: Floats | None = None  # heights from 0 to 1 over the axes, rows from the bottom up
+    # A click enlarges the chart, unless it does one of these.
+    steers: tuple[str | None, str | None] | None = None  # the dials that x and y set
+    action: str | None = None  # sent to Python with the place
+    handles: tuple[Floats, Floats] | None = None  # points that the action can hit or drag
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Panel):
+    html: Words  # an element with data-action="name" sends that action when clicked
+
+
+@dataclass(frozen=True)
+class Dial:
+    name: str
+    label: str
+    values: Sequence[float]  # rising
+    labels: Sequence[str]
+    start: float  # the nearest value is used
+
+
+@dataclass(frozen=True)
+class Timeline:
+    positions: Sequence[Position]
+    # For stepping by single updates: (first epoch, updates in each epoch from then on).
+    updates: Sequence[tuple[int, int]] = ()
+    label: str = "Epoch"
+    counter: Sequence[str] | None = None  # shown in place of the epoch
+
+
+@dataclass(frozen=True)
+class Show:
+    panels: Sequence[Chart | Text]
+    timeline: Timeline | None = None
+    dials: Sequence[Dial] = ()
+    stats_html: Words = ""  # beside the controls; see markup.stats
+    headline_html: Words = ""
+    keys: Sequence[Key] = ()  # a legend for all the panels
+    footer_html: Words = ""
+    columns: int | None = None  # by default, what suits the number of panels
+    row_height: float | None = None  # in letter heights; by default the show fills the window
+
+    def only(self, names: Sequence[str]) -> "Show":
+        """These panels in this order; all of them if it has none of these."""
+        by_name = {panel.name: panel for panel in self.panels}
+        chosen = [replace(by_name[name], span=(1, 1)) for name in names if name in by_name]
+        return replace(self, panels=chosen, columns=None) if chosen else self
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Still marks for one user, added to a chart of a show that many share."""
+
+    name: str
+    marks: Sequence[Mark]
+    keys: Sequence[Key] = ()

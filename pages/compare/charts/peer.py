@@ -1,0 +1,114 @@
+"""scikit-learn's fit beside ours."""
+
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+
+from logitlab.core import Run
+from logitlab.core.analysis.peer import PeerFit
+from logitlab.core.analysis.thresholds import is_short_of_optimum
+from logitlab.core.arrays import Floats
+from logitlab.pages.charts.marks import Line
+from logitlab.pages.charts.markup import number, percent, stats, table
+from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.theme import axis, figure, literal, padded, shorten
+
+from .entries import duration
+
+SHORT_TABLE, MOST_ROWS, MOST_POINTS = 7, 200, 2000
+
+
+def peer_show(run: Run, peer: PeerFit, headline_html: str = "") -> Show:
+    ours, theirs = (part.to_numpy().T.ravel() for part in (run.coefficients, peer.coefficients))
+    terms, classes = peer.coefficients.index, peer.coefficients.columns
+    names = [
+        f"{shorten(str(label), 14)}: {term}" if len(classes) > 1 else term
+        for label in classes
+        for term in terms
+    ]
+    differences = {"Largest difference": number(peer.largest_difference, 2)}
+    if is_short_of_optimum(run):
+        differences["At our optimum"] = number(peer.difference_at_optimum, 2)
+    with np.errstate(all="ignore"):
+        listed, drawn = _coefficients(names, ours, theirs), _agreement(names, ours, theirs)
+    tall: Chart | Text = listed if len(names) > SHORT_TABLE else drawn
+    return Show(
+        [_scores(peer), replace(tall, span=(1, 2)), drawn if tall is listed else listed],
+        stats_html=stats(differences),
+        headline_html=headline_html,
+        columns=2,
+    )
+
+
+def _scores(peer: PeerFit) -> Text:
+    measures = {
+        "objective": ("Objective", lambda value: number(value, 9)),
+        "train_accuracy": ("Training accuracy", percent),
+        "test_accuracy": ("Test accuracy", percent),
+        "seconds": ("Time", duration),
+    }
+    rows = [
+        [label, *map(write, peer.scores[name])]
+        for name, (label, write) in measures.items()
+        if peer.scores[name].notna().any()
+    ]
+    notes = "".join(f"<p>{escape(note)}</p>" for note in peer.notes)
+    return Text(
+        name="scores",
+        title="The same objective, twice",
+        help="Both are given the same rows and terms, scaled the same way. scikit-learn's C is "
+        "1 / (rows × penalty). Accuracy is at a threshold of 0.5; each time is of a single fit.",
+        html=table(["", *peer.scores.index], rows)
+        + f'<p class="call">{escape(peer.call)}</p>{notes}',
+    )
+
+
+def _worst(ours: Floats, theirs: Floats, most: int) -> list[int]:
+    """The places of the largest differences, in the model's order."""
+    return sorted(np.argsort(-np.abs(ours - theirs), kind="stable")[:most].tolist())
+
+
+def _coefficients(names: list[str], ours: Floats, theirs: Floats) -> Text:
+    rows = [
+        [
+            shorten(names[at], 28),
+            *(number(side[at], 7) for side in (ours, theirs)),
+            number(ours[at] - theirs[at], 2),
+        ]
+        for at in _worst(ours, theirs, MOST_ROWS)
+    ]
+    html = table(["", "Logit Lab", "scikit-learn", "difference"], rows)
+    title = "Coefficients"
+    if len(rows) < len(names):
+        title = f"The {len(rows)} of {len(names):,} coefficients that differ most"
+    return Text(
+        name="coefficients",
+        title=title,
+        help="In the data's units. With more than two classes, each is against the reference.",
+        html=f'<div class="ledger">{html}</div>',
+    )
+
+
+def _agreement(names: list[str], ours: Floats, theirs: Floats) -> Chart:
+    shown = _worst(ours, theirs, MOST_POINTS)
+    span = padded(theirs, 0.12)
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": theirs[shown],
+        "y": ours[shown],
+        "text": [literal(names[at]) for at in shown],
+        "hoverinfo": "text+x+y",
+        "marker": {"color": "@accent", "size": 10, "line": {"color": "@paper", "width": 1}},
+    }
+    return Chart(
+        name="agreement",
+        title="Ours against theirs",
+        help="One point for each coefficient. Where the two fits agree, it lies on the line.",
+        figure=figure(
+            axis("scikit-learn", span), axis("Logit Lab", padded([*theirs, *ours], 0.12)), points
+        ),
+        marks=[Line(span, span, "@muted", 1, "dash")],
+        keys=[Key("equal", "@muted", "dash")],
+    )

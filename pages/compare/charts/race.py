@@ -1,0 +1,160 @@
+"""The race: distance to the optimum, paths and frontiers on one timeline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from logitlab.core.analysis.landscape import landscape
+from logitlab.core.analysis.plane import Axis, Plane
+from logitlab.core.analysis.race import Race, gaps
+from logitlab.core.analysis.sample import Sample
+from logitlab.core.arrays import Floats, Ints
+from logitlab.core.model.losses import logit
+from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.frontier import NOTES, plane_field, plane_figure
+from logitlab.pages.charts.landscape import terrain_chart
+from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Moving
+from logitlab.pages.charts.spec import Chart, Show, Timeline
+from logitlab.pages.charts.theme import axis, class_keys, figure
+
+from .entries import Entry, duration, standings_html
+
+CLOCK_LABELS = {"epochs": "Epochs", "updates": "Updates", "seconds": "Time"}
+STRAIGHT_GRID = 24
+HEADROOM = 300  # a diverging run is followed up to this many times its starting distance
+
+
+def race_show(
+    race: Race,
+    field: Sequence[Entry],
+    conditions: Sequence[float | None],
+    plane: Plane,
+    sample: Sample,
+    units: Mapping[str, str],
+    headline_html: str = "",
+) -> Show:
+    # A diverging run's numbers may overflow; the charts leave such values out.
+    with np.errstate(all="ignore"):
+        paths = race.paths
+        return Show(
+            [
+                _distance_chart(race, field),
+                _landscape_chart(race, field, paths),
+                _frontier_chart(race, field, paths, plane, sample, units),
+            ],
+            _timeline(race),
+            headline_html=headline_html,
+            footer_html=standings_html(race, field, conditions),
+        )
+
+
+def gap_axis(curves: Sequence[Floats], title: str = "loss above the optimum") -> dict[str, Any]:
+    """A log axis that a diverging run cannot stretch far."""
+    values = np.concatenate(curves)
+    top = min(np.nanmax(values), HEADROOM * max(curve[0] for curve in curves))
+    low, high = float(np.nanmin(values)), float(top)
+    margin = max((high / low) ** 0.04, 1.2)
+    return axis(title, (low / margin, high * margin), log=True)
+
+
+def _timeline(race: Race) -> Timeline:
+    """Counted in epochs, a link's step is an epoch; otherwise it is a place on the timeline."""
+    ticks = race.ticks.tolist()
+    steps = map(int, ticks) if race.against == "epochs" else range(len(ticks))
+    write = duration if race.against == "seconds" else "{:,.0f}".format
+    label = "Epoch" if race.against == "epochs" else CLOCK_LABELS[race.against]
+    return Timeline([Position(step) for step in steps], (), label, [write(tick) for tick in ticks])
+
+
+def _trail(entry: Entry, x: Floats, y: Floats, reached: Ints) -> list[Mark]:
+    tip = Moving(x[reached]), Moving(y[reached])
+    return [
+        Line(x, y, entry.color, entry.width, entry.dash, upto=Moving(reached + 1)),
+        Dots(*tip, entry.color, size=11, pinned=True),
+        Label(*tip, str(entry.number), entry.color, shift=(0.45, 0.7)),
+    ]
+
+
+def _distance_chart(race: Race, field: Sequence[Entry]) -> Chart:
+    # A log axis has no zero, so the start waits at its left edge.
+    edge = (race.ticks[1] if len(race.ticks) > 1 else 1.0) / 2
+    curves = [gaps(run) for run in race.runs]
+    marks = [
+        mark
+        for entry, times, curve, reached in zip(
+            field, race.clocks, curves, race.reached, strict=True
+        )
+        for mark in _trail(entry, np.maximum(times, edge), curve, reached)
+    ]
+    last = max(race.ticks[-1], 4 * edge)
+    x = axis(race.against, (edge, last * (last / edge) ** 0.08), log=True, exponentformat="SI")
+    lacking = [run.problem.optimum is None for run in race.runs]
+    return Chart(
+        name="distance",
+        title="Distance to the optimum",
+        help="How much each run's loss, with any penalty, exceeds the lowest possible. Both axes "
+        "are logarithmic, and the start is at the left edge. Time is the solver's own.",
+        figure=figure(x, gap_axis(curves, "loss" if all(lacking) else "loss above the optimum")),
+        marks=marks,
+        note="With no optimum, the loss itself is drawn" if any(lacking) else "",
+    )
+
+
+def _landscape_chart(race: Race, field: Sequence[Entry], paths: Sequence[Floats]) -> Chart:
+    first = race.runs[0]
+    land = landscape(first.problem, paths)
+    halos: list[Mark] = []
+    marks: list[Mark] = []
+    for entry, path, reached in zip(field, paths, race.reached, strict=True):
+        x, y = land.places(path).T
+        halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=Moving(reached + 1)))
+        marks += [Dots(x[0], y[0], entry.color, size=7, hollow=True), *_trail(entry, x, y, reached)]
+    chart = terrain_chart(first.problem, land, halos + marks)
+    if all(run.problem is first.problem for run in race.runs):
+        return chart
+    return replace(
+        chart,
+        title=f"Loss landscape of run {field[0].number}",
+        help=f"{chart.help} The other runs' paths are converted to this run's scaling.",
+    )
+
+
+def _coarse(side: Axis) -> Axis:
+    """Along a straight axis few grid lines trace a frontier as well, and six are drawn a frame."""
+    if side.levels or len(side.nodes) != 2:
+        return side
+    return side._replace(basis=np.linspace(side.basis[0], side.basis[-1], STRAIGHT_GRID))
+
+
+def _frontier_chart(
+    race: Race,
+    field: Sequence[Entry],
+    paths: Sequence[Floats],
+    plane: Plane,
+    sample: Sample,
+    units: Mapping[str, str],
+) -> Chart:
+    first = race.runs[0]
+    level = max(min(logit(first.settings.threshold), 1e30), -1e30)
+    marks = [
+        plane_field(
+            replace(plane, x=_coarse(plane.x), y=_coarse(plane.y)),
+            plane.node_scores(first.objective, path[reached]),
+            level=level if run.objective.loss.has_probabilities else 0.0,
+            color=entry.color,
+            dash=entry.dash,
+        )
+        for entry, run, path, reached in zip(field, race.runs, paths, race.reached, strict=True)
+    ]
+    names = first.design.class_names
+    return Chart(
+        name="frontier",
+        title="Decision frontiers",
+        help="Where each run's verdict changes. Runs far apart in loss may already agree here.",
+        figure=plane_figure(plane, sample, first.design, units),
+        marks=marks,
+        keys=class_keys(names) if len(names) <= 4 else (),
+        note=NOTES[plane.kind] and "A projection",
+    )

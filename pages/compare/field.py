@@ -1,0 +1,72 @@
+"""A link's racers, and their runs. Nothing here draws, so captions can use it too."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from logitlab.core import InputError, Run, Settings
+from logitlab.core.analysis.racers import (
+    LINE_UPS,
+    MOST_RACERS,
+    Changes,
+    line_up,
+    racer_settings,
+    read_racer,
+)
+from logitlab.core.ranges import screen_text
+from logitlab.core.training.stepping import Stepper
+from logitlab.pages.state.params import View
+from logitlab.pages.state.results import Results
+
+RUN_WORDS = {number: f"run{number}" for number in range(1, MOST_RACERS + 1)}
+
+
+class Field(NamedTuple):
+    """Each by the racer's number."""
+
+    changes: dict[int, Changes]
+    settings: dict[int, Settings]  # of those that can run
+    refusals: dict[int, str]  # why the others cannot
+    line_up: str | None  # the ready-made line-up, unless the link has racers of its own
+
+
+def steady(settings: Settings) -> Settings:
+    """With the solver and rate that the sidebar shows, from the start."""
+    _, solver, rate = settings.phases[-1]
+    return settings.but(solver=solver, learning_rate=rate, changes=())
+
+
+def field_of(results: Results, base: Settings, view: View) -> Field:
+    base = steady(base)
+    name = view.choice("race", LINE_UPS, "solvers")
+    read = {number: view.read(word, read_racer, None) for number, word in RUN_WORDS.items()}
+    own = {number: changes for number, changes in read.items() if changes is not None}
+    racers = own or dict(enumerate(line_up(name, base, results.problem(base).objective), 1))
+    settings, refusals = {}, {}
+    for number, changes in racers.items():
+        try:
+            settings[number] = checked(results, base, changes)
+        except InputError as error:
+            refusals[number] = f"Run {number} cannot start. {screen_text(error)}"
+    return Field(racers, settings, refusals, None if own else name)
+
+
+def checked(results: Results, base: Settings, changes: Changes) -> Settings:
+    settings = racer_settings(base, changes)
+    Stepper(results.problem(settings).objective, settings).init()
+    return settings
+
+
+def runs_of(results: Results, racers: Mapping[int, Settings]) -> dict[int, Run]:
+    """The whole race has the time of one run, in equal shares."""
+    return {
+        number: results.run(settings, len(racers), f"Run {place} of {len(racers)}")
+        for place, (number, settings) in enumerate(racers.items(), 1)
+    }
+
+
+def racer_run(results: Results, base: Settings, view: View, number: int) -> Run:
+    """The run that the race shows under this number."""
+    field = field_of(results, base, view)
+    if number not in field.settings:
+        raise InputError(field.refusals.get(number, f"The race has no run {number}."))
+    return runs_of(results, field.settings)[number]

@@ -1,0 +1,78 @@
+"""Sigmoid, step and tanh."""
+
+import numpy as np
+
+from logitlab.core.analysis.concepts import activations
+from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, Moving, Rule
+from logitlab.pages.charts.markup import stats
+from logitlab.pages.charts.spec import Chart, Dial, Key, Show
+from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
+
+from .parts import about, even_dial, fixed, positions, written
+
+STEEPNESS = (0.25, 0.35, 0.5, 0.7, 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)
+DIALS = (
+    Dial("steepness", "Steepness k", STEEPNESS, [f"{k:g}" for k in STEEPNESS], 1),
+    even_dial("score", "Score z", (-4, 4), 0.1, 0.5),
+)
+REACH = 4.2
+STYLES: dict[str, tuple[str, Dash]] = {
+    "tanh": (RUN_COLORS[1], "dot"),
+    "step": ("@ink", "dash"),
+    "sigmoid": (RUN_COLORS[0], "solid"),
+}
+
+
+def show() -> Show:
+    k, z = positions(DIALS)
+    now = activations(z, k)
+    # Dense round zero, where a steep curve bends.
+    across = np.linspace(-1, 1, 100)
+    zs = REACH * across * np.abs(across)
+    curves = activations(zs, np.array(STEEPNESS)[:, None])
+
+    def marks(part: str) -> list[Mark]:
+        drawn: list[Mark] = [Rule(Moving(z), None, "@muted", 1, "dot")]
+        for name, (color, dash) in STYLES.items():
+            heights = getattr(curves[name], part)
+            if heights.ndim > 1:
+                heights = Moving(heights.repeat(len(DIALS[1].values), 0), rough=True)
+            drawn.append(Line(zs, heights, color, 3, dash))
+            drawn.append(Dots(Moving(z), Moving(getattr(now[name], part)), color, size=13))
+        return drawn
+
+    z_axis = axis("score z", (-REACH, REACH))
+    keys = [Key(name, *style) for name, style in reversed(STYLES.items())]
+    outputs = Chart(
+        name="outputs",
+        title="From a score to an answer",
+        help="Three ways to squash a score. Drag along the chart to read them at any score.",
+        span=(2, 2),
+        figure=figure(z_axis, axis("output", (-1.08, 1.08), dtick=0.5)),
+        marks=marks("value"),
+        keys=keys,
+        steers=("score", None),
+    )
+    slopes = Chart(
+        name="slopes",
+        title="Their slopes",
+        help="How much the output moves when the score does. Gradient descent learns from this, "
+        "and the step gives it nothing.",
+        figure=figure(z_axis, axis("slope", (-0.06, 1.3))),
+        marks=marks("slope"),
+        keys=keys,
+        steers=("score", None),
+    )
+    text = about(
+        "Hard or soft",
+        ["σ(kz) = 1 / (1 + e<sup>−kz</sup>)", "tanh z = 2σ(2z) − 1"],
+        "A perceptron uses the step: 1 if z &gt; 0, else 0, so a near miss and a sure thing get "
+        "the same answer. The sigmoid also says how sure it is, until steepness turns it into the "
+        "step. Tanh is the same S, stretched to run from −1 to 1.",
+    )
+
+    def readings(sigmoid: float, step: float, tanh: float) -> str:
+        return stats({"Sigmoid": fixed(sigmoid, 3), "Step": fixed(step, 0), "Tanh": fixed(tanh, 3)})
+
+    values = (curve.value for curve in now.values())
+    return Show([outputs, slopes, text], dials=DIALS, stats_html=written(readings, *values))

@@ -1,0 +1,163 @@
+"""The correlation matrix, its eigenvalues, and the first two principal components."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from logitlab.core.analysis.correlation import MOST_TERMS, Correlation
+from logitlab.pages.charts.marks import Cells
+from logitlab.pages.charts.markup import number, percent
+from logitlab.pages.charts.spec import Chart, Show
+from logitlab.pages.charts.theme import (
+    axis,
+    class_keys,
+    class_points,
+    figure,
+    literal,
+    padded,
+    shorten,
+)
+
+MOST_ANNOTATED = 34
+MOST_NAMED_ACROSS = 8
+# See-through in the middle, so that it suits both themes. Blue and orange are for classes.
+SCALE = [
+    [0, "rgba(18,165,124,0.85)"],
+    [0.5, "rgba(140,146,165,0.05)"],
+    [1, "rgba(134,114,245,0.9)"],
+]
+
+
+def matrix_show(found: Correlation, table_rows: int) -> Show:
+    pairs = [
+        f"{escape(shorten(first, 24))} and {escape(shorten(second, 24))} <b>{_r(value, 3)}</b>"
+        for first, second, value in found.closest_pairs(3)
+    ]
+    footer = f'<span><span class="muted">Most alike:</span> {" · ".join(pairs)}</span>'
+    return Show([_matrix_chart(found, table_rows)], footer_html=footer)
+
+
+def components_show(found: Correlation, classes: Sequence[str], table_rows: int) -> Show:
+    shares = found.eigenvalues / len(found.names)
+    needed = int(np.searchsorted(np.cumsum(shares), 0.95 - 1e-12)) + 1
+    summary = (
+        f"The first two components hold <b>{percent(shares[:2].sum())}</b> of the variance. "
+        f"It takes <b>{needed}</b> of the {len(shares)} to hold 95%."
+    )
+    return Show(
+        [_eigenvalue_chart(found, table_rows), _component_chart(found, classes)],
+        footer_html=f"<span>{summary}</span>",
+    )
+
+
+def _r(value: float, decimals: int) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _coverage(found: Correlation, table_rows: int) -> list[str]:
+    notes = [f"The first {MOST_TERMS} terms only"] if found.is_partial else []
+    return notes + ([f"The {found.rows:,} rows without gaps"] if found.rows < table_rows else [])
+
+
+def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
+    count, values = len(found.names), found.matrix.tolist()
+    names = [literal(name, 26) for name in found.names]
+    size = float(np.interp(count, (16, 30), (14, 12)))
+    trace = {
+        "type": "heatmap",
+        "z": found.matrix,
+        "zmin": -1,
+        "zmax": 1,
+        "colorscale": SCALE,
+        "colorbar": {"thickness": 10, "outlinewidth": 0, "dtick": 0.5, "xpad": 6},
+        "xgap": 1,
+        "ygap": 1,
+        "hoverinfo": "text",
+        "hovertext": [
+            [
+                f"{up}<br>{across}<br>{_r(value, 3)}"
+                for across, value in zip(names, row, strict=True)
+            ]
+            for up, row in zip(names, values, strict=True)
+        ],
+    }
+    notes, marks = _coverage(found, table_rows), []
+    if count <= MOST_ANNOTATED:
+        texts = [[_r(value, 2) for value in row] for row in values]
+        if count > 16:
+            texts = [
+                [text.replace("0.", ".").replace("1.00", "1") for text in row] for row in texts
+            ]
+        marks.append(Cells(texts))
+    else:
+        notes.append("Point at a cell for its value")
+    # Many names would not fit along the bottom, so there they go by number.
+    across, up = [shorten(name, 120 // count) for name in found.names], names
+    if count > MOST_NAMED_ACROSS:
+        across = [str(place + 1) for place in range(count)]
+        up = [f"{name} · {place}" for name, place in zip(names, across, strict=True)]
+    rows = list(range(0, count, math.ceil(count / MOST_ANNOTATED)))
+    ticks = {"tickvals": rows, "ticktext": [up[row] for row in rows], "automargin": True}
+    style = {"showgrid": False, "showline": False, "tickfont": {"size": size}}
+    return Chart(
+        name="correlation",
+        title="Correlation matrix",
+        help="1 means that two features rise together exactly, −1 that one falls as the other "
+        "rises, and 0 that no straight line links them. Features near ±1 say the same thing twice.",
+        figure=figure(
+            axis("", (-0.5, count - 0.5), levels=across, log=False, tickangle=0, **style),
+            axis("", (count - 0.5, -0.5)) | style | ticks,
+            trace,
+            # Margins that have to grow make Plotly draw everything twice.
+            margin={"l": 0.6 + size / 28 * max(map(len, up)), "r": 5, "b": 1.7},
+        ),
+        marks=marks,
+        note=". ".join(notes),
+    )
+
+
+def _eigenvalue_chart(found: Correlation, table_rows: int) -> Chart:
+    sizes, count = found.eigenvalues, len(found.names)
+    hover = [
+        f"Component {place + 1}: {number(size)}<br>{percent(held / count)} held so far"
+        for place, (size, held) in enumerate(zip(sizes, np.cumsum(sizes), strict=True))
+    ]
+    places, labelled = np.arange(1, count + 1), count if count <= 10 else 3
+    bars = {"type": "bar", "x": places, "y": sizes, "marker": {"color": "@accent"}}
+    bars |= {"hovertext": hover, "hoverinfo": "text"}
+    labels = {"type": "scatter", "mode": "text", "x": places[:labelled], "y": sizes[:labelled]}
+    labels |= {"text": [f"{size:.2f}" for size in sizes[:labelled]], "hoverinfo": "skip"}
+    labels |= {"textposition": "top center" if count <= 10 else "top right"}
+    return Chart(
+        name="eigenvalues",
+        title="Eigenvalues of the correlation matrix",
+        help="Each is the variance along one principal component, and they add up to the number "
+        "of features. One near zero means that some feature can almost be worked out from others.",
+        figure=figure(
+            axis("principal component", (0.4, count + 0.6), dtick=1 + count // 12, showgrid=False),
+            axis("eigenvalue", (0, 1.08 * sizes[0])),
+            bars,
+            labels,
+        ),
+        note=". ".join([f"The smallest is {number(sizes[-1], 2)}", *_coverage(found, table_rows)]),
+    )
+
+
+def _component_chart(found: Correlation, classes: Sequence[str]) -> Chart:
+    x, y = found.scores.T
+    shares = [percent(size / len(found.names), 0) for size in found.eigenvalues[:2]]
+    return Chart(
+        name="components",
+        title="First two principal components",
+        help="The two directions in which the standardised features spread most. They are found "
+        "without looking at the classes.",
+        figure=figure(
+            axis(f"first component ({shares[0]} of the variance)", padded(x)),
+            axis(f"second component ({shares[1]})", padded(y)),
+            *class_points(x, y, found.labels),
+        ),
+        keys=class_keys(classes),
+        note=f"A sample of {len(x):,} rows" if len(x) < found.rows else "",
+    )

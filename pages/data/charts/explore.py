@@ -1,0 +1,154 @@
+"""A table's classes and columns, two features against each other, and the outcome by bins."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from logitlab.core.analysis.explore import Histogram, Scatter, TableProfile
+from logitlab.pages.charts.frames import with_unit
+from logitlab.pages.charts.frontier import plane_axis
+from logitlab.pages.charts.markup import percent, table
+from logitlab.pages.charts.spec import Chart, Show, Text
+from logitlab.pages.charts.theme import (
+    axis,
+    class_color,
+    class_keys,
+    class_points,
+    class_shape,
+    figure,
+    literal,
+    share_axis,
+    shorten,
+)
+
+MOST_LISTED_COLUMNS = 300
+
+
+def balance_chart(profile: TableProfile) -> Chart:
+    sizes, places = profile.class_sizes(), np.arange(len(profile.classes))
+    texts = [f"{size:,} ({percent(size / max(sizes.sum(), 1))})" for size in sizes.tolist()]
+    bars = {"type": "bar", "orientation": "h", "x": sizes, "y": places, "width": 0.7}
+    bars |= {"marker": {"color": [class_color(place) for place in places.tolist()]}}
+    bars |= {"text": texts, "textposition": "outside", "hoverinfo": "text", "cliponaxis": False}
+    return Chart(
+        name="balance",
+        title="Class balance",
+        help="How many rows each class has. When one is rare, always naming another looks "
+        "accurate and is of no use.",
+        figure=figure(
+            axis("rows", (0, 1.6 * max(sizes.max(), 1)), showgrid=False),
+            axis(profile.target, (len(sizes) - 0.4, -0.6), levels=profile.classes, showgrid=False),
+            bars,
+        ),
+    )
+
+
+def columns_panel(profile: TableProfile, gaps: Mapping[str, int], used: Sequence[str]) -> Text:
+    """`used` are the chosen features that the model keeps."""
+
+    def role(name: str) -> str:
+        if name == profile.target:
+            return "target"
+        if name in used:
+            return "feature"
+        if name in profile.left_out:
+            return f"left out: {profile.left_out[name]}"
+        return "left out: redundant or constant" if name in profile.features else "not chosen"
+
+    # What needs the reader's eye comes first.
+    names = sorted(
+        profile.table.columns,
+        key=lambda name: (name != profile.target, name in used and not gaps[name]),
+    )
+    rows = [
+        (
+            shorten(name, 28),
+            "categories" if profile.holds_categories(name) else "numbers",
+            f"{gaps[name]:,}",
+            role(name),
+        )
+        for name in names[:MOST_LISTED_COLUMNS]
+    ]
+    more = f"<p>And {len(names) - len(rows):,} more.</p>" if len(rows) < len(names) else ""
+    return Text(
+        name="columns",
+        title="Columns",
+        help="What each column holds, how many cells it lacks, and its part in the model.",
+        html=f'<div class="roles">{table(("Column", "Holds", "Missing", "Use"), rows)}{more}</div>',
+        span=(2, 1),
+    )
+
+
+def pair_show(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -> Show:
+    notes = [f"A sample of {len(pair.labels):,} of {pair.total:,} rows"]
+    notes = notes if len(pair.labels) < pair.total else []
+    if pair.x.levels or pair.y.levels:
+        notes.append("Points are spread out round their category")
+    chart = Chart(
+        name="pair",
+        title="Two features",
+        help="Each point is a row. If a straight line could part the colours, these two features "
+        "are enough for a logistic regression.",
+        figure=figure(
+            plane_axis(pair.x, units),
+            plane_axis(pair.y, units),
+            *class_points(pair.x.points, pair.y.points, pair.labels),
+        ),
+        keys=class_keys(classes),
+        note=". ".join(notes),
+    )
+    return Show([chart])
+
+
+def shares_show(histogram: Histogram, profile: TableProfile, units: Mapping[str, str]) -> Show:
+    classes = profile.classes
+    shares, lows, highs = histogram.shares()
+    middles, sizes = histogram.middles, histogram.counts.sum(axis=0)
+    ends = [f"{edge:,.10g}" for edge in histogram.edges.tolist()]
+    bins = histogram.levels or [f"{a} to {b}" for a, b in pairwise(ends)]
+    across = axis(
+        with_unit(histogram.name, units),
+        histogram.edges[[0, -1]].tolist(),
+        levels=histogram.levels,
+        showgrid=False,
+    )
+    points, bars = [], []
+    for label, name in enumerate(classes):
+        color, share = class_color(label), shares[label]
+        hover = [
+            f"{literal(place)}<br>{literal(name)}: {count:,} of {size:,}"
+            for place, count, size in zip(bins, histogram.counts[label], sizes, strict=True)
+        ]
+        trace = {"x": middles, "hovertext": hover, "hoverinfo": "text"}
+        bars.append(
+            trace | {"type": "bar", "y": histogram.counts[label], "marker": {"color": color}}
+        )
+        trace |= {"type": "scatter", "y": share, "line": {"color": color}, "connectgaps": True}
+        trace |= {"mode": "markers" if histogram.levels else "lines+markers"}
+        trace |= {"marker": {"color": color, "size": 12, "symbol": class_shape(label)}}
+        reach = {"array": highs[label] - share, "arrayminus": share - lows[label]}
+        interval = {"error_y": reach | {"color": color, "width": 0, "thickness": 1.5}}
+        if len(classes) != 2 or label == 1:
+            points.append(trace | (interval if len(classes) <= 2 else {}))
+    whose = f"rows with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
+    return Show(
+        [
+            Chart(
+                name="shares",
+                title=f"Share of {whose if len(classes) == 2 else 'each class'}",
+                help="Of the rows in each bin, the share in the class. Logistic regression draws "
+                "an S through such points, so a hump calls for a higher degree.",
+                figure=figure(across, share_axis("share of the bin's rows"), *points),
+                note="Upright lines are 95% intervals" if len(classes) <= 2 else "",
+                span=(2, 1),
+            ),
+            Chart(
+                name="counts",
+                title="Rows in each bin",
+                help="A share that rests on few rows says little.",
+                figure=figure(across, axis("rows"), *bars, barmode="stack", bargap=0.08),
+                keys=class_keys(classes),
+            ),
+        ]
+    )

@@ -1,0 +1,96 @@
+"""Several classes: the whole confusion matrix, and each class against the rest."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from logitlab.core import Run
+from logitlab.core.analysis.confusion import ClassReport
+from logitlab.core.analysis.thresholds import baseline_accuracy
+from logitlab.pages.charts.marks import Line, Mark
+from logitlab.pages.charts.markup import percent, stats, table
+from logitlab.pages.charts.ranking import CHANCE, ROC_HELP
+from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.subject import PART_WORDS, judged_html, outcome_html
+from logitlab.pages.charts.theme import class_color, figure, share_axis, shorten
+
+from .confusion import CLICK_HELP, matrix_html
+
+MAX_KEYS = 10
+
+
+def classes_show(title: str, run: Run, reports: Mapping[str, ClassReport], shares: bool) -> Show:
+    names, panels, figures = run.design.class_names, [], {}
+    for place, (part, report) in enumerate(reports.items()):
+        panels += _panels(report, names, shares, part, f"_{part}" if place else "")
+        figures[f"{PART_WORDS[part].capitalize()} accuracy"] = percent(report.accuracy)
+        if not place:
+            figures["Always the commonest class"] = percent(baseline_accuracy(run, part))
+    fits = len(names) <= 4 and len(reports) == 1
+    return Show(
+        panels,
+        stats_html=stats(figures),
+        headline_html=judged_html(title, run, list(reports), "each row gets its likeliest class"),
+        footer_html=outcome_html(run),
+        columns=2,
+        row_height=None if fits else min(max(1.75 * len(names) + 9, 19), 44),
+    )
+
+
+def _panels(
+    report: ClassReport, names: list[str], shares: bool, part: str, suffix: str
+) -> list[Chart | Text]:
+    rows = f", {PART_WORDS[part]} rows"
+    present = np.flatnonzero(report.matrix.sum(axis=1)).tolist()
+    curves = [(report.curves[label], class_color(label)) for label in present]
+    keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MAX_KEYS]
+    micro, micro_key = report.micro_curve, Key("micro", "@ink", "dash")
+    roc: list[Mark] = [Line(c.false_alarm_rate, c.recall, color, 2) for c, color in curves]
+    roc.append(Line(micro.false_alarm_rate, micro.recall, dash="dash"))
+    roc.append(Line(*report.macro_roc, dash="dot"))
+    precision: list[Mark] = [Line(c.recall, c.precision, color, 2) for c, color in curves]
+    return [
+        Text(
+            name="confusion" + suffix,
+            title="Confusion matrix" + rows,
+            help=f"The diagonal holds the rows called rightly. {CLICK_HELP}",
+            html=matrix_html(report.matrix, names, shares, part),
+        ),
+        Text(
+            name="measures" + suffix,
+            title="Each class against the rest" + rows,
+            help="Precision: of the rows called this class, the share that are. Recall: of its "
+            "rows, the share found. Specificity: of the other rows, the share not called it. The "
+            "macro average weighs every class alike, leaving out what is undefined; the micro "
+            "average pools all the calls, so large classes count for more.",
+            html=_measures_html(report, names),
+        ),
+        Chart(
+            name="roc" + suffix,
+            title="ROC" + rows,
+            help=f"Each class against the rest. {ROC_HELP}",
+            figure=figure(share_axis("false positive rate"), share_axis("true positive rate")),
+            marks=[CHANCE, *roc],
+            keys=[*keys, micro_key, Key("macro", "@ink", "dot")],
+        ),
+        Chart(
+            name="precision_recall" + suffix,
+            title="Precision and recall" + rows,
+            help="Each class against the rest, as the threshold on its probability falls.",
+            figure=figure(share_axis("recall"), share_axis("precision")),
+            marks=[*precision, Line(micro.recall, micro.precision, dash="dash")],
+            keys=[*keys, micro_key],
+        ),
+    ]
+
+
+def _measures_html(report: ClassReport, names: list[str]) -> str:
+    labels = [*(shorten(name, 16) for name in names), "macro average", "micro average"]
+    sizes = [*(f"{size:,}" for size in report.matrix.sum(axis=1).tolist()), "", ""]
+    values = [*report.by_class.to_numpy().tolist(), *report.averages.to_numpy().tolist()]
+    rows = [
+        [label, size, *map(percent, shares), f"{auc:.3f}".replace("nan", "undefined")]
+        for label, size, (*shares, auc) in zip(labels, sizes, values, strict=True)
+    ]
+    header = ["", "Rows", "Precision", "Recall", "Specificity", "F1", "AUC"]
+    return f'<div class="ledger averaged">{table(header, rows)}</div>'

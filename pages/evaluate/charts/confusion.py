@@ -1,0 +1,99 @@
+"""Confusion matrices whose cells can be clicked. A cell's action is `cell:ACTUAL:PREDICTED`."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from logitlab.core import Run
+from logitlab.core.analysis.thresholds import Costs, Counts, share
+from logitlab.core.arrays import Ints
+from logitlab.core.link import write_number
+from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.markup import button, percent
+from logitlab.pages.charts.spec import Text
+from logitlab.pages.charts.theme import shorten
+
+from .distribution import side_names
+
+# By (actual, predicted): the field of Counts, its plain name and its textbook name.
+CELLS = {
+    (1, 1): ("tp", "found", "true positives"),
+    (1, 0): ("fn", "misses", "false negatives"),
+    (0, 1): ("fp", "false alarms", "false positives"),
+    (0, 0): ("tn", "cleared", "true negatives"),
+}
+CLICK_HELP = "Click a cell to list its rows. Shares are of each true class."
+
+
+def confusion_panel(
+    run: Run, counts: Mapping[str, Counts], costs: Costs, cheapest: float | None, shares: bool
+) -> Text:
+    negative, positive = map(escape, side_names(run, 16))
+    cells = [_cells(counts, actual, predicted, shares) for actual, predicted in CELLS]
+    offer = ""
+    if cheapest is not None:
+        offer = button(f"Best threshold: {write_number(cheapest)}", "cheapest")
+    prices = f"miss {costs.miss:g}, false alarm {costs.alarm:g}"
+    totals = costs.of(next(iter(counts.values()))).tolist()
+    return Text(
+        name="confusion",
+        title="Confusion matrix",
+        help=f"The true class is down the side, the model's call along the top. {CLICK_HELP} "
+        "The best threshold is the one that costs the training rows least: the test rows have no "
+        "say in it.",
+        html=Moving(
+            [
+                f'<div class="confusion"><div class="cells"><span></span>'
+                f"<span>called {positive}</span><span>called {negative}</span>"
+                f'<span class="side">{positive}</span>{tp}{fn}'
+                f'<span class="side">{negative}</span>{fp}{tn}</div>'
+                f'<div class="cost"><span>Cost <b>{total:,.10g}</b><small>{prices}</small></span>'
+                f"{offer}</div></div>"
+                for tp, fn, fp, tn, total in zip(*cells, totals, strict=True)
+            ]
+        ),
+    )
+
+
+def _cells(counts: Mapping[str, Counts], actual: int, predicted: int, shares: bool) -> list[str]:
+    """One cell, at each threshold."""
+    field, plain, textbook = CELLS[actual, predicted]
+
+    def figures(part: Counts) -> list[str]:
+        rows = part.tp + part.fn if actual else part.fp + part.tn
+        return _figures(getattr(part, field), rows, shares)
+
+    lead, *others = counts
+    texts = [f"<b>{figure}</b>" for figure in figures(counts[lead])]
+    for name in others:
+        beside = zip(texts, figures(counts[name]), strict=True)
+        texts = [f"{text}<em>{name} {figure}</em>" for text, figure in beside]
+    kind = "right" if actual == predicted else "wrong"
+    opening = f'<button type="button" class="cell {kind}" data-action="cell:{actual}:{predicted}">'
+    closing = f"<span>{plain}</span><small>{textbook}</small></button>"
+    return [opening + text + closing for text in texts]
+
+
+def _figures(counts: Ints, rows: Ints, shares: bool, decimals: int = 1) -> list[str]:
+    if shares:
+        return [percent(value, decimals) for value in share(counts, rows).tolist()]
+    return [f"{count:,}" for count in counts.tolist()]
+
+
+def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> str:
+    """Any number of classes. These actions end in `:PART`."""
+    labels = [f'title="{escape(name)}">{escape(shorten(name, 14))}' for name in names]
+    cells = ['<span class="muted">true ↓ called →</span>']
+    cells += [f"<span {label}</span>" for label in labels]
+    for actual, row in enumerate(matrix):
+        cells.append(f'<span class="side" {labels[actual]}</span>')
+        texts = _figures(row, row.sum(), shares, 0)
+        for predicted, (count, text) in enumerate(zip(row.tolist(), texts, strict=True)):
+            kind = "empty" if not count else "right" if actual == predicted else "wrong"
+            depth = 14 + 36 * (count / max(row.sum(), 1)) ** 0.5
+            cells.append(
+                f'<button type="button" class="cell {kind}" style="--depth:{depth:.0f}%" '
+                f'data-action="cell:{actual}:{predicted}:{part}">'
+                f"{text.replace('undefined', '–')}</button>"
+            )
+    sizes = f"--classes:{len(names)};--letters:{min(max(map(len, names)), 9)}"
+    return f'<div class="class-matrix" style="{sizes}">{"".join(cells)}</div>'

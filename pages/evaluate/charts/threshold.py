@@ -1,0 +1,170 @@
+"""One threshold that moves the confusion matrix, the scores and four curves."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.core import Run
+from logitlab.core.analysis.thresholds import Costs, Counts, Scored, baseline_accuracy
+from logitlab.core.arrays import Floats
+from logitlab.core.link import write_number
+from logitlab.pages.charts.frames import PART_STYLES
+from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, Moving
+from logitlab.pages.charts.markup import percent
+from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gains
+from logitlab.pages.charts.spec import Chart, Dial, Key, Show
+from logitlab.pages.charts.subject import judged_html, outcome_html, positive_name
+from logitlab.pages.charts.theme import axis, figure, share_axis
+
+from .confusion import confusion_panel
+from .distribution import distribution_chart
+
+GRID = frozenset({*(step / 100 for step in range(101)), 0.001, 0.002, 0.005, 0.995, 0.998, 0.999})
+MEASURES = {
+    "accuracy": ("Accuracy", "The share of rows called rightly."),
+    "baseline": ("Baseline", "The accuracy of always giving the training rows' commonest answer."),
+    "precision": ("Precision", "Of the rows called positive, the share that are."),
+    "recall": ("Recall", "Of the positive rows, the share found. Also called sensitivity."),
+    "specificity": ("Specificity", "Of the negative rows, the share called negative."),
+    "f1": ("F1", "The harmonic mean of precision and recall."),
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    costs: Costs
+    cheapest: float | None  # on the training rows; a perceptron has none
+    threshold: float | None = None  # one that the grid lacks
+    shares: bool = False
+
+
+def threshold_show(title: str, run: Run, parts: Mapping[str, Scored], choices: Choices) -> Show:
+    """The first of `parts` leads, and any other is shown beside it."""
+    values, dials = [0.5], []
+    if run.objective.loss.has_probabilities:
+        values = sorted(GRID | {v for v in (choices.threshold, choices.cheapest) if v is not None})
+        labels = [f"{v:.2f}" if v == round(v, 2) else write_number(v) for v in values]
+        dials = [Dial("threshold", "Threshold", values, labels, 0.5)]
+    thresholds = np.array(values)
+    counts = {name: part.counts(thresholds) for name, part in parts.items()}
+    curves = _Curves(run, parts, counts)
+    return Show(
+        [
+            confusion_panel(run, counts, choices.costs, choices.cheapest, choices.shares),
+            distribution_chart(run, parts, thresholds),
+            curves.roc(),
+            curves.precision_recall(),
+            curves.gain(),
+            curves.lift(),
+        ],
+        dials=dials,
+        stats_html=_measures_html(run, counts),
+        headline_html=judged_html(title, run, list(parts)),
+        footer_html=outcome_html(run),
+    )
+
+
+def _measures_html(run: Run, counts: Mapping[str, Counts]) -> Moving:
+    def values(name: str, measure: str) -> Floats:
+        if measure == "baseline":
+            return np.full(len(counts[name].tp), baseline_accuracy(run, name, True))
+        return getattr(counts[name], measure)
+
+    lead, *others = counts
+    columns = []
+    for measure, (label, meaning) in MEASURES.items():
+        cells = [f"<b>{_figure(value)}</b>" for value in values(lead, measure).tolist()]
+        for name in others:
+            beside = zip(cells, values(name, measure).tolist(), strict=True)
+            cells = [f"{cell}<small>{name} {_figure(value)}</small>" for cell, value in beside]
+        opening = f'<div class="stat measure" title="{meaning}"><span>{label}</span>'
+        columns.append([f"{opening}{cell}</div>" for cell in cells])
+    return Moving(["".join(row) for row in zip(*columns, strict=True)])
+
+
+def _figure(share: float) -> str:
+    """The long word is set small, so that the slider beside it keeps its length."""
+    return percent(share).replace("undefined", "<i>undefined</i>")
+
+
+@dataclass(frozen=True)
+class _Curves:
+    run: Run
+    parts: Mapping[str, Scored]
+    counts: Mapping[str, Counts]
+
+    @property
+    def positive_shares(self) -> dict[str, float]:
+        return {name: float(part.is_positive.mean()) for name, part in self.parts.items()}
+
+    def roc(self) -> Chart:
+        areas = {name: f" AUC {part.auc:.3f}" for name, part in self.parts.items()}
+        return Chart(
+            name="roc",
+            title="ROC",
+            help=ROC_HELP + " The dot is the threshold.",
+            figure=figure(share_axis("false positive rate"), share_axis("true positive rate")),
+            marks=[CHANCE, *self._marks("false_alarm_rate", "recall")],
+            keys=self._keys({name: a.replace("nan", "undefined") for name, a in areas.items()}),
+        )
+
+    def precision_recall(self) -> Chart:
+        chance = [
+            Line([0, 1], [share, share], PART_STYLES[name][0], 1.2, "dot")
+            for name, share in self.positive_shares.items()
+        ]
+        return Chart(
+            name="precision_recall",
+            title="Precision and recall",
+            help="A lower threshold finds more of the positives (recall), but a smaller share of "
+            "the rows called positive really are (precision). Most telling for a rare class.",
+            figure=figure(share_axis("recall"), share_axis("precision")),
+            marks=[*chance, *self._marks("recall", "precision")],
+            keys=[*self._keys(), Key("chance", "@muted", "dot")],
+        )
+
+    def gain(self) -> Chart:
+        found = f"{positive_name(self.run, 16)} found"
+        return Chart(
+            name="gain",
+            title="Cumulative gain",
+            help=GAIN_HELP,
+            figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
+            marks=[*perfect_gains(self.positive_shares), CHANCE, *self._marks("depth", "recall")],
+            keys=[*self._keys(), *GAIN_KEYS],
+        )
+
+    def lift(self) -> Chart:
+        top = max(np.fmax.reduce(part.curve.lift, initial=1.5) for part in self.parts.values())
+        upright = axis("times better than chance", (0, 1.08 * top))
+        return Chart(
+            name="lift",
+            title="Lift",
+            help="How many times more positives the top-scoring rows hold than as many rows "
+            "picked at random. It is the gain divided by the share of rows taken.",
+            figure=figure(share_axis("rows taken, highest score first"), upright),
+            marks=[Line([0, 1], [1, 1], "@muted", 1.2, "dot"), *self._marks("depth", "lift")],
+            keys=[*self._keys(), Key("chance", "@muted", "dot")],
+        )
+
+    def _style(self, name: str) -> tuple[str, Dash]:
+        color, dash = PART_STYLES[name]
+        return color, dash if len(self.parts) > 1 else "solid"
+
+    def _keys(self, remarks: Mapping[str, str] | None = None) -> list[Key]:
+        return [
+            Key(name + (remarks or {}).get(name, ""), *self._style(name)) for name in self.parts
+        ]
+
+    def _marks(self, across: str, up: str) -> list[Mark]:
+        lines: list[Mark] = []
+        dots: list[Mark] = []
+        for name, part in reversed(list(self.parts.items())):
+            (color, dash), now = self._style(name), self.counts[name]
+            lines.append(
+                Line(getattr(part.curve, across), getattr(part.curve, up), color, 2.5, dash)
+            )
+            x, y = Moving(getattr(now, across)), Moving(getattr(now, up))
+            dots.append(Dots(x, y, color, size=15, pinned=True))
+        return lines + dots

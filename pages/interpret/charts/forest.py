@@ -1,0 +1,99 @@
+"""Odds ratios and their intervals, on a log axis."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from logitlab.core.analysis.effects import Effect
+from logitlab.core.data.labels import listing
+from logitlab.pages.charts.marks import Line, Rule
+from logitlab.pages.charts.spec import Chart, Key
+from logitlab.pages.charts.theme import (
+    axis,
+    class_color,
+    class_shape,
+    figure,
+    literal,
+    padded,
+    shorten,
+)
+
+from .sentences import ratio, step_words
+
+MAX_ROWS = 30
+FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
+
+
+def forest_chart(
+    effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
+) -> Chart:
+    plain = [effect for effect in effects if not effect.term.factors[1:]]
+    finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
+    chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MAX_ROWS].tolist())
+    shown = [finite[place] for place in chosen]
+    labels = list(dict.fromkeys(effect.label for effect in shown))
+    values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
+    span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
+    ticks = [_name(effect, units) for effect in shown]
+    rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": ticks}
+    notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
+    if len(shown) < len(finite):
+        notes.append(f"the {len(shown)} strongest of {len(finite):,}")
+    if lacking := [e.term.name for e in plain if not np.isfinite(e.log_odds[0])]:
+        names = [shorten(name, 20) for name in dict.fromkeys(lacking)]
+        notes.append(f"no finite estimate for {listing(names, 2)}")
+    if len(plain) < len(effects):
+        notes.append("powers and products included in each step")
+    keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]
+    intervals = [
+        Line(np.exp(ends.clip(-2 * FURTHEST, 2 * FURTHEST)), [row, row], class_color(effect.label))
+        for row, (effect, ends) in enumerate(zip(shown, values[:, 1:], strict=True))
+    ]
+    return Chart(
+        name="forest",
+        title="Odds ratios",
+        help="What each step multiplies the odds by. Right of the line at 1 they rise, and left of "
+        "it they fall. An interval that crosses the line leaves the direction in doubt.",
+        figure=figure(
+            axis("odds ratio (log scale)", span, log=True, **_ticks(*span)),
+            axis(
+                "", (max(len(shown), 1) - 0.4, -0.6), ticklabelstandoff=5, automargin=True, **rows
+            ),
+            *(_trace(shown, values, label) for label in labels),
+        ),
+        marks=[Rule(x=1, color="@muted", width=1.2, dash="dash"), *intervals],
+        keys=keys[:10],
+        note="; ".join(notes),
+    )
+
+
+def _name(effect: Effect, units: Mapping[str, str]) -> str:
+    sign = "+" if effect.start is None else ""
+    step = "" if effect.term.level is not None else f", {sign}{step_words(effect, units)}"
+    return literal(shorten(effect.term.name, 24) + step)
+
+
+def _ticks(low: float, high: float) -> dict[str, Any]:
+    """Round ratios: over a short span Plotly would label only the 1."""
+    decades = np.log10(high / low)
+    if not 0.5 < decades < 5:
+        return {}
+    leads = (1, 2, 5) if decades < 2.5 else (1,)
+    ticks = [lead * 10.0**power for power in range(-5, 6) for lead in leads]
+    return {"tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
+
+
+def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str, Any]:
+    places = np.flatnonzero([effect.label == label for effect in shown])
+    estimate = np.exp(values[places, 0].clip(-FURTHEST, FURTHEST))
+    color = class_color(label)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": estimate,
+        "y": places,
+        "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
+        "text": [f"× {ratio(value)}" for value in values[places, 0].tolist()],
+        "hoverinfo": "text",
+    }

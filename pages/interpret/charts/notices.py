@@ -1,0 +1,74 @@
+"""Which fit a section shows, why its tests may not hold, and the one click that would help."""
+
+from logitlab.core import Run
+from logitlab.core.analysis.effects import is_separated_without_penalty
+from logitlab.core.analysis.inference import Inference
+from logitlab.core.data.labels import counted, listing
+from logitlab.core.training.diagnosis import Cure, add_penalty
+from logitlab.pages.charts.markup import button
+from logitlab.pages.charts.subject import (
+    notice_html,
+    objective_words,
+    outcome_html,
+    run_words,
+    subject_html,
+)
+from logitlab.pages.charts.theme import shorten
+
+PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
+FIT_CURE = "fit_cure"  # the action of the notice's button; "cure" is the run's own
+
+
+def cure_for(inference: Inference, run: Run) -> Cure | None:
+    """A change towards a fit with standard errors. None leads to a cure that would undo it."""
+    if inference.separation:
+        return _cure_of_separation(inference, run)
+    if not run.objective.loss.convex:
+        return Cure("Use plain cross-entropy", PLAIN_FIT)
+    if run.settings.penalised:
+        is_needed = is_separated_without_penalty(run)
+        return None if is_needed else Cure("Fit without the penalty", PLAIN_FIT)
+    return (
+        Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
+    )
+
+
+def _cure_of_separation(inference: Inference, run: Run) -> Cure | None:
+    """Leaving columns out keeps the standard errors, which a penalty would take away."""
+    separating = inference.separating_features
+    kept = [column.name for column in run.design.columns if column.name not in separating]
+    if separating and kept and inference.is_finite.any():
+        names = listing([shorten(name, 24) for name in separating], 3)
+        return Cure(f"Leave out {names}", {"features": kept})
+    return add_penalty(run.problem, run.settings) if run.problem.separation else None
+
+
+def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
+    """Which fit this is, and why it lacks any tests that it lacks."""
+    objective = objective_words(run.settings)
+    kind = f"optimum under {objective}" if objective else "maximum likelihood"
+    facts = [f"{kind} on all {counted(len(inference.design.train.rows), 'usable row')}", *more]
+    if not run.objective.loss.has_probabilities:
+        facts = [run_words(run), objective, *more]
+    subject = subject_html(shorten(title, 30), *facts)
+    if not (why := inference.caveat):
+        return subject
+    cure = cure_for(inference, run)
+    if run.settings.penalised and not cure:
+        why += (
+            " The penalty is needed: without it some rows are separated perfectly, and no finite "
+            "optimum exists. Fewer features may give one."
+        )
+    return subject + notice_html(why, cure, FIT_CURE)
+
+
+def run_outcome_html(inference: Inference, run: Run, remark: str) -> str:
+    """The run's outcome and a remark on it, for a section that shows the fit on all rows."""
+    if run.status == "separated" and inference.separation:
+        # The notice has explained it, so only another cure is news.
+        cure, offered = run.diagnosis.cure, cure_for(inference, run)
+        if not cure or not offered or cure.changes == offered.changes:
+            return ""
+        return f'<span class="muted">Another cure</span>{button(cure.label, "cure")}'
+    outcome = outcome_html(run)
+    return outcome and f'{outcome}<span class="muted">{remark}</span>'

@@ -1,0 +1,58 @@
+// Reads what pages/player/packing.py writes.
+
+const ARRAY_TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
+const ROUGH_GAP = 65535;
+
+class Moving {
+  constructor(frames) {
+    this.frames = frames;
+    const shape = frames.shape ?? [];
+    this.width = shape.length > 1 ? frames.length / shape[0] : null;
+  }
+
+  at(frame) {
+    if (this.width === null) return this.frames[frame];
+    return this.frames.subarray(frame * this.width, (frame + 1) * this.width);
+  }
+}
+
+/** A value as it is in one frame, whether or not it moves. */
+export function at(value, frame) {
+  return value instanceof Moving ? value.at(frame) : value;
+}
+
+/** Bytes that start with the length of a JSON header: returns the header's text and the rest. */
+export function splitHeader(bytes) {
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [new TextDecoder().decode(bytes.subarray(4, 4 + length)), bytes.subarray(4 + length)];
+}
+
+export async function unpack(compressed) {
+  const stream = new Response(compressed).body.pipeThrough(new DecompressionStream("deflate"));
+  const [header, body] = splitHeader(new Uint8Array(await new Response(stream).arrayBuffer()));
+  const [sizes, value] = JSON.parse(header);
+  const buffers = {};
+  let offset = 0;
+  for (const [name, size] of sizes) buffers[name] = body.slice(offset, (offset += size)).buffer;
+  return revive(value, buffers);
+}
+
+function revive(value, buffers) {
+  if (value === null || typeof value !== "object") return value;
+  if (value.$array) return typedArray(value, buffers[value.$array]);
+  if (value.$moving) return new Moving(revive(value.$moving, buffers));
+  for (const key in value) value[key] = revive(value[key], buffers);
+  return value;
+}
+
+function typedArray({ type, shape, low, step }, buffer) {
+  let array = new ARRAY_TYPES[type](buffer);
+  if (step !== undefined) {
+    const steps = array;
+    array = new Float32Array(steps.length);
+    for (let i = 0; i < steps.length; i++) {
+      array[i] = steps[i] === ROUGH_GAP ? NaN : low + step * steps[i];
+    }
+  }
+  return Object.assign(array, { shape });
+}

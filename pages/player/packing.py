@@ -1,0 +1,79 @@
+"""A show as compressed bytes: the length of a JSON header, the header, then its arrays.
+
+Arrays travel as typed bytes because JSON has no NaN, and is slow and large for numbers.
+browser/unpack.js reads this.
+"""
+
+import json
+import zlib
+from dataclasses import is_dataclass
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.spec import Chart
+
+ROUGH_GAP = 65535
+LARGEST = 1e30
+
+
+def pack(value: Any) -> bytes:
+    arrays: dict[str, bytes] = {}
+
+    def store(array: np.ndarray, dtype: str) -> dict[str, Any]:
+        raw = np.ascontiguousarray(array, dtype).tobytes()
+        # Named by content, so that an array used twice is sent once.
+        name = fingerprint(raw)
+        arrays[name] = raw
+        return {"$array": name, "type": dtype, "shape": array.shape}
+
+    def encode(item: Any) -> Any:
+        if isinstance(item, np.generic):
+            return item.item()
+        if isinstance(item, np.ndarray):
+            if item.dtype.kind not in "biuf":
+                return item.tolist()
+            return store(item, "u1" if item.dtype == bool else "f8")
+        if isinstance(item, Moving):
+            return {"$moving": _frames(item, store)}
+        if isinstance(item, Chart):
+            # The player skips Plotly when a chart's still parts have not changed.
+            still = json.dumps([item.figure, item.terrain], default=encode)
+            return {"kind": "Chart", "stamp": fingerprint(still.encode()), **vars(item)}
+        if is_dataclass(item):
+            return {"kind": type(item).__name__, **vars(item)}
+        raise TypeError(f"A show cannot hold a {type(item).__name__}.")
+
+    body = json.dumps(value, default=encode, ensure_ascii=False, separators=(",", ":"))
+    sizes = json.dumps([[name, len(raw)] for name, raw in arrays.items()])
+    header = f"[{sizes},{_without_nan(body)}]".encode(errors="replace")
+    return zlib.compress(len(header).to_bytes(4, "little") + header + b"".join(arrays.values()), 2)
+
+
+def fingerprint(raw: bytes) -> str:
+    return blake2b(raw, digest_size=8).hexdigest()
+
+
+def _frames(moving: Moving, store: Any) -> Any:
+    frames = moving.frames
+    if not isinstance(frames, np.ndarray) or frames.dtype.kind not in "biuf":
+        return list(frames)
+    if frames.dtype == bool:
+        return store(frames, "u1")
+    frames = np.clip(frames, -LARGEST, LARGEST)
+    if not moving.rough:
+        return store(frames, "f4")
+    low = float(np.fmin.reduce(frames, axis=None, initial=LARGEST))
+    step = max(float(np.fmax.reduce(frames, axis=None, initial=-LARGEST)) - low, 1e-30) / 65534
+    steps = np.rint((frames - low) / step)
+    steps[np.isnan(steps)] = ROUGH_GAP
+    return store(steps, "u2") | {"low": low, "step": step}
+
+
+def _without_nan(body: str) -> str:
+    """Python writes a lone NaN or infinity as a word that browsers refuse."""
+    if "NaN" not in body and "Infinity" not in body:
+        return body
+    return json.dumps(json.loads(body, parse_constant=lambda word: None), ensure_ascii=False)

@@ -1,0 +1,63 @@
+"""Settings of the server's process that Streamlit's configuration cannot make."""
+
+import gc
+import os
+import socket
+import sys
+import threading
+from contextlib import suppress
+from functools import cache
+
+from streamlit import net_util
+from threadpoolctl import threadpool_limits
+
+from logitlab.core.lazy import imported
+
+OPEN_FILES = 10_240  # the most that macOS grants
+LATE_IMPORTS = ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection")
+
+
+def prepare() -> None:
+    """Once, after the imports."""
+    # Before refusing a page from another site, Streamlit would ask the internet for its address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # The event loop gives up the interpreter at every message, and waits this long to get it back.
+    sys.setswitchinterval(0.001)
+    _send_at_once()
+    if "OPENBLAS_NUM_THREADS" not in os.environ:
+        # Idle BLAS threads spin on a core that the browser or another session needs.
+        threadpool_limits(1, "blas")
+    # Modules never become garbage, and searching them is most of a collection.
+    gc.freeze()
+    _allow_many_files()
+
+
+def _send_at_once() -> None:
+    """Streamlit's socket lacks TCP_NODELAY, so the end of a small reply can wait 40 ms.
+
+    It is bound before the app is imported, and kept in no attribute. Connections inherit from it.
+    """
+    for found in gc.get_referrers(socket.socket):
+        if isinstance(found, socket.socket):
+            with suppress(OSError):  # not a TCP socket
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+@cache
+def warm_up() -> None:
+    """After the first chart: imports what was kept off its way, before anyone waits for it."""
+    timer = threading.Timer(1.5, lambda: [imported(name) for name in LATE_IMPORTS])
+    timer.daemon = True
+    timer.start()
+
+
+def _allow_many_files() -> None:
+    """A session takes four, so the usual limit of 256 or 1,024 is less than a hall needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with suppress(ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

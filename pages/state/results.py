@@ -1,0 +1,151 @@
+"""The cached way from a table to its run. Only built-in data enters the shared cache."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from logitlab.core import Dataset, Run, Settings, load_dataset
+from logitlab.core.data.design import Design, prepare
+from logitlab.core.data.labels import find_label
+from logitlab.core.limits import limits
+from logitlab.core.link import read_settings
+from logitlab.core.source import Source
+from logitlab.core.training.history import Progress
+from logitlab.core.training.problem import Problem
+from logitlab.core.training.run import solve
+from logitlab.core.training.stepping import Stepper
+from logitlab.pages.widgets import progress
+
+from .cache import Cache, Pool, Shelf
+
+
+@cache
+def _shared_cache() -> Cache:
+    return Cache(limits().shared_cache_mb)
+
+
+def own_data_bytes() -> int:
+    """The most that all sessions' uploads hold together, and the most that their results do."""
+    return 2 * limits().session_cache_mb * 2**20
+
+
+@cache
+def _own_caches() -> Pool:
+    return Pool(own_data_bytes())
+
+
+def shared_shelf() -> Shelf:
+    """For results that owe nothing to a user's own table."""
+    return Shelf(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
+
+
+class _CutShort(Exception):
+    """Carries a run that had only a share of the time, so that it never stands for a whole one."""
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything that can be worked out from one table."""
+
+    dataset: Dataset
+    shelf: Shelf
+
+    @classmethod
+    def built_in(cls, source: Source) -> "Results":
+        shelf = shared_shelf()
+        dataset = shelf.get(source, lambda: load_dataset(source.dataset, **dict(source.options)))
+        return cls(dataset, shelf.under(source))
+
+    @classmethod
+    def own(cls, dataset: Dataset) -> "Results":
+        """With a cache of its own, which goes when the session does."""
+        own_cache = Cache(limits().session_cache_mb, _own_caches())
+        shelf = Shelf(own_cache, waiting=shared_shelf().waiting)
+        return cls(dataset, shelf)
+
+    def settings_in(self, words: Mapping[str, str], is_own: bool, problems: list[str]) -> Settings:
+        """A link's settings for this table. Each word that does not fit it is a problem."""
+        base = self.dataset.settings
+        if is_own and words.get("target") in self.dataset.table.columns:
+            base = Settings(target=words["target"])
+
+        def check(settings: Settings) -> None:
+            Stepper(self.problem(settings).objective, settings).init()
+
+        return read_settings(words, base, problems, check)
+
+    def design(self, settings: Settings) -> Design:
+        return self._design(settings)[0]
+
+    def problem(self, settings: Settings) -> Problem:
+        return self._problem(settings)[0]
+
+    def run(self, settings: Settings, among: int = 1, what: str = "Training") -> Run:
+        """`among` runs share the time limit equally. `what` names this one while it trains."""
+        problem, shelf = self._problem(settings)
+        course = _course(settings)
+
+        def train(parts: int = 1) -> Run:
+            seconds = limits().run_seconds / parts
+
+            def tell(done: Progress) -> None:
+                share = max(done.epoch / done.epochs, done.seconds / seconds)
+                progress.tell(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
+
+            run = solve(problem, settings, tell, seconds)
+            if parts > 1 and run.history.ending == "time":
+                raise _CutShort(run)
+            return run
+
+        def cut_short() -> Run | None:
+            try:
+                shelf.get(course, lambda: train(among))
+            except _CutShort as cut:
+                return cut.args[0]
+            return None
+
+        short = shelf.get((course, among), cut_short) if among > 1 else None
+        return replace(short or shelf.get(course, train), settings=settings)
+
+    def design_shelf(self, settings: Settings) -> Shelf:
+        """For what depends on the rows and terms only."""
+        return self._design(settings)[1]
+
+    def problem_shelf(self, settings: Settings) -> Shelf:
+        """For what also depends on the loss and penalty."""
+        return self._problem(settings)[1]
+
+    def run_shelf(self, settings: Settings) -> Shelf:
+        """For what also depends on the solver's course.
+
+        No shelf tells thresholds apart, nor the positive or reference class out of three or more.
+        """
+        return self._problem(settings)[1].under(_course(settings))
+
+    def _design(self, settings: Settings) -> tuple[Design, Shelf]:
+        design, shelf = self._prepared(settings.but(positive=None, reference_class=None))
+        positive, reference = (
+            None if name is None else find_label(design.classes, name, settings.target)
+            for name in (settings.positive, settings.reference_class)
+        )
+        is_flipped = positive == 0 or (positive is None and reference == 1)
+        if len(design.classes) == 2 and is_flipped:
+            return self._prepared(settings.but(positive=design.classes[0]))
+        return design, shelf
+
+    def _prepared(self, settings: Settings) -> tuple[Design, Shelf]:
+        def make() -> Design:
+            progress.tell("Preparing the rows", at_once=self.dataset.table.size > 1_000_000)
+            return prepare(self.dataset.table, settings)
+
+        key = (settings.up_to("seed"), settings.penalised)
+        return self.shelf.get(key, make), self.shelf.under(key)
+
+    def _problem(self, settings: Settings) -> tuple[Problem, Shelf]:
+        design, shelf = self._design(settings)
+        key = (settings.loss, settings.l1, settings.l2)
+        return shelf.get(key, lambda: Problem.of(design, settings)), shelf.under(key)
+
+
+def _course(settings: Settings) -> Hashable:
+    return settings.up_to("changes")[len(settings.up_to("l2")) :]

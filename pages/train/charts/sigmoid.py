@@ -1,0 +1,105 @@
+"""The sigmoid fit: over the feature if there is one, otherwise over the linear score."""
+
+import numpy as np
+
+from logitlab.core.analysis.plane import feature_axis, feature_places
+from logitlab.core.analysis.sample import Sample, jitter
+from logitlab.core.arrays import Floats
+from logitlab.core.model.losses import LOSSES
+from logitlab.pages.charts.frames import Frames
+from logitlab.pages.charts.frontier import plane_axis
+from logitlab.pages.charts.marks import Dots, Line, Mark, Moving
+from logitlab.pages.charts.spec import Chart, Figure, Key
+from logitlab.pages.charts.theme import (
+    axis,
+    class_color,
+    class_points,
+    class_shape,
+    dot_size,
+    figure,
+    shorten,
+)
+
+CURVE_POINTS = 160
+
+
+def sigmoid_chart(frames: Frames) -> Chart:
+    run = frames.run
+    is_single = len(run.design.encoder.features) == 1
+    still, marks = _over_feature(frames) if is_single else _over_score(frames)
+    is_hard = not run.objective.loss.has_probabilities
+    return Chart(
+        name="sigmoid",
+        title="Step function" if is_hard else "Sigmoid fit",
+        help="Each row sits at 1 if it is positive and at 0 if not; the curve is the model's "
+        + (
+            "prediction."
+            if is_single
+            else "prediction for each score. Here the curve stays, and learning moves the rows: "
+            "positives to the right, the others to the left."
+        ),
+        figure=still,
+        marks=marks,
+        keys=[Key("verdict" if is_hard else "probability")],
+    )
+
+
+def _probability_axis(frames: Frames) -> dict[str, object]:
+    name = shorten(frames.positive_name, 22)
+    title = f"P({name})" if frames.run.objective.loss.has_probabilities else f"verdict: {name}"
+    return axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1])
+
+
+def outcome_heights(rows: Sample, positive: int) -> Floats:
+    """0 or 1, scattered so that rows do not hide each other."""
+    return (rows.labels == positive) + 0.045 * jitter(rows.rows, 1)
+
+
+def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
+    run, sample = frames.run, frames.sample
+    encoder, objective = run.design.encoder, run.objective
+    feature = encoder.features[0]
+    side = feature_axis(feature, feature_places(run.design, feature.name, sample), 1)
+    xs = np.linspace(*side.span, CURVE_POINTS)
+    values = xs.round().clip(feature.low, feature.high) if feature.levels else xs
+    scores = objective.scores_of(encoder.encode({feature.name: values}), frames.betas)
+    probabilities = objective.loss.probabilities(scores)
+    others = [k for k in range(objective.classes) if k != run.positive and objective.classes > 2]
+    marks: list[Mark] = [
+        Line(xs, Moving(probabilities[:, k], rough=True), class_color(k), 1.5) for k in others[:10]
+    ]
+    marks.append(Line(xs, Moving(probabilities[:, run.positive], rough=True), width=3))
+    points = class_points(
+        side.points, outcome_heights(sample, run.positive), sample.labels, sample.is_test
+    )
+    return figure(plane_axis(side, frames.units), _probability_axis(frames), *points), marks
+
+
+def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
+    run, sample = frames.run, frames.sample
+    loss = run.objective.loss
+    final = run.objective.scores_of(sample.features, run.beta)
+    typical = float(np.quantile(np.abs(loss.log_odds(final, run.positive)), 0.95))
+    reach = max(1.15 * typical, 4.0 if loss.has_probabilities else 1e-9)
+    scores = loss.log_odds(frames.scores, run.positive).clip(-reach, reach)
+    # Dense round zero, where the curve bends.
+    xs = reach * np.linspace(-1, 1, CURVE_POINTS) ** 3
+    curve = LOSSES[run.settings.loss].probabilities(xs)[1]
+    marks: list[Mark] = [Line(xs, curve, width=3)]
+    outcomes = outcome_heights(sample, run.positive)
+    for hollow in (False, True):
+        for label in np.unique(sample.labels[sample.is_test == hollow]).tolist():
+            rows = (sample.labels == label) & (sample.is_test == hollow)
+            marks.append(
+                Dots(
+                    Moving(scores[:, rows], rough=True),
+                    outcomes[rows],
+                    class_color(label),
+                    class_shape(label),
+                    dot_size(len(rows), label),
+                    hollow,
+                    pinned=True,
+                )
+            )
+    title = "score z" if run.objective.classes == 2 else "log-odds against the rest"
+    return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks

@@ -1,0 +1,75 @@
+"""The Train page's show: six charts on one timeline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.core.analysis.landscape import Landscape
+from logitlab.core.analysis.microscope import examine
+from logitlab.core.analysis.plane import Plane
+from logitlab.pages.charts.frames import Frames
+from logitlab.pages.charts.frontier import frontier_chart
+from logitlab.pages.charts.landscape import landscape_chart
+from logitlab.pages.charts.loss import loss_chart
+from logitlab.pages.charts.ranking import gain_chart, roc_chart
+from logitlab.pages.charts.readout import (
+    equation_class,
+    equation_html,
+    point_keys,
+    stats_html,
+    status_html,
+)
+from logitlab.pages.charts.spec import Chart, Show, Text, Timeline
+
+from .microscope import microscope_panel
+from .sigmoid import sigmoid_chart
+from .spotlight import lit_frontier, lit_landscape, lit_sigmoid
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What stays the same, whichever steps of the run are shown."""
+
+    kept: Frames
+    plane: Plane
+    land: Landscape
+    log_epochs: bool = False
+    log_loss: bool = False
+    microscope: bool = False
+    outcome: bool = True
+
+
+def training_show(stage: Stage, frames: Frames) -> Show:
+    run = frames.run
+    stepper = run.stepper()
+    updates = [(phase.epoch, stepper.updates_in(phase.epoch)) for phase in run.settings.phases]
+    # A diverging run's numbers may overflow; the charts leave such values out.
+    with np.errstate(all="ignore"):
+        return Show(
+            _panels(stage, frames),
+            Timeline(frames.positions, updates),
+            stats_html=stats_html(frames),
+            headline_html=equation_html(frames),
+            keys=point_keys(frames),
+            footer_html=status_html(run) if stage.outcome else "",
+        )
+
+
+def _panels(stage: Stage, frames: Frames) -> list[Chart | Text]:
+    frontier, sigmoid = frontier_chart(frames, stage.plane), sigmoid_chart(frames)
+    loss = loss_chart(frames, stage.kept, stage.log_epochs, stage.log_loss)
+    landscape = landscape_chart(frames, stage.land)
+    if not stage.microscope:
+        return [frontier, sigmoid, loss, landscape, roc_chart(frames), gain_chart(frames)]
+    run, stepper = frames.run, frames.run.stepper()
+    updates = [
+        examine(stepper, position, state, equation_class(run))
+        for position, state in zip(frames.positions, frames.states, strict=True)
+    ]
+    return [
+        lit_frontier(frontier, frames, stage.plane, updates),
+        lit_sigmoid(sigmoid, frames, updates),
+        lit_landscape(landscape, stage.land, updates),
+        microscope_panel(run, updates),
+        loss,
+    ]

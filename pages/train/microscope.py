@@ -1,0 +1,37 @@
+"""The step microscope's controls: choosing the start, and reading the solver's source."""
+
+import inspect
+
+import streamlit as st
+
+from logitlab.core import Run
+from logitlab.core.analysis.landscape import Landscape
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.widgets import controls
+
+
+def switch(work: Workspace) -> None:
+    def turn(on: bool) -> None:
+        work.view.set("microscope", on or None)
+        # A scene's choice of charts would hide what was just asked for.
+        charts = [name for name in work.view.names("charts") if name != "microscope"]
+        work.view.set("charts", charts + ["microscope"] * on if charts else None)
+
+    st.toggle(
+        "Step microscope",
+        help="Shows the next update with its numbers. While it is on, click the landscape to "
+        "choose the start; or pause mid-run, and a new solver or rate goes on from there.",
+        **controls.bound("microscope", work.view.flag("microscope"), turn),
+    )
+
+
+def start_at(work: Workspace, land: Landscape, x: float, y: float) -> None:
+    work.change(start=[float(f"{value:.4g}") for value in land.beta_at(x, y)])
+
+
+@st.dialog("The solver's source", width="large")
+def show_source(run: Run, epoch: int) -> None:
+    module = inspect.getmodule(run.stepper().solver_at(epoch).update)
+    assert module is not None
+    st.caption(f"`{module.__name__.replace('.', '/')}.py`")
+    st.code(inspect.getsource(module), line_numbers=True)
