@@ -9,7 +9,7 @@ from logitlab.core.data.design import Design
 from logitlab.core.model.losses import logit
 
 from .frames import Frames, with_unit
-from .marks import Dots, Field, Moving
+from .marks import Dots, Field, PerFrame
 from .markup import number
 from .spec import Chart, Figure, Key
 from .theme import axis, class_color, class_points, dot_size, figure, literal
@@ -36,7 +36,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
     )
     size = dot_size(len(sample.labels)) + 6
     rings = Dots(
-        plane.x.points, plane.y.points, size=size, hollow=True, shown=Moving(wrong), opacity=0.6
+        plane.x.points, plane.y.points, size=size, hollow=True, shown=PerFrame(wrong), opacity=0.6
     )
     return Chart(
         name="frontier",
@@ -51,7 +51,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
 
 
 def plane_field(plane: Plane, node_scores: Floats, **style: object) -> Field:
-    nodes = Moving(node_scores.reshape(len(node_scores), -1))
+    nodes = PerFrame(node_scores.reshape(len(node_scores), -1))
     return Field(plane.x.basis, plane.y.basis, nodes, **style)  # type: ignore[arg-type]
 
 

@@ -9,7 +9,7 @@ from logitlab.core.analysis.landscape import Landscape
 from logitlab.core.training.problem import Problem
 
 from .frames import Frames
-from .marks import Dots, Line, Mark, Moving
+from .marks import Dots, Line, Mark, PerFrame
 from .spec import Chart, Key
 from .theme import axis, figure, shorten
 
@@ -18,8 +18,8 @@ GOLD = "#e0a400"
 
 def landscape_chart(frames: Frames, land: Landscape) -> Chart:
     path, now = land.places(frames.run.history.betas), land.places(frames.betas)
-    tip = (Moving(now[:, 0]), Moving(now[:, 1]))
-    line = Line(path[:, 0], path[:, 1], width=2, upto=Moving(frames.passed), tip=tip)
+    tip = (PerFrame(now[:, 0]), PerFrame(now[:, 1]))
+    line = Line(path[:, 0], path[:, 1], width=2, upto=PerFrame(frames.passed), tip=tip)
     chart = terrain_chart(frames.run.problem, land, [line, Dots(*tip, size=11)])
     start = Dots(path[0, 0], path[0, 1], size=7, hollow=True)
     return replace(chart, marks=[start, *chart.marks])

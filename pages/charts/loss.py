@@ -6,7 +6,7 @@ from logitlab.core import Run
 from logitlab.core.arrays import Floats
 
 from .frames import PART_STYLES, Frames
-from .marks import Dots, Line, Mark, Moving, Rule
+from .marks import Dots, Line, Mark, PerFrame, Rule
 from .spec import Chart, Key, Overlay
 from .theme import axis, figure
 
@@ -21,14 +21,14 @@ AXIS_TITLES = {
 def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -> Chart:
     """`kept` holds the run's kept steps, which make the curves."""
     run = frames.run
-    epochs, times = run.history.epochs.astype(float), Moving(frames.times)
+    epochs, times = run.history.epochs.astype(float), PerFrame(frames.times)
     marks: list[Mark] = [
         Rule(change.epoch, None, "@muted", 1, "dot") for change in run.settings.changes
     ]
-    keys, curves, passed = [], _curves(kept), Moving(frames.passed)
+    keys, curves, passed = [], _curves(kept), PerFrame(frames.passed)
     for name, now in _curves(frames).items():
         color, dash = PART_STYLES.get(name, ("@muted", "dot"))
-        tip = (times, Moving(now))
+        tip = (times, PerFrame(now))
         marks += [
             Line(epochs, curves[name], color, dash=dash, upto=passed, tip=tip),
             Dots(*tip, color),

@@ -1,6 +1,6 @@
 """What the player draws over a Plotly figure, frame by frame, in the figure's own units.
 
-Any value may be `Moving`: it then has one entry for each frame. NaN leaves a gap.
+Any value may be `PerFrame`: it then has one entry for each frame. NaN leaves a gap.
 """
 
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
-class Moving:
+class PerFrame:
     """An array whose first axis is the frame, or a string for each frame."""
 
     frames: NDArray[Any] | Sequence[str]
     rough: bool = False  # send 16 bits a number: plenty for values within the axes
 
 
-Numbers: TypeAlias = NDArray[Any] | Sequence[float] | float | Moving
-Words: TypeAlias = str | Moving
+Numbers: TypeAlias = NDArray[Any] | Sequence[float] | float | PerFrame
+Words: TypeAlias = str | PerFrame
 Dash: TypeAlias = Literal["solid", "dash", "dot"]
 
 

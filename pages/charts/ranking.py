@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .frames import PART_STYLES, Frames
-from .marks import Line, Mark, Moving
+from .marks import Line, Mark, PerFrame
 from .spec import Chart, Key
 from .theme import figure, share_axis, shorten
 
@@ -26,10 +26,10 @@ def roc_chart(frames: Frames) -> Chart:
     keys = []
     for name, part in frames.measures.items():
         color, dash = PART_STYLES[name]
-        x, y = Moving(part.false_alarm_rate, rough=True), Moving(part.recall, rough=True)
+        x, y = PerFrame(part.false_alarm_rate, rough=True), PerFrame(part.recall, rough=True)
         marks.append(Line(x, y, color, dash=dash))
         labels = [f"{name} AUC {auc:.3f}".replace("nan", "undefined") for auc in part.auc.tolist()]
-        keys.append(Key(Moving(labels), color, dash))
+        keys.append(Key(PerFrame(labels), color, dash))
     return Chart(
         name="roc",
         title=f"ROC for {shorten(frames.positive_name, 24)}",
@@ -49,7 +49,7 @@ def gain_chart(frames: Frames) -> Chart:
     marks: list[Mark] = [*perfect_gains(shares), CHANCE]
     for name, part in frames.measures.items():
         color, dash = PART_STYLES[name]
-        x, y = Moving(part.depth, rough=True), Moving(part.recall, rough=True)
+        x, y = PerFrame(part.depth, rough=True), PerFrame(part.recall, rough=True)
         marks.append(Line(x, y, color, dash=dash))
         keys.append(Key(name, color, dash))
     return Chart(

@@ -11,7 +11,7 @@ from logitlab.core.solvers import SOLVERS
 
 from .frames import Frames, class_titles
 from .loss import plotted_loss
-from .marks import Moving
+from .marks import PerFrame
 from .markup import button, linear_sum, number, percent, stats
 from .spec import Key
 from .theme import class_keys, shorten
@@ -19,7 +19,7 @@ from .theme import class_keys, shorten
 EQUATION_LETTERS = 100
 
 
-def stats_html(frames: Frames) -> Moving:
+def stats_html(frames: Frames) -> PerFrame:
     run, train = frames.run, frames.measures["train"]
     rows = len(run.design.train.rows)
     losses = plotted_loss(run, train.loss, rows).tolist()
@@ -37,7 +37,7 @@ def stats_html(frames: Frames) -> Moving:
     for name, part in frames.measures.items():
         label = f"{name.capitalize()} accuracy" if len(frames.measures) > 1 else "Accuracy"
         columns[label] = [percent(share) for share in part.accuracy.tolist()]
-    return Moving(
+    return PerFrame(
         [stats(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
     )
 
@@ -54,7 +54,7 @@ def leading_terms(run: Run) -> list[int]:
     return np.argsort(-np.abs(slopes) * run.objective.matrix.moments[1], kind="stable").tolist()
 
 
-def equation_html(frames: Frames) -> Moving:
+def equation_html(frames: Frames) -> PerFrame:
     """In the data's units. A long one keeps the terms that matter most at the end."""
     run = frames.run
     encoder, names = run.design.encoder, [escape(shorten(name, 24)) for name in class_titles(run)]
@@ -70,7 +70,7 @@ def equation_html(frames: Frames) -> Moving:
     chosen = np.sort(order[: max(1, int((len(opening) + letters <= EQUATION_LETTERS).sum()))])
     labels, more = [terms[term] for term in chosen], len(terms) - len(chosen)
     size = " long" if len(opening) + letters[len(chosen) - 1] > 60 else ""
-    return Moving(
+    return PerFrame(
         [
             f'<div class="equation{size}">{opening}{linear_sum(row, labels, more)}{closing}</div>'
             for row in weights[:, [0, *(chosen + 1)]].tolist()

@@ -1,6 +1,6 @@
 """A show is everything that one player displays: panels, and what moves them.
 
-Its frames are the steps of its timeline, or every combination of its dials (the last dial
+Its frames are the steps of its timeline, or every combination of its sliders (the last slider
 varies fastest). With neither, it is a still. Fields called `html` are markup: pass users' text
 through `html.escape`. All other words are plain text.
 """
@@ -44,7 +44,7 @@ class Chart(Panel):
     note: Words = ""  # says where the picture is approximate
     terrain: Floats | None = None  # heights from 0 to 1 over the axes, rows from the bottom up
     # A click enlarges the chart, unless it does one of these.
-    steers: tuple[str | None, str | None] | None = None  # the dials that x and y set
+    steers: tuple[str | None, str | None] | None = None  # the sliders that x and y set
     action: str | None = None  # sent to Python with the place
     handles: tuple[Floats, Floats] | None = None  # points that the action can hit or drag
 
@@ -55,7 +55,7 @@ class Text(Panel):
 
 
 @dataclass(frozen=True)
-class Dial:
+class Slider:
     name: str
     label: str
     values: Sequence[float]  # rising
@@ -73,10 +73,10 @@ class Timeline:
 
 
 @dataclass(frozen=True)
-class Show:
+class PlayerSpec:
     panels: Sequence[Chart | Text]
     timeline: Timeline | None = None
-    dials: Sequence[Dial] = ()
+    sliders: Sequence[Slider] = ()
     stats_html: Words = ""  # beside the controls; see markup.stats
     headline_html: Words = ""
     keys: Sequence[Key] = ()  # a legend for all the panels
@@ -84,7 +84,7 @@ class Show:
     columns: int | None = None  # by default, what suits the number of panels
     row_height: float | None = None  # in letter heights; by default the show fills the window
 
-    def only(self, names: Sequence[str]) -> "Show":
+    def only(self, names: Sequence[str]) -> "PlayerSpec":
         """These panels in this order; all of them if it has none of these."""
         by_name = {panel.name: panel for panel in self.panels}
         chosen = [replace(by_name[name], span=(1, 1)) for name in names if name in by_name]

@@ -15,7 +15,7 @@ from logitlab.core.analysis.thresholds import is_short_of_optimum
 from logitlab.core.settings import RANGES
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.training.diagnosis import Cure, add_penalty
-from logitlab.pages.charts.spec import Show, Text
+from logitlab.pages.charts.spec import PlayerSpec, Text
 from logitlab.pages.charts.subject import (
     judged_html,
     notice_html,
@@ -33,9 +33,9 @@ from logitlab.pages.widgets.remedies import USE_CROSS_ENTROPY, apply_cure
 
 from . import editor
 from .charts.entries import entries
-from .charts.peer import peer_show
-from .charts.race import CLOCK_LABELS, race_show
-from .charts.sweep import best_rate, sweep_show
+from .charts.peer import peer_spec
+from .charts.race import CLOCK_LABELS, race_spec
+from .charts.sweep import best_rate, sweep_spec
 from .field import Field, field_of, runs_of, steady
 
 TO_THE_OPTIMUM = Cure("Run to the optimum", {"solver": "auto", "changes": (), "epochs": 1000})
@@ -54,17 +54,17 @@ def race(work: Workspace, bar: DeltaGenerator) -> None:
         if is_editing:
             editor.rows(work, field)
     racers = tuple(field.settings.items())
-    shelf = work.results.design_shelf(work.settings)
+    scope = work.results.design_scope(work.settings)
     play(
         "race",
-        shelf,
+        scope,
         lambda: build_race(work, field, against),
         variant=(racers, against, *field.refusals.values()),
-        restart=(shelf.path, racers, against),
+        restart=(scope.path, racers, against),
     )
 
 
-def build_race(work: Workspace, field: Field, against: str) -> Show:
+def build_race(work: Workspace, field: Field, against: str) -> PlayerSpec:
     refusals = " ".join(field.refusals.values())
     if not field.settings:
         raise InputError(refusals)
@@ -73,7 +73,7 @@ def build_race(work: Workspace, field: Field, against: str) -> Show:
     progress.tell("Drawing the race")
     objectives = {objective_words(run.settings) for run in runs}
     headline = _subject(work, runs[0], *(() if len(objectives) > 1 else objectives))
-    return race_show(
+    return race_spec(
         Race.of(runs, against),
         entries(field.settings),
         conditions,
@@ -102,18 +102,18 @@ def rates(work: Workspace, bar: DeltaGenerator) -> None:
     trial = base.but(epochs=epochs, learning_rate=1)
     play(
         "sweep",
-        work.results.problem_shelf(trial),
+        work.results.problem_scope(trial),
         lambda: build_sweep(work, trial),
         variant=trial,
         on_action=lambda action: apply_cure(work, action, best_rate(_sweep(work, trial))),
     )
 
 
-def build_sweep(work: Workspace, base: Settings) -> Show:
+def build_sweep(work: Workspace, base: Settings) -> PlayerSpec:
     found = _sweep(work, base)
     settings = found.runs[0].settings
     course = f"{SOLVERS[settings.solver].label}, up to {settings.epochs:,} epochs"
-    return sweep_show(found, _subject(work, found.runs[0], course, objective_words(settings)))
+    return sweep_spec(found, _subject(work, found.runs[0], course, objective_words(settings)))
 
 
 def _sweep(work: Workspace, base: Settings) -> Sweep:
@@ -133,7 +133,7 @@ def peer(work: Workspace, bar: DeltaGenerator) -> None:
         is_convex = run.objective.loss.convex
         cure = add_penalty(run.problem, run.settings) if is_convex else USE_CROSS_ENTROPY
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         is_slow = (
             run.design.train.features.size > 50_000 or "sklearn.linear_model" not in sys.modules
         )
@@ -141,18 +141,18 @@ def peer(work: Workspace, bar: DeltaGenerator) -> None:
         fit = fit_peer(run)
         if fit is None:
             notice = notice_html(reason or "", cure)
-            return Show(
+            return PlayerSpec(
                 [Text(name="notice", title="Nothing to compare", html=notice)], row_height=9
             )
         headline = judged_html(work.dataset.title, run, ["train"])
         if is_short_of_optimum(run):
             why = "This run stopped short of the optimum, so the two fits still differ."
             headline += notice_html(why, cure)
-        return peer_show(run, fit, headline)
+        return peer_spec(run, fit, headline)
 
     play(
         "peer",
-        work.run_shelf(),
+        work.run_scope(),
         build,
         variant=(run.positive, run.reference),
         on_action=lambda action: apply_cure(work, action, cure),
@@ -168,8 +168,8 @@ def _subject(work: Workspace, run: Run, *facts: str) -> str:
 
 def _condition(work: Workspace, run: Run) -> float | None:
     progress.tell("Measuring the valley")
-    shelf = work.results.problem_shelf(run.settings)
-    return shelf.get("condition number", lambda: condition_number(run.problem))
+    scope = work.results.problem_scope(run.settings)
+    return scope.get("condition number", lambda: condition_number(run.problem))
 
 
 def _plane(work: Workspace, run: Run) -> Plane:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from logitlab.core.ranges import Range
-from logitlab.pages.charts.spec import Dial
+from logitlab.pages.charts.spec import Slider
 from logitlab.pages.player.component import Action, play
-from logitlab.pages.state.results import shared_shelf
+from logitlab.pages.state.results import shared_scope
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
@@ -20,7 +20,11 @@ EXPLORERS = {
     "losses": ("Two losses", losses),
     "softmax": ("Softmax", softmax),
 }
-WORDS = ("tab", "finish", *(dial.name for _, module in EXPLORERS.values() for dial in module.DIALS))
+WORDS = (
+    "tab",
+    "finish",
+    *(slider.name for _, module in EXPLORERS.values() for slider in module.SLIDERS),
+)
 SIDEBAR = False
 
 
@@ -31,35 +35,35 @@ def show(work: Workspace) -> None:
         derivation.draw()
         return
     explorer = EXPLORERS[tab][1]
-    values = _dial_values(work, explorer.DIALS)
+    values = _dial_values(work, explorer.SLIDERS)
 
     def remember(turned: dict[str, float]) -> None:
-        for dial in explorer.DIALS:
-            value = turned.get(dial.name, values[dial.name])
-            work.view.set(dial.name, None if value == dial.start else value)
+        for slider in explorer.SLIDERS:
+            value = turned.get(slider.name, values[slider.name])
+            work.view.set(slider.name, None if value == slider.start else value)
 
     def hand_over(action: Action) -> None:
-        remember(action.dials)
+        remember(action.sliders)
         work.view.set("finish", action.name == "finish" or None)
         work.go_to(None)
 
     is_finishing = tab == "by_hand" and work.view.flag("finish")
     play(
         f"concepts-{tab}",
-        shared_shelf(),
-        (lambda: by_hand.finishing_show(**values)) if is_finishing else explorer.show,
+        shared_scope(),
+        (lambda: by_hand.finishing_spec(**values)) if is_finishing else explorer.show,
         variant=tuple(values.values()) if is_finishing else None,
-        dials=values,
-        on_dials=remember,
+        sliders=values,
+        on_sliders=remember,
         on_action=hand_over,
     )
 
 
-def _dial_values(work: Workspace, dials: Sequence[Dial]) -> dict[str, float]:
-    """The link's values, each moved to the nearest that its dial has."""
+def _dial_values(work: Workspace, sliders: Sequence[Slider]) -> dict[str, float]:
+    """The link's values, each moved to the nearest that its slider has."""
     values = {}
-    for dial in dials:
-        allowed = Range(float(dial.values[0]), float(dial.values[-1]))
-        wanted = work.view.number(dial.name, allowed, dial.start)
-        values[dial.name] = min((abs(value - wanted), value) for value in dial.values)[1]
+    for slider in sliders:
+        allowed = Range(float(slider.values[0]), float(slider.values[-1]))
+        wanted = work.view.number(slider.name, allowed, slider.start)
+        values[slider.name] = min((abs(value - wanted), value) for value in slider.values)[1]
     return values

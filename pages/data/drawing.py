@@ -11,12 +11,12 @@ from logitlab.core.data.sketch import BASES, MAX_CLASSES, PENALTY, Sketch
 from logitlab.core.link import read_settings
 from logitlab.core.ranges import Range
 from logitlab.core.source import Source
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.player.component import Action, play
-from logitlab.pages.state.cache import Cache, Shelf
+from logitlab.pages.state.cache import Cache, CacheScope
 from logitlab.pages.state.workspace import Workspace
 
-from .charts.sketch import sketch_show
+from .charts.sketch import sketch_spec
 
 MOST_UNDONE = 50
 PENS = Range(1, MAX_CLASSES)
@@ -25,16 +25,16 @@ PENS = Range(1, MAX_CLASSES)
 def draw(work: Workspace) -> None:
     sketch, settings = _on_screen(work)
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         fit: SketchFit | str
         try:
             fit = fit_sketch(sketch, settings)
         except InputError as error:
             fit = str(error)
-        return sketch_show(sketch, fit, _pen(work), _history() not in ([], [sketch]))
+        return sketch_spec(sketch, fit, _pen(work), _history() not in ([], [sketch]))
 
     # Each stroke changes the picture, so there is nothing to keep.
-    play("sheet", Shelf(Cache(0)), build, on_action=lambda action: _act(work, action))
+    play("sheet", CacheScope(Cache(0)), build, on_action=lambda action: _act(work, action))
 
 
 def begin(work: Workspace, words: Mapping[str, str]) -> None:

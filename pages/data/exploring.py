@@ -6,15 +6,15 @@ from logitlab.core.analysis.correlation import Correlation, correlate
 from logitlab.core.analysis.explore import TableProfile, histogram, scatter
 from logitlab.core.ranges import Range
 from logitlab.pages.charts.frames import titled
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.charts.theme import class_keys
 from logitlab.pages.player.component import play
-from logitlab.pages.state.cache import Shelf
+from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls, progress
 
-from .charts.correlation import components_show, matrix_show
-from .charts.explore import pair_show, shares_show
+from .charts.correlation import components_spec, matrix_spec
+from .charts.explore import pair_spec, shares_spec
 from .charts.histograms import MOST_CELLS, histogram_grid
 from .profiles import profile_of
 
@@ -22,7 +22,7 @@ BINS = Range(2, 50)
 
 
 def histograms(work: Workspace) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
     names = profile.features
     starts = {
         str(start + 1): f"Features {start + 1} to {min(start + MOST_CELLS, len(names))}"
@@ -33,43 +33,43 @@ def histograms(work: Workspace) -> None:
         first = int(controls.menu("Show", "first", starts, label_visibility="collapsed")) - 1
     names = names[first : first + MOST_CELLS]
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         bins, found = min(max(round(1.5 * len(profile.table) ** 0.45), 6), 20), []
         for done, name in enumerate(names):
             progress.tell("Counting rows", done / len(names))
             found.append(histogram(profile, name, bins))
         chart = histogram_grid(found, work.dataset.units, class_keys(_names(profile)))
-        return Show([chart], row_height=30 if len(names) == 3 else None)
+        return PlayerSpec([chart], row_height=30 if len(names) == 3 else None)
 
-    play("histograms", shelf, build, variant=first)
+    play("histograms", scope, build, variant=first)
 
 
 def correlations(work: Workspace) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
     play(
-        "correlations", shelf, lambda: matrix_show(_correlation(profile, shelf), len(profile.table))
+        "correlations", scope, lambda: matrix_spec(_correlation(profile, scope), len(profile.table))
     )
 
 
 def components(work: Workspace) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
     play(
         "components",
-        shelf,
-        lambda: components_show(_correlation(profile, shelf), _names(profile), len(profile.table)),
+        scope,
+        lambda: components_spec(_correlation(profile, scope), _names(profile), len(profile.table)),
     )
 
 
-def _correlation(profile: TableProfile, shelf: Shelf) -> Correlation:
+def _correlation(profile: TableProfile, scope: CacheScope) -> Correlation:
     def make() -> Correlation:
         progress.tell("Correlating the features", at_once=profile.table.size > 5_000_000)
         return correlate(profile)
 
-    return shelf.get("correlation", make)
+    return scope.get("correlation", make)
 
 
 def pair(work: Workspace) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
     names = profile.plottable
     with st.container(horizontal=True):
         x = controls.menu("Across", "x", names, help="The feature on the horizontal axis.")
@@ -77,14 +77,14 @@ def pair(work: Workspace) -> None:
         y = controls.menu("Up", "y", others, help="The feature on the vertical axis.")
     play(
         "pair",
-        shelf,
-        lambda: pair_show(scatter(profile, x, y), _names(profile), work.dataset.units),
+        scope,
+        lambda: pair_spec(scatter(profile, x, y), _names(profile), work.dataset.units),
         variant=(x, y),
     )
 
 
 def shares(work: Workspace) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
     with st.container(horizontal=True):
         name = controls.menu(
             "Feature", "x", profile.plottable, help="The feature to cut into bins."
@@ -99,8 +99,8 @@ def shares(work: Workspace) -> None:
         )
     play(
         "shares",
-        shelf,
-        lambda: shares_show(histogram(profile, name, int(bins)), profile, work.dataset.units),
+        scope,
+        lambda: shares_spec(histogram(profile, name, int(bins)), profile, work.dataset.units),
         variant=(name, bins),
     )
 

@@ -12,7 +12,7 @@ from logitlab.core.data.columns import is_numeric, sample_rows
 from logitlab.core.data.labels import MISSING, label_text, listing, places_among, read_labels
 from logitlab.core.data.leakage import find_leakage
 from logitlab.core.data.proposal import middle_value
-from logitlab.pages.state.cache import Shelf
+from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.controls import bound, number_menu, setting
 from logitlab.pages.widgets.sidebar import section
@@ -86,14 +86,14 @@ def chosen(profile: TableProfile, settings: Settings) -> list[str]:
     return [name for name in settings.features if name in profile.features]
 
 
-def leakage_offer(work: Workspace, profile: TableProfile, shelf: Shelf) -> None:
+def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> None:
     features = chosen(profile, work.settings)
 
     def find() -> tuple[str, ...]:
         outcome = pd.Series(profile.labels).where(profile.labels != MISSING)
         return find_leakage(profile.table, features, outcome) if len(profile.classes) > 1 else ()
 
-    if not (found := shelf.get("leakage", find)):
+    if not (found := scope.get("leakage", find)):
         return
     each, it = ("each ", "them") if found[1:] else ("", "it")
     message = (
@@ -125,7 +125,7 @@ def _values(work: Workspace, name: str) -> list[str] | None:
         labels = read_labels(column, ignore_case=name == work.settings.target)
         return [label_text(value) for value in labels.values]
 
-    return work.results.shelf.get(("values", name, name == work.settings.target), find)
+    return work.results.scope.get(("values", name, name == work.settings.target), find)
 
 
 def _rule(work: Workspace, table: pd.DataFrame) -> None:

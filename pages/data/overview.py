@@ -8,7 +8,7 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.analysis.explore import TableProfile
 from logitlab.core.data.labels import counted
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.downloads import csv_button
@@ -27,14 +27,14 @@ def overview(work: Workspace) -> None:
         return _summary(work, _check(work)[0])
     with st.container():
         upload.bring_table(work)
-    dataset, (profile, shelf) = work.dataset, profile_of(work)
+    dataset, (profile, scope) = work.dataset, profile_of(work)
     with st.container(gap="xsmall"):
         size = f"{counted(len(dataset.table), 'row')}, {counted(dataset.table.shape[1], 'column')}."
         st.markdown(f"**{plain(dataset.title)}** · {size} {plain(dataset.description)}")
         if dataset.credit:
             st.caption(plain(dataset.credit))
         upload.how_it_was_read(work)
-        leakage_offer(work, profile, shelf)
+        leakage_offer(work, profile, scope)
     left, right = st.columns(2, gap="medium")
     with left:
         model_controls(work, profile)
@@ -85,12 +85,12 @@ def _number_format(column: pd.Series) -> str:
 
 
 def _summary(work: Workspace, used: list[str]) -> None:
-    profile, shelf = profile_of(work)
+    profile, scope = profile_of(work)
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         gaps = {name: len(column) - int(column.count()) for name, column in profile.table.items()}
         lines = max(min(len(gaps), 14) + 3, min(len(profile.classes), 32) + 4)
         panels = [balance_chart(profile), columns_panel(profile, gaps, used)]  # type: ignore[arg-type]
-        return Show(panels, row_height=max(1.7 * lines, 12))  # type: ignore[arg-type]
+        return PlayerSpec(panels, row_height=max(1.7 * lines, 12))  # type: ignore[arg-type]
 
-    play("summary", shelf, build, variant=tuple(used))
+    play("summary", scope, build, variant=tuple(used))

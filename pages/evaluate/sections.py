@@ -12,17 +12,17 @@ from logitlab.core.analysis.cross_validation import FOLDS, CrossValidation, cros
 from logitlab.core.analysis.thresholds import Costs, Scored, scored
 from logitlab.core.ranges import Range
 from logitlab.core.settings import refusal
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.player.component import Action, play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls, progress
 from logitlab.pages.widgets.remedies import apply_cure, needs_probabilities
 
 from . import listing
-from .charts.calibration import calibration_show
-from .charts.classes import classes_show
-from .charts.folds import METRICS, Trial, folds_show
-from .charts.threshold import GRID, Choices, threshold_show
+from .charts.calibration import calibration_spec
+from .charts.classes import classes_spec
+from .charts.folds import METRICS, Trial, folds_spec
+from .charts.threshold import GRID, Choices, threshold_spec
 
 COSTS = Range(1e-6, 1e9)
 
@@ -30,35 +30,35 @@ COSTS = Range(1e-6, 1e9)
 def threshold(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     with bar:
         parts, shares, costs = _parts(run), _shares(), _costs(work)
-    shelf, now = work.run_shelf(), run.settings.threshold
+    scope, now = work.run_scope(), run.settings.threshold
 
     def cheapest() -> float | None:
         if not run.objective.loss.has_probabilities:
             return None
         key = ("cheapest", run.positive, costs)
-        return shelf.get(key, lambda: _scored(work, run, "train").cheapest(costs))
+        return scope.get(key, lambda: _scored(work, run, "train").cheapest(costs))
 
     choices = Choices(costs, cheapest(), None if now in GRID else now, shares)
 
     def act(action: Action) -> None:
         if action.name == "cheapest":
             work.change(threshold=choices.cheapest)
-            work.go_to(work.step)  # makes the dial follow
+            work.go_to(work.step)  # makes the slider follow
         apply_cure(work, action, run.diagnosis.cure)
         listing.ask(action)
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         rows = {name: _scored(work, run, name) for name in parts}
-        return threshold_show(work.dataset.title, run, rows, choices)
+        return threshold_spec(work.dataset.title, run, rows, choices)
 
     play(
         "threshold",
-        shelf,
+        scope,
         build,
         variant=(run.positive, parts, choices),
         restart=work.source,
-        dials={"threshold": now},
-        on_dials=lambda dials: work.change(threshold=dials["threshold"]),
+        sliders={"threshold": now},
+        on_sliders=lambda sliders: work.change(threshold=sliders["threshold"]),
         on_action=act,
     )
     listing.answer(run, parts)
@@ -67,11 +67,11 @@ def threshold(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
 def classes(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     with bar:
         parts, shares = _parts(run), _shares()
-    shelf = work.run_shelf()
+    scope = work.run_scope()
 
     def report(name: str) -> ClassReport:
         tell = partial(progress.tell, "Judging each class")
-        return shelf.get(("classes", name), lambda: class_report(run, name, tell))
+        return scope.get(("classes", name), lambda: class_report(run, name, tell))
 
     def act(action: Action) -> None:
         apply_cure(work, action, run.diagnosis.cure)
@@ -79,8 +79,8 @@ def classes(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
 
     play(
         "classes",
-        shelf,
-        lambda: classes_show(work.dataset.title, run, {n: report(n) for n in parts}, shares),
+        scope,
+        lambda: classes_spec(work.dataset.title, run, {n: report(n) for n in parts}, shares),
         variant=(parts, shares),
         on_action=act,
     )
@@ -96,13 +96,13 @@ def calibration(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
             "Equal rows in each bin", "equal_rows", help="Otherwise the bins are equally wide."
         )
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         rows = {name: _scored(work, run, name) for name in parts}
-        return calibration_show(work.dataset.title, run, rows, equal_rows)
+        return calibration_spec(work.dataset.title, run, rows, equal_rows)
 
     play(
         "calibration",
-        work.run_shelf(),
+        work.run_scope(),
         build,
         variant=(run.positive, parts, equal_rows),
         on_action=lambda action: apply_cure(work, action, run.diagnosis.cure),
@@ -128,20 +128,20 @@ def folds(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
 
     def validated(settings: Settings) -> CrossValidation:
         # A perceptron has no optimum, so its folds depend on the solver's course.
-        shelf = (work.results.problem_shelf if is_soft else work.results.run_shelf)(settings)
+        scope = (work.results.problem_scope if is_soft else work.results.run_scope)(settings)
         design, tell = work.results.design(settings), partial(progress.tell, "Fitting the folds")
         key = ("folds", count, settings.threshold)
-        return shelf.get(key, lambda: cross_validate(design, settings, count, tell))
+        return scope.get(key, lambda: cross_validate(design, settings, count, tell))
 
-    def build() -> Show:
+    def build() -> PlayerSpec:
         runs = {"": run}
         if both:
             runs = {name: work.results.run(s) for name, s in _scalings(run.settings).items()}
         trials = [Trial(name, each, validated(each.settings)) for name, each in runs.items()]
-        return folds_show(work.dataset.title, trials, metric)
+        return folds_spec(work.dataset.title, trials, metric)
 
     variant = (run.positive, run.settings.threshold, metric, count, both)
-    play("folds", work.run_shelf(), build, variant=variant)
+    play("folds", work.run_scope(), build, variant=variant)
 
 
 def _scalings(settings: Settings) -> dict[str, Settings]:
@@ -160,7 +160,7 @@ def _scored(work: Workspace, run: Run, name: str) -> Scored:
         progress.tell("Scoring the rows", at_once=len(run.design.table) > 300_000)
         return scored(run, name)
 
-    return work.run_shelf().get(("scored", name, run.positive), make)
+    return work.run_scope().get(("scored", name, run.positive), make)
 
 
 def _parts(run: Run) -> tuple[str, ...]:

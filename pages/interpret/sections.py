@@ -12,7 +12,7 @@ from logitlab.core.analysis.effects import coefficient_table
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
 from logitlab.core.settings import RANGES
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.player.component import Action, play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls, progress
@@ -20,11 +20,11 @@ from logitlab.pages.widgets.downloads import csv_button
 from logitlab.pages.widgets.remedies import apply_cure, needs_probabilities, warn_of_outcome
 
 from .case import case_form, leading_features
-from .charts.case import case_show
-from .charts.coefficients import coefficients_show
-from .charts.curve import curve_show
+from .charts.case import case_spec
+from .charts.coefficients import coefficients_spec
+from .charts.curve import curve_spec
 from .charts.notices import FIT_CURE, cure_for
-from .charts.paths import STRENGTH_WORDS, Study, adoption, paths_show
+from .charts.paths import STRENGTH_WORDS, Study, adoption, paths_spec
 from .scoring import score_file
 
 PENALTIES = {"l1": "L1", "l2": "L2", "both": "Both"}
@@ -35,7 +35,7 @@ def coefficients(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     if not work.presenting:
         with bar:
             _table_button(run, lambda: inference)
-    _play_fit(work, run, "coefficients", lambda: coefficients_show(work.dataset, inference, run))
+    _play_fit(work, run, "coefficients", lambda: coefficients_spec(work.dataset, inference, run))
 
 
 def curve(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
@@ -48,15 +48,15 @@ def curve(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
         name = controls.menu(
             "Feature", "feature", names, first, label_visibility="collapsed", width=260
         )
-    _play_fit(work, run, "curve", lambda: curve_show(work.dataset, inference, run, name), name)
+    _play_fit(work, run, "curve", lambda: curve_spec(work.dataset, inference, run, name), name)
 
 
 def what_if(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
     case = case_form(work, run, bar)
     play(
         "what-if",
-        work.run_shelf(),
-        lambda: case_show(work.dataset, _inference(work, run), run, case),
+        work.run_scope(),
+        lambda: case_spec(work.dataset, _inference(work, run), run, case),
         variant=(run.positive, run.reference, run.settings.threshold, *case.items()),
         on_action=lambda action: apply_cure(work, action, run.diagnosis.cure),
     )
@@ -68,7 +68,7 @@ def paths(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
             "Penalty", "penalty", PENALTIES, segmented=True, label_visibility="collapsed"
         )
     penalties = ("l1", "l2") if chosen == "both" else (chosen,)
-    shelf = work.results.design_shelf(run.settings)
+    scope = work.results.design_scope(run.settings)
 
     def study(penalty: str) -> Study:
         def tell(first: float, length: float) -> Callable[[float], None]:
@@ -79,26 +79,26 @@ def paths(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
             path = coefficient_path(run.design, run.settings, penalty, tell(0, 0.2))
             return Study(path, choose_strength(path, on_progress=tell(0.2, 0.8)))
 
-        return shelf.get(("path", penalty), make)
+        return scope.get(("path", penalty), make)
 
     def adopt(action: Action) -> None:
-        cure = adoption(run, action.name, action.dials[action.name], work.results.run)
+        cure = adoption(run, action.name, action.sliders[action.name], work.results.run)
         work.change(**cure.changes)
         st.session_state["adopted penalty"] = cure.label
 
-    def remember(dials: dict[str, float]) -> None:
-        for penalty, strength in dials.items():
+    def remember(sliders: dict[str, float]) -> None:
+        for penalty, strength in sliders.items():
             work.view.set(STRENGTH_WORDS[penalty], strength)
 
     linked = {p: work.view.number(STRENGTH_WORDS[p], RANGES[p], -1) for p in penalties}
     play(
         "paths",
-        shelf,
-        lambda: paths_show(work.dataset.title, run, [study(penalty) for penalty in penalties]),
+        scope,
+        lambda: paths_spec(work.dataset.title, run, [study(penalty) for penalty in penalties]),
         variant=penalties,
         restart=(work.source, run.settings.up_to("seed"), penalties),
-        dials={penalty: strength for penalty, strength in linked.items() if strength >= 0},
-        on_dials=remember,
+        sliders={penalty: strength for penalty, strength in linked.items() if strength >= 0},
+        on_sliders=remember,
         on_action=adopt,
     )
     if message := st.session_state.pop("adopted penalty", None):
@@ -119,7 +119,7 @@ def _inference(work: Workspace, run: Run) -> Inference:
         return infer(run)
 
     # The reference class changes the table but not the fit.
-    fitted = work.results.problem_shelf(run.settings).get("inference", make)
+    fitted = work.results.problem_scope(run.settings).get("inference", make)
     return fitted if fitted.reference == run.reference else replace(fitted, reference=run.reference)
 
 
@@ -128,7 +128,7 @@ def _is_large(run: Run) -> bool:
 
 
 def _play_fit(
-    work: Workspace, run: Run, name: str, build: Callable[[], Show], variant: Hashable = None
+    work: Workspace, run: Run, name: str, build: Callable[[], PlayerSpec], variant: Hashable = None
 ) -> None:
     def cure(action: Action) -> None:
         apply_cure(work, action, run.diagnosis.cure)
@@ -136,7 +136,7 @@ def _play_fit(
             work.change(**offered.changes)
 
     variant = (run.positive, run.reference, variant)
-    play(name, work.run_shelf(), build, variant=variant, on_action=cure)
+    play(name, work.run_scope(), build, variant=variant, on_action=cure)
 
 
 def _table_button(run: Run, inference: Callable[[], Inference]) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from logitlab.core.training.stepping import Position
-from logitlab.pages.charts.spec import Chart, Overlay, Show
+from logitlab.pages.charts.spec import Chart, Overlay, PlayerSpec
 from logitlab.pages.server.static import addresses, browser_file
-from logitlab.pages.state.cache import Shelf
+from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.workspace import workspace
 from logitlab.pages.widgets.callbacks import releasable
 
@@ -23,7 +23,7 @@ class Action:
     """A click on a `data-action` element, or a click or drag on a chart with an `action`."""
 
     name: str
-    dials: dict[str, float]
+    sliders: dict[str, float]
     x: float = 0.0
     y: float = 0.0
     handle: Sequence[float] | None = None  # x and y of the one of its `handles` that was hit
@@ -40,29 +40,29 @@ class _Packed:
 
 def play(
     name: str,
-    shelf: Shelf,
-    build: Callable[[], Show],
+    scope: CacheScope,
+    build: Callable[[], PlayerSpec],
     *,
     variant: Hashable = None,
     restart: Hashable = None,
     at: Position | None = None,
-    replay: Callable[[Position, bool], Show] | None = None,
+    replay: Callable[[Position, bool], PlayerSpec] | None = None,
     overlays: Sequence[Overlay] = (),
-    on_dials: Callable[[dict[str, float]], None] | None = None,
+    on_sliders: Callable[[dict[str, float]], None] | None = None,
     on_action: Callable[[Action], None] | None = None,
-    dials: dict[str, float] | None = None,
+    sliders: dict[str, float] | None = None,
 ) -> None:
     """Show `build()`, which is called only if `shelf` lacks this `name` and `variant`.
 
     The player keeps its place until `restart` changes or a link is opened. Then a timeline goes to
-    the workspace's step, or to `at`, or else plays from the start; dials go to `dials` by name, or
+    the workspace's step, or to `at`, or else plays from the start; sliders go to `sliders` by name, or
     else to their own start. `replay(position, by_update)` makes the frames round a step that the
-    show lacks. `on_dials` hears of dials let go; the page is not rerun. After `on_action`, it is.
+    show lacks. `on_dials` hears of sliders let go; the page is not rerun. After `on_action`, it is.
     """
     work = workspace()
     chosen, settings = work.view.names("charts"), work.settings
 
-    def packed_show() -> _Packed:
+    def packed_spec() -> _Packed:
         whole = build()
         show = whole.only(chosen)
         if work.presenting:
@@ -71,7 +71,7 @@ def play(
         titles = {panel.name: panel.title for panel in whole.panels}
         return _Packed(fingerprint(content), content, show.timeline is not None, titles)
 
-    packed = shelf.get(("show", name, variant, chosen, work.presenting), packed_show)
+    packed = scope.get(("show", name, variant, chosen, work.presenting), packed_spec)
     work.panels |= packed.titles
     token = fingerprint(repr((restart, work.jumps)).encode())
     key = f"player-{name}"
@@ -89,13 +89,13 @@ def play(
             work.plays_on = False
             work.view.set("by", "update" if event["byUpdate"] else None)
             work.step = Position(*map(int, event["position"])) if event["position"] else None
-        if is_of_this_run and on_dials and event["dials"]:
-            on_dials(event["dials"])
+        if is_of_this_run and on_sliders and event["sliders"]:
+            on_sliders(event["sliders"])
         actions = [(time, action) for time, action in event["actions"] if time > work.last_action]
         if on_action and actions:
             for work.last_action, action in actions:
                 with work.reporting():
-                    on_action(Action(dials=event["dials"], **action))
+                    on_action(Action(sliders=event["sliders"], **action))
             st.rerun()
 
     @st.fragment
@@ -107,7 +107,7 @@ def play(
             reel = pack(_moving_parts(replay(work.step, event["byUpdate"]).only(chosen)))
         parts = [b"" if is_current else packed.content, pack(overlays) if overlays else b"", reel]
         by_update = work.view.words.get("by") == "update" or bool(work.step and work.step.update)
-        cue = {"position": work.step or at, "byUpdate": by_update, "dials": dials or {}}
+        cue = {"position": work.step or at, "byUpdate": by_update, "sliders": sliders or {}}
         cue["playing"] = work.plays_on
         envelope = {"id": packed.id, "token": token, "cue": cue, "large": work.presenting}
         envelope |= {"done": work.last_action, "sizes": [len(part) for part in parts]}
@@ -120,7 +120,7 @@ def play(
     player()
 
 
-def _moving_parts(show: Show) -> Show:
+def _moving_parts(show: PlayerSpec) -> PlayerSpec:
     panels = [
         replace(panel, figure={}, terrain=None) if isinstance(panel, Chart) else panel
         for panel in show.panels

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from logitlab.pages.charts.spec import Show
+from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.server.static import player_script, plotly_script
 
 from .packing import pack
@@ -39,7 +39,7 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
 """
 
 
-def offline_page(title: str, show: Show) -> str:
+def offline_page(title: str, show: PlayerSpec) -> str:
     """Users' text reaches it only escaped or inside the packed show."""
     font = next(Path(st.__file__).parent.glob("static/static/media/SourceSansVF-Upright*"))
     return _PAGE.format(

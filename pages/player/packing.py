@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.spec import Chart
 
 ROUGH_GAP = 65535
@@ -36,8 +36,8 @@ def pack(value: Any) -> bytes:
             if item.dtype.kind not in "biuf":
                 return item.tolist()
             return store(item, "u1" if item.dtype == bool else "f8")
-        if isinstance(item, Moving):
-            return {"$moving": _frames(item, store)}
+        if isinstance(item, PerFrame):
+            return {"$perFrame": _frames(item, store)}
         if isinstance(item, Chart):
             # The player skips Plotly when a chart's still parts have not changed.
             still = json.dumps([item.figure, item.terrain], default=encode)
@@ -56,7 +56,7 @@ def fingerprint(raw: bytes) -> str:
     return blake2b(raw, digest_size=8).hexdigest()
 
 
-def _frames(moving: Moving, store: Any) -> Any:
+def _frames(moving: PerFrame, store: Any) -> Any:
     frames = moving.frames
     if not isinstance(frames, np.ndarray) or frames.dtype.kind not in "biuf":
         return list(frames)

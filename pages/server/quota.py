@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from logitlab.pages.state.cache import weigh
+from logitlab.pages.state.cache import size_of
 from logitlab.pages.state.results import own_data_bytes
 from logitlab.pages.state.workspace import Workspace
 
@@ -44,11 +44,11 @@ def check_in(work: Workspace) -> None:
         contents = (desk.arrivals, id(desk.reading), id(desk.waiting))
         if contents == tenant.contents:
             return
-        tenant.contents, tenant.bytes = contents, weigh(desk)
+        tenant.contents, tenant.bytes = contents, size_of(desk)
         if desk.waiting and not _make_room(tenant):
             desk.put(None)
             work.messages.append(FULL)
-            tenant.bytes = weigh(desk)
+            tenant.bytes = size_of(desk)
 
 
 def _make_room(newcomer: _Tenant) -> bool:

@@ -58,7 +58,7 @@ class Cache:
     def _keep(self, path: Path, value: T) -> T:
         with self._lock:
             branches = [self._entries.get(path[:end]) for end in range(1, len(path))]
-        size = ENTRY_OVERHEAD + weigh(value, [entry[0] for entry in branches if entry])
+        size = ENTRY_OVERHEAD + size_of(value, [entry[0] for entry in branches if entry])
         with self._lock:
             if size <= self._entries.maxsize:
                 self._use(path)
@@ -100,7 +100,7 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CacheScope:
     """A place in a cache, for what derives from one result."""
 
     cache: Cache
@@ -110,11 +110,11 @@ class Shelf:
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         return self.cache.get((*self.path, key), make, self.waiting)
 
-    def under(self, key: Hashable) -> "Shelf":
-        return Shelf(self.cache, (*self.path, key), self.waiting)
+    def under(self, key: Hashable) -> "CacheScope":
+        return CacheScope(self.cache, (*self.path, key), self.waiting)
 
 
-def weigh(value: object, already_counted: Iterable[object] = ()) -> int:
+def size_of(value: object, already_counted: Iterable[object] = ()) -> int:
     """The bytes that `value` holds, less the results it is built on and their direct parts."""
     seen = set()
     for counted in already_counted:

@@ -16,7 +16,7 @@ from logitlab.core.training.run import solve
 from logitlab.core.training.stepping import Stepper
 from logitlab.pages.widgets import progress
 
-from .cache import Cache, Pool, Shelf
+from .cache import Cache, CacheScope, Pool
 
 
 @cache
@@ -34,9 +34,9 @@ def _own_caches() -> Pool:
     return Pool(own_data_bytes())
 
 
-def shared_shelf() -> Shelf:
+def shared_scope() -> CacheScope:
     """For results that owe nothing to a user's own table."""
-    return Shelf(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
+    return CacheScope(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
 
 
 class _CutShort(Exception):
@@ -48,20 +48,20 @@ class Results:
     """Everything that can be worked out from one table."""
 
     dataset: Dataset
-    shelf: Shelf
+    scope: CacheScope
 
     @classmethod
     def built_in(cls, source: Source) -> "Results":
-        shelf = shared_shelf()
-        dataset = shelf.get(source, lambda: load_dataset(source.dataset, **dict(source.options)))
-        return cls(dataset, shelf.under(source))
+        scope = shared_scope()
+        dataset = scope.get(source, lambda: load_dataset(source.dataset, **dict(source.options)))
+        return cls(dataset, scope.under(source))
 
     @classmethod
     def own(cls, dataset: Dataset) -> "Results":
         """With a cache of its own, which goes when the session does."""
         own_cache = Cache(limits().session_cache_mb, _own_caches())
-        shelf = Shelf(own_cache, waiting=shared_shelf().waiting)
-        return cls(dataset, shelf)
+        scope = CacheScope(own_cache, waiting=shared_scope().waiting)
+        return cls(dataset, scope)
 
     def settings_in(self, words: Mapping[str, str], is_own: bool, problems: list[str]) -> Settings:
         """A link's settings for this table. Each word that does not fit it is a problem."""
@@ -82,7 +82,7 @@ class Results:
 
     def run(self, settings: Settings, among: int = 1, what: str = "Training") -> Run:
         """`among` runs share the time limit equally. `what` names this one while it trains."""
-        problem, shelf = self._problem(settings)
+        problem, scope = self._problem(settings)
         course = _course(settings)
 
         def train(parts: int = 1) -> Run:
@@ -99,31 +99,31 @@ class Results:
 
         def cut_short() -> Run | None:
             try:
-                shelf.get(course, lambda: train(among))
+                scope.get(course, lambda: train(among))
             except _CutShort as cut:
                 return cut.args[0]
             return None
 
-        short = shelf.get((course, among), cut_short) if among > 1 else None
-        return replace(short or shelf.get(course, train), settings=settings)
+        short = scope.get((course, among), cut_short) if among > 1 else None
+        return replace(short or scope.get(course, train), settings=settings)
 
-    def design_shelf(self, settings: Settings) -> Shelf:
+    def design_scope(self, settings: Settings) -> CacheScope:
         """For what depends on the rows and terms only."""
         return self._design(settings)[1]
 
-    def problem_shelf(self, settings: Settings) -> Shelf:
+    def problem_scope(self, settings: Settings) -> CacheScope:
         """For what also depends on the loss and penalty."""
         return self._problem(settings)[1]
 
-    def run_shelf(self, settings: Settings) -> Shelf:
+    def run_scope(self, settings: Settings) -> CacheScope:
         """For what also depends on the solver's course.
 
         No shelf tells thresholds apart, nor the positive or reference class out of three or more.
         """
         return self._problem(settings)[1].under(_course(settings))
 
-    def _design(self, settings: Settings) -> tuple[Design, Shelf]:
-        design, shelf = self._prepared(settings.but(positive=None, reference_class=None))
+    def _design(self, settings: Settings) -> tuple[Design, CacheScope]:
+        design, scope = self._prepared(settings.but(positive=None, reference_class=None))
         positive, reference = (
             None if name is None else find_label(design.classes, name, settings.target)
             for name in (settings.positive, settings.reference_class)
@@ -131,20 +131,20 @@ class Results:
         is_flipped = positive == 0 or (positive is None and reference == 1)
         if len(design.classes) == 2 and is_flipped:
             return self._prepared(settings.but(positive=design.classes[0]))
-        return design, shelf
+        return design, scope
 
-    def _prepared(self, settings: Settings) -> tuple[Design, Shelf]:
+    def _prepared(self, settings: Settings) -> tuple[Design, CacheScope]:
         def make() -> Design:
             progress.tell("Preparing the rows", at_once=self.dataset.table.size > 1_000_000)
             return prepare(self.dataset.table, settings)
 
         key = (settings.up_to("seed"), settings.penalised)
-        return self.shelf.get(key, make), self.shelf.under(key)
+        return self.scope.get(key, make), self.scope.under(key)
 
-    def _problem(self, settings: Settings) -> tuple[Problem, Shelf]:
-        design, shelf = self._design(settings)
+    def _problem(self, settings: Settings) -> tuple[Problem, CacheScope]:
+        design, scope = self._design(settings)
         key = (settings.loss, settings.l1, settings.l2)
-        return shelf.get(key, lambda: Problem.of(design, settings)), shelf.under(key)
+        return scope.get(key, lambda: Problem.of(design, settings)), scope.under(key)
 
 
 def _course(settings: Settings) -> Hashable:

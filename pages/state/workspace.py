@@ -13,7 +13,7 @@ from logitlab.core.ranges import screen_text
 from logitlab.core.source import Source
 from logitlab.core.training.stepping import Position
 
-from .cache import Shelf
+from .cache import CacheScope
 from .params import View
 from .results import Results
 
@@ -76,8 +76,8 @@ class Workspace:
     def run(self) -> Run:
         return self.results.run(self.settings)
 
-    def run_shelf(self) -> Shelf:
-        return self.results.run_shelf(self.settings)
+    def run_scope(self) -> CacheScope:
+        return self.results.run_scope(self.settings)
 
     def change(self, **changes: Any) -> None:
         """Change some settings, and what cannot outlive them."""

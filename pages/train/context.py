@@ -17,7 +17,7 @@ Slice = tuple[str, str] | None
 
 
 def sample_of(work: Workspace, run: Run) -> Sample:
-    return work.results.design_shelf(run.settings).get("sample", lambda: drawn_rows(run.design))
+    return work.results.design_scope(run.settings).get("sample", lambda: drawn_rows(run.design))
 
 
 def kept_frames(work: Workspace, run: Run) -> Frames:
@@ -30,7 +30,7 @@ def kept_frames(work: Workspace, run: Run) -> Frames:
         )
 
     key = ("frames", run.positive, run.reference, run.settings.threshold)
-    return work.results.run_shelf(run.settings).get(key, make)
+    return work.results.run_scope(run.settings).get(key, make)
 
 
 def plane_of(work: Workspace, run: Run, through: Slice = None) -> Plane:
@@ -39,18 +39,18 @@ def plane_of(work: Workspace, run: Run, through: Slice = None) -> Plane:
     names = through or [feature.name for feature in design.encoder.features]
     if len(names) > 2:
         weights = run.objective.by_class(run.beta)
-        shelf = work.results.run_shelf(settings)
-        return shelf.get("plane", lambda: fitted_plane(design, sample, weights))
+        scope = work.results.run_scope(settings)
+        return scope.get("plane", lambda: fitted_plane(design, sample, weights))
     x, y = names[0], names[1] if names[1:] else None
-    return work.results.design_shelf(settings).get(
+    return work.results.design_scope(settings).get(
         ("plane", x, y),
         lambda: feature_plane(design, sample, settings.degree, x, y, settings.target),
     )
 
 
 def stage_of(work: Workspace, run: Run, through: Slice, **options: bool) -> Stage:
-    shelf = work.results.run_shelf(run.settings)
-    land = shelf.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
+    scope = work.results.run_scope(run.settings)
+    land = scope.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
     return Stage(kept_frames(work, run), plane_of(work, run, through), land, **options)
 
 

@@ -9,7 +9,7 @@ from logitlab.pages.player.offline import offline_page
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.downloads import csv_button, file_button
 
-from .charts.training import Stage, training_show
+from .charts.training import Stage, training_spec
 
 
 def buttons(work: Workspace, stage: Stage) -> None:
@@ -19,7 +19,7 @@ def buttons(work: Workspace, stage: Stage) -> None:
         "Offline player (HTML)",
         "logitlab-run.html",
         "text/html",
-        lambda: offline_page(title, training_show(stage, stage.kept)),
+        lambda: offline_page(title, training_spec(stage, stage.kept)),
     )
     file_button(
         "Python script", "logitlab_run.py", "text/x-python", lambda: export.script(run, loading)

@@ -6,7 +6,7 @@ from logitlab.core import Run
 from logitlab.core.lazy import imported
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.loss import plotted_loss, previous_run
-from logitlab.pages.charts.spec import Overlay, Show
+from logitlab.pages.charts.spec import Overlay, PlayerSpec
 from logitlab.pages.player.component import Action, play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls, sidebar
@@ -15,7 +15,7 @@ from logitlab.pages.widgets.text import plain
 
 from . import context as staging
 from . import microscope
-from .charts.training import Stage, training_show
+from .charts.training import Stage, training_spec
 
 WORDS = ("log_epochs", "log_loss", "plane", "x", "y", "microscope")
 
@@ -33,8 +33,8 @@ def show(work: Workspace) -> None:
     if st.session_state.pop("source wanted", False):
         microscope.show_source(run, work.step.epoch if work.step else 0)
 
-    def replay(step: Position, by_update: bool) -> Show:
-        return training_show(stage, staging.frames_round(stage.kept, step, by_update))
+    def replay(step: Position, by_update: bool) -> PlayerSpec:
+        return training_spec(stage, staging.frames_round(stage.kept, step, by_update))
 
     def act(action: Action) -> None:
         apply_cure(work, action, run.diagnosis.cure)
@@ -45,13 +45,13 @@ def show(work: Workspace) -> None:
         elif action.name == "source":
             st.session_state["source wanted"] = True
 
-    shelf = work.run_shelf()
+    scope = work.run_scope()
     play(
         "train",
-        shelf,
-        lambda: training_show(stage, stage.kept),
+        scope,
+        lambda: training_spec(stage, stage.kept),
         variant=(run.positive, run.reference, run.settings.threshold, through, *options.values()),
-        restart=shelf.path,
+        restart=scope.path,
         replay=replay,
         overlays=_previous_loss(work, stage),
         on_action=act,
@@ -85,7 +85,7 @@ def _chart_controls(work: Workspace, run: Run) -> None:
 def _previous_loss(work: Workspace, stage: Stage) -> list[Overlay]:
     """The training loss of the run before this one, if it is of the same table and loss."""
     run = stage.kept.run
-    kind, course = (work.source, run.settings.target, run.settings.loss), work.run_shelf().path
+    kind, course = (work.source, run.settings.target, run.settings.loss), work.run_scope().path
     seen = st.session_state.setdefault("loss curves", [])
     if not seen or seen[-1][1] != course:
         losses = plotted_loss(run, stage.kept.measures["train"].loss, len(run.design.train.rows))

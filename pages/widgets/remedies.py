@@ -5,10 +5,10 @@ import streamlit as st
 from logitlab.core import Run
 from logitlab.core.model.losses import LOSSES
 from logitlab.core.training.diagnosis import Cure
-from logitlab.pages.charts.spec import Show, Text
+from logitlab.pages.charts.spec import PlayerSpec, Text
 from logitlab.pages.charts.subject import notice_html
 from logitlab.pages.player.component import Action, play
-from logitlab.pages.state.results import shared_shelf
+from logitlab.pages.state.results import shared_scope
 from logitlab.pages.state.workspace import Workspace
 
 from .text import plain
@@ -44,8 +44,8 @@ def needs_probabilities(work: Workspace, verb: str) -> bool:
     panel = Text(name="notice", title="No probabilities", html=notice_html(why, USE_CROSS_ENTROPY))
     play(
         "no-probabilities",
-        shared_shelf(),
-        lambda: Show([panel], row_height=9),
+        shared_scope(),
+        lambda: PlayerSpec([panel], row_height=9),
         variant=verb,
         on_action=lambda action: apply_cure(work, action, USE_CROSS_ENTROPY),
     )

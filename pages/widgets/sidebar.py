@@ -97,7 +97,7 @@ def _rows_and_features(work: Workspace) -> None:
     settings, table = work.settings, work.dataset.table
     try:
         key = ("features", settings.target, settings.features)
-        features = work.results.shelf.get(key, lambda: chosen_features(table, settings, []))
+        features = work.results.scope.get(key, lambda: chosen_features(table, settings, []))
     except InputError:
         features = []
     st.multiselect(

@@ -7,7 +7,7 @@ from statistics import median
 from logitlab.pages.concepts.page import EXPLORERS
 from logitlab.pages.player.packing import pack
 from tests.benchmarks.harness import Result, seconds
-from tests.benchmarks.watching import frames_a_second, milliseconds_to_show
+from tests.benchmarks.watching import frames_a_second, milliseconds_to_spec
 from tests.browser.driving import chromium, new_page, serving, settle, visit
 
 # The section to time, and a quick one to come from.
@@ -40,7 +40,7 @@ def _compare(page, address, dataset, repeats):
             fresh = next(seeds)
             visit(page, f"{address}&seed={fresh}&tab={start}&step=0")
             click = page.get_by_role("radio", name=section).click
-            times[section].append(milliseconds_to_show(page, click))
+            times[section].append(milliseconds_to_spec(page, click))
             settle(page)
     target = 300 if dataset == "breast_cancer" else None
     for section, taken in times.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from tests.benchmarks.harness import Result
-from tests.benchmarks.watching import frames_a_second, milliseconds_to_show
+from tests.benchmarks.watching import frames_a_second, milliseconds_to_spec
 from tests.browser.driving import chromium, new_page, serving, settle, visit
 
 SECTIONS = {
@@ -52,7 +52,7 @@ def _waits(page, url, name, dataset, seed):
     for start, targets, split in ((opening, others, seed), (others[0], [opening], seed + 100)):
         visit(page, f"{url}/{name}?dataset={dataset}&seed={split}&tab={SECTIONS[name][start]}")
         for section in targets:
-            waits[section] = milliseconds_to_show(
+            waits[section] = milliseconds_to_spec(
                 page, page.get_by_role("radio", name=section).click
             )
             settle(page)

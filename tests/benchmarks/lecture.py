@@ -5,7 +5,7 @@ from statistics import median
 
 from logitlab.pages.lessons.library import find_lesson
 from tests.benchmarks.harness import Result
-from tests.benchmarks.watching import milliseconds_to_show
+from tests.benchmarks.watching import milliseconds_to_spec
 from tests.browser.driving import chromium, new_page, serving, visit
 
 TALKING_MS = 2000
@@ -20,7 +20,7 @@ def measure():
             if slide.answer:
                 page.keyboard.press("PageDown")
             page.wait_for_timeout(TALKING_MS)
-            wait = milliseconds_to_show(page, lambda: page.keyboard.press("PageDown"))
+            wait = milliseconds_to_spec(page, lambda: page.keyboard.press("PageDown"))
             waits[f"{following.scene}.{following.part}"] = wait
     slow = ", ".join(f"{name}: {wait:.0f}" for name, wait in waits.items() if wait > 300)
     yield Result("scene change, median", median(waits.values()), "ms", at_most=300)

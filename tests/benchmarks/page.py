@@ -5,7 +5,7 @@ from statistics import median
 
 from logitlab.core.data.datasets import DATASETS
 from tests.benchmarks.harness import Result
-from tests.benchmarks.watching import frames_a_second, milliseconds_to_show
+from tests.benchmarks.watching import frames_a_second, milliseconds_to_spec
 from tests.browser.driving import PLAYER, choose, chromium, new_page, serving, settle, visit
 
 # Counts the steps that playing paints, and the frames in which a chart lags or is blank.
@@ -70,7 +70,7 @@ def stepping(page, url):
     yield Result("frames with a chart blank or on another step", faults, "", at_most=0)
 
     def step_back():
-        return milliseconds_to_show(page, lambda: page.keyboard.press("ArrowLeft"), step=True)
+        return milliseconds_to_spec(page, lambda: page.keyboard.press("ArrowLeft"), step=True)
 
     yield Result("a step painted", median(step_back() for _ in range(15)), "ms", at_most=30)
     visit(page, f"{url}/?learning_rate=0.1&epochs=300000&standardize=budget&tolerance=0&step=0")
@@ -86,7 +86,7 @@ def stepping(page, url):
 
 def changing(page, url):
     def times(label, options):
-        return [milliseconds_to_show(page, lambda o=o: choose(page, label, o)) for o in options]
+        return [milliseconds_to_spec(page, lambda o=o: choose(page, label, o)) for o in options]
 
     visit(page, url)
     fresh = times("Learning rate", ["0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "3", "10"])

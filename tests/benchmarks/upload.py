@@ -16,7 +16,7 @@ from tests.browser.driving import PLAYER, choose, chromium, new_page, serving, v
 
 from .harness import Result
 from .reading import COLUMNS, ROWS, clean_csv
-from .watching import milliseconds_to_show
+from .watching import milliseconds_to_spec
 
 SECTIONS = ("Histograms", "Correlations", "Components", "Two features", "Outcome by bins", "Table")
 # A page opens on its first section.
@@ -81,14 +81,14 @@ def actions(page):
 def waits(page, name):
     progress_told(page)
     for what, act in actions(page):
-        took = milliseconds_to_show(page, act)
+        took = milliseconds_to_spec(page, act)
         yield Result(f"{what}: {name}", took, "ms", detail=f"progress: {progress_told(page)}")
 
 
 def sections(page, name, at_most=None):
     times = {}
     for title in SECTIONS:
-        times[title] = milliseconds_to_show(page, lambda title=title: open_tab(page, title))
+        times[title] = milliseconds_to_spec(page, lambda title=title: open_tab(page, title))
     detail = ", ".join(f"{title.lower()} {ms:,.0f}" for title, ms in times.items())
     slowest = max(times.values())
     return Result(f"Slowest Data section, {name}", slowest, "ms", at_most=at_most, detail=detail)

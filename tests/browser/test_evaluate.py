@@ -64,7 +64,7 @@ def test_a_cell_lists_its_rows_at_the_threshold_on_screen(page, url):
 
 def test_an_exact_threshold_and_the_best_one_for_the_costs(page, url):
     visit(page, url + CANCER + "&threshold=0.12345&miss_cost=20")
-    shown = page.locator(f"{PLAYER} .dial b")
+    shown = page.locator(f"{PLAYER} .slider b")
     expect(shown).to_have_text("0.12345")
     best = page.get_by_role("button", name="Best threshold")
     value = best.inner_text().split()[-1]

@@ -21,32 +21,32 @@ from logitlab.core.analysis.thresholds import Costs, scored
 from logitlab.core.link import read_source
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.frames import Frames
-from logitlab.pages.charts.marks import Label, Moving
-from logitlab.pages.charts.spec import Show, Text
+from logitlab.pages.charts.marks import Label, PerFrame
+from logitlab.pages.charts.spec import PlayerSpec, Text
 from logitlab.pages.compare.charts.entries import entries
-from logitlab.pages.compare.charts.peer import peer_show
-from logitlab.pages.compare.charts.race import race_show
+from logitlab.pages.compare.charts.peer import peer_spec
+from logitlab.pages.compare.charts.race import race_spec
 from logitlab.pages.compare.field import field_of, runs_of
-from logitlab.pages.concepts.charts.by_hand import finishing_show
+from logitlab.pages.concepts.charts.by_hand import finishing_spec
 from logitlab.pages.concepts.page import EXPLORERS
-from logitlab.pages.data.charts.correlation import components_show, matrix_show
+from logitlab.pages.data.charts.correlation import components_spec, matrix_spec
 from logitlab.pages.data.charts.histograms import histogram_grid
-from logitlab.pages.evaluate.charts.folds import Trial, folds_show
-from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
-from logitlab.pages.interpret.charts.coefficients import coefficients_show
-from logitlab.pages.interpret.charts.paths import STRENGTH_WORDS, Study, paths_show
+from logitlab.pages.evaluate.charts.folds import Trial, folds_spec
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_spec
+from logitlab.pages.interpret.charts.coefficients import coefficients_spec
+from logitlab.pages.interpret.charts.paths import STRENGTH_WORDS, Study, paths_spec
 from logitlab.pages.state.params import View
 from logitlab.pages.state.results import Results
-from logitlab.pages.train.charts.training import Stage, training_show
+from logitlab.pages.train.charts.training import Stage, training_spec
 
 
 @dataclass
 class Screen:
-    show: Show
+    show: PlayerSpec
     frame: int
 
     def now(self, value):
-        return value.frames[self.frame] if isinstance(value, Moving) else value
+        return value.frames[self.frame] if isinstance(value, PerFrame) else value
 
     def panel(self, name):
         return next(panel for panel in self.show.panels if panel.name == name)
@@ -56,8 +56,8 @@ class Screen:
         """Everything that is printed, apart from the axes."""
         show, timeline = self.show, self.show.timeline
         words = [show.stats_html, show.headline_html, show.footer_html]
-        places = np.unravel_index(self.frame, [len(d.values) for d in show.dials] or [10**9])
-        words += [dial.labels[at] for dial, at in zip(show.dials, places, strict=False)]
+        places = np.unravel_index(self.frame, [len(d.values) for d in show.sliders] or [10**9])
+        words += [slider.labels[at] for slider, at in zip(show.sliders, places, strict=False)]
         words += [f"Epoch {timeline.positions[self.frame].epoch:,}"] if timeline else []
         for panel in show.panels:
             if isinstance(panel, Text):
@@ -82,9 +82,9 @@ def screen_of(slide):
         steps = show.timeline.positions
         return Screen(show.only(charts), steps.index(step or steps[-1]))
     frame, words = 0, slide.words | {"threshold": settings.threshold}
-    for dial in show.dials:
-        value = float(words.get(STRENGTH_WORDS.get(dial.name, dial.name), dial.start))
-        frame = frame * len(dial.values) + list(dial.values).index(value)
+    for slider in show.sliders:
+        value = float(words.get(STRENGTH_WORDS.get(slider.name, slider.name), slider.start))
+        frame = frame * len(slider.values) + list(slider.values).index(value)
     return Screen(show.only(charts), frame)
 
 
@@ -101,7 +101,7 @@ def train(results, settings, view, step):
     kept = Frames.of(run, drawn_rows(run.design), results.dataset.units)
     land = landscape(run.problem, [run.history.betas])
     stage = Stage(kept, plane_of(run), land, microscope=view.flag("microscope"))
-    return training_show(
+    return training_spec(
         stage, Frames.of(run, kept.sample, kept.units, [step or Position(run.epochs)])
     )
 
@@ -109,44 +109,46 @@ def train(results, settings, view, step):
 def compare(results, settings, view, step):
     if view.words.get("tab") == "peer":
         run = results.run(settings)
-        return peer_show(run, fit_peer(run), "")
+        return peer_spec(run, fit_peer(run), "")
     racers = field_of(results, settings, view).settings
     runs = list(runs_of(results, racers).values())
     conditions = [condition_number(run.problem) for run in runs]
     race, sample = Race.of(runs, "epochs"), drawn_rows(runs[0].design)
-    return race_show(race, entries(racers), conditions, plane_of(runs[0]), sample, {})
+    return race_spec(race, entries(racers), conditions, plane_of(runs[0]), sample, {})
 
 
 def evaluate(results, settings, view, step):
     run = results.run(settings)
     if view.words.get("tab") != "folds":
-        return threshold_show("", run, {"test": scored(run, "test")}, Choices(Costs(), None))
+        return threshold_spec("", run, {"test": scored(run, "test")}, Choices(Costs(), None))
     runs = [results.run(settings.but(standardize=False))] * view.flag("scaling") + [run]
     trials = [Trial("", each, cross_validate(each.design, each.settings)) for each in runs]
-    return folds_show("", trials, "accuracy")
+    return folds_spec("", trials, "accuracy")
 
 
 def interpret(results, settings, view, step):
     run = results.run(settings)
     if view.words.get("tab") != "paths":
-        return coefficients_show(results.dataset, infer(run), run)
+        return coefficients_spec(results.dataset, infer(run), run)
     paths = [coefficient_path(run.design, settings, penalty) for penalty in ("l1", "l2")]
-    return paths_show("", run, [Study(path, choose_strength(path, 2)) for path in paths])
+    return paths_spec("", run, [Study(path, choose_strength(path, 2)) for path in paths])
 
 
 def data(results, settings, view, step):
     table, tab = results.dataset.table, view.words["tab"]
     profile = TableProfile.of(table, settings, {})
     if tab == "histograms":
-        return Show([histogram_grid([histogram(profile, n, 9) for n in profile.features], {}, [])])
+        return PlayerSpec(
+            [histogram_grid([histogram(profile, n, 9) for n in profile.features], {}, [])]
+        )
     if tab == "correlations":
-        return matrix_show(correlate(profile), len(table))
-    return components_show(correlate(profile), results.design(settings).class_names, len(table))
+        return matrix_spec(correlate(profile), len(table))
+    return components_spec(correlate(profile), results.design(settings).class_names, len(table))
 
 
 def concepts(results, settings, view, step):
     if view.flag("finish"):
-        return finishing_show(float(view.words["midpoint"]), float(view.words["slope"]))
+        return finishing_spec(float(view.words["midpoint"]), float(view.words["slope"]))
     return EXPLORERS[view.words["tab"]][1].show()
 
 

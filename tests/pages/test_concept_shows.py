@@ -2,13 +2,13 @@ import math
 
 import pytest
 
-from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.concepts.page import EXPLORERS, WORDS
 from logitlab.pages.player.packing import pack
 
 
 def moving_parts(value):
-    if isinstance(value, Moving):
+    if isinstance(value, PerFrame):
         yield value
     elif isinstance(value, list | tuple):
         for item in value:
@@ -20,9 +20,9 @@ def moving_parts(value):
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_an_explorer_is_light_and_has_a_frame_for_every_place_of_its_dials(name):
     show = EXPLORERS[name][1].show()
-    frames = math.prod(len(dial.values) for dial in show.dials)
+    frames = math.prod(len(slider.values) for slider in show.sliders)
     assert {len(part.frames) for part in moving_parts(show)} == {frames}
-    assert all(dial.start in dial.values for dial in show.dials)
+    assert all(slider.start in slider.values for slider in show.sliders)
     assert len(pack(show)) < 300_000
 
 

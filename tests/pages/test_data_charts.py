@@ -10,9 +10,9 @@ from logitlab.core.analysis.explore import TableProfile, histogram, scatter
 from logitlab.core.data.columns import left_out_columns
 from logitlab.core.data.datasets import DATASETS
 from logitlab.core.data.sketch import Sketch
-from logitlab.pages.charts.spec import Show
-from logitlab.pages.data.charts.correlation import components_show, matrix_show
-from logitlab.pages.data.charts.explore import balance_chart, pair_show, shares_show
+from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.data.charts.correlation import components_spec, matrix_spec
+from logitlab.pages.data.charts.explore import balance_chart, pair_spec, shares_spec
 from logitlab.pages.data.charts.histograms import MOST_CELLS, histogram_grid
 from logitlab.pages.player.packing import pack
 
@@ -34,15 +34,15 @@ AWKWARD = {
 
 def sections(profile):
     names, rows = profile.features, len(profile.table)
-    yield lambda: Show([balance_chart(profile)])
-    yield lambda: Show(
+    yield lambda: PlayerSpec([balance_chart(profile)])
+    yield lambda: PlayerSpec(
         [histogram_grid([histogram(profile, n, 20) for n in names[:MOST_CELLS]], {}, [])]
     )
     for name in names[:2]:
-        yield lambda name=name: shares_show(histogram(profile, name, 10), profile, {})
-    yield lambda: pair_show(scatter(profile, names[0], names[-1]), profile.classes, {})
-    yield lambda: matrix_show(correlate(profile), rows)
-    yield lambda: components_show(correlate(profile), profile.classes, rows)
+        yield lambda name=name: shares_spec(histogram(profile, name, 10), profile, {})
+    yield lambda: pair_spec(scatter(profile, names[0], names[-1]), profile.classes, {})
+    yield lambda: matrix_spec(correlate(profile), rows)
+    yield lambda: components_spec(correlate(profile), profile.classes, rows)
 
 
 def refusals(table, settings):
@@ -74,6 +74,6 @@ def test_the_matrix_is_annotated_with_the_correlations():
     found = correlate(
         TableProfile.of(dataset.table, dataset.settings, left_out_columns(dataset.table))
     )
-    (cells,) = matrix_show(found, len(dataset.table)).panels[0].marks
+    (cells,) = matrix_spec(found, len(dataset.table)).panels[0].marks
     shown = [[float(text.replace("−", "-")) for text in row] for row in cells.texts]
     assert shown == pytest.approx(dataset.table[list(found.names)].corr().to_numpy(), abs=0.005)

@@ -14,16 +14,16 @@ from logitlab.core.analysis.cross_validation import cross_validate
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
 from logitlab.core.analysis.thresholds import Costs, scored
 from logitlab.core.data.datasets import DATASETS
-from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.spec import Text
-from logitlab.pages.evaluate.charts.calibration import calibration_show
-from logitlab.pages.evaluate.charts.classes import classes_show
-from logitlab.pages.evaluate.charts.folds import Trial, folds_show
-from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
-from logitlab.pages.interpret.charts.case import case_show
-from logitlab.pages.interpret.charts.coefficients import coefficients_show
-from logitlab.pages.interpret.charts.curve import curve_show
-from logitlab.pages.interpret.charts.paths import Study, paths_show
+from logitlab.pages.evaluate.charts.calibration import calibration_spec
+from logitlab.pages.evaluate.charts.classes import classes_spec
+from logitlab.pages.evaluate.charts.folds import Trial, folds_spec
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_spec
+from logitlab.pages.interpret.charts.case import case_spec
+from logitlab.pages.interpret.charts.coefficients import coefficients_spec
+from logitlab.pages.interpret.charts.curve import curve_spec
+from logitlab.pages.interpret.charts.paths import Study, paths_spec
 from logitlab.pages.player.packing import pack
 
 ODD_RUNS = {
@@ -49,21 +49,21 @@ def trained(name, **changes):
 def shows_of(dataset, run):
     names = ["test", "train"] if len(run.design.test.rows) else ["train"]
     parts, inference = {name: scored(run, name) for name in names}, infer(run)
-    yield threshold_show("", run, parts, Choices(Costs(), 0.5, shares=True))
-    yield folds_show("", [Trial("", run, cross_validate(run.design, run.settings, 2))], "auc")
-    yield coefficients_show(dataset, inference, run)
-    yield case_show(dataset, inference, run, {})
+    yield threshold_spec("", run, parts, Choices(Costs(), 0.5, shares=True))
+    yield folds_spec("", [Trial("", run, cross_validate(run.design, run.settings, 2))], "auc")
+    yield coefficients_spec(dataset, inference, run)
+    yield case_spec(dataset, inference, run, {})
     if run.objective.classes > 2:
-        yield classes_show("", run, {name: class_report(run, name) for name in names}, True)
+        yield classes_spec("", run, {name: class_report(run, name) for name in names}, True)
     if run.objective.loss.has_probabilities:
-        yield calibration_show("", run, parts, equal_rows=True)
-        yield curve_show(dataset, inference, run, run.design.encoder.features[0].name)
+        yield calibration_spec("", run, parts, equal_rows=True)
+        yield curve_spec(dataset, inference, run, run.design.encoder.features[0].name)
 
 
 def markup_of(show):
     fields = [show.stats_html, show.headline_html, show.footer_html]
     fields += [panel.html for panel in show.panels if isinstance(panel, Text)]
-    return " ".join(" ".join(f.frames) if isinstance(f, Moving) else f for f in fields)
+    return " ".join(" ".join(f.frames) if isinstance(f, PerFrame) else f for f in fields)
 
 
 def words_of(show):
@@ -73,7 +73,7 @@ def words_of(show):
 
 def explained(name, **changes):
     dataset, run = trained(name, **changes)
-    return words_of(coefficients_show(dataset, infer(run), run))
+    return words_of(coefficients_spec(dataset, infer(run), run))
 
 
 @pytest.mark.parametrize("case", RUNS)
@@ -100,9 +100,9 @@ def test_users_text_stays_text():
 def test_a_threshold_off_the_grid_is_shown_exactly():
     _, run = trained("pets")
     choices = Choices(Costs(), cheapest=0.4375, threshold=0.123456)
-    (dial,) = threshold_show("", run, {"test": scored(run, "test")}, choices).dials
+    (slider,) = threshold_spec("", run, {"test": scored(run, "test")}, choices).sliders
     assert {0.123456: "0.123456", 0.4375: "0.4375"}.items() <= dict(
-        zip(dial.values, dial.labels, strict=True)
+        zip(slider.values, slider.labels, strict=True)
     ).items()
 
 
@@ -142,10 +142,10 @@ def test_a_paths_dials_move_their_own_lines(name):
     _, run = trained(name)
     paths = [coefficient_path(run.design, run.settings, penalty) for penalty in ("l1", "l2")]
     studies = [Study(path, choose_strength(path)) for path in paths]
-    show = paths_show("", run, studies)
-    frame = 3 * len(show.dials[1].values) + 7
+    show = paths_spec("", run, studies)
+    frame = 3 * len(show.sliders[1].values) + 7
     drawn = [panel.marks[-1].x.frames[frame] for panel in show.panels[:2]]
-    assert drawn == [show.dials[0].values[3], show.dials[1].values[7]]
+    assert drawn == [show.sliders[0].values[3], show.sliders[1].values[7]]
 
 
 def fitted_on(table):
@@ -157,7 +157,7 @@ def test_long_names_that_differ_at_the_end_can_be_told_apart():
     names = [f"How far do you agree with the following statement, number {n}" for n in (1, 2)]
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 2)), columns=names)
     dataset, run = fitted_on(table.assign(y=np.arange(80) % 2))
-    (forest,) = coefficients_show(dataset, infer(run), run).only(["forest"]).panels
+    (forest,) = coefficients_spec(dataset, infer(run), run).only(["forest"]).panels
     assert len(set(forest.figure["layout"]["yaxis"]["ticktext"])) == 2
 
 
@@ -165,19 +165,19 @@ def test_of_many_classes_a_case_shows_the_likeliest():
     kinds = np.arange(300) % 30
     table = pd.DataFrame({"a": kinds / 9 + np.random.default_rng(0).normal(size=300), "y": kinds})
     dataset, run = fitted_on(table)
-    bars = case_show(dataset, infer(run), run, {"a": 3.0}).panels[1].figure["data"][0]["x"]
+    bars = case_spec(dataset, infer(run), run, {"a": 3.0}).panels[1].figure["data"][0]["x"]
     shares = run.predict_proba(pd.DataFrame({"a": [3.0]})).iloc[0]
     assert sorted(bars) == pytest.approx(sorted(shares.nlargest(12)))
 
 
 def test_many_powers_and_products_share_a_sentence():
     dataset, run = trained("moons", degree=12)
-    words = coefficients_show(dataset, infer(run), run).panels[0].html
+    words = coefficients_spec(dataset, infer(run), run).panels[0].html
     assert "The 88 powers and products" in words and words.count("<p") < 6
 
 
 def test_a_perfect_fold_is_clear_of_the_edge():
     _, run = trained("pets")
     trial = Trial("", run, cross_validate(run.design, run.settings, 10))
-    low, high = folds_show("", [trial], "accuracy").panels[1].figure["layout"]["xaxis"]["range"]
+    low, high = folds_spec("", [trial], "accuracy").panels[1].figure["layout"]["xaxis"]["range"]
     assert trial.folds.scores["accuracy"].max() == 1 < high - 0.04 * (high - low)

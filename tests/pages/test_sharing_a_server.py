@@ -14,7 +14,7 @@ from streamlit.file_util import get_static_dir
 from logitlab.core import InputError, infer, load_dataset, train
 from logitlab.pages.server import scheduler as turns
 from logitlab.pages.server.quota import FULL
-from logitlab.pages.state.cache import Cache, Pool, Shelf
+from logitlab.pages.state.cache import Cache, CacheScope, Pool
 from logitlab.pages.widgets import progress
 from tests.benchmarks.classroom import csv_file
 from tests.benchmarks.student import Student, play_out
@@ -58,7 +58,7 @@ def test_a_rerun_that_cannot_pause_holds_nobody_up():
 
 
 def test_waiting_for_a_result_gives_the_turn_to_its_maker(no_lapse):
-    shelf, started, wanted = Shelf(Cache(1)), threading.Event(), threading.Event()
+    scope, started, wanted = CacheScope(Cache(1)), threading.Event(), threading.Event()
 
     def make():
         with turns.stepping_aside():
@@ -66,11 +66,11 @@ def test_waiting_for_a_result_gives_the_turn_to_its_maker(no_lapse):
             wanted.wait()
         return "made once"
 
-    threading.Thread(target=turns.taken()(lambda: shelf.get("key", make)), daemon=True).start()
+    threading.Thread(target=turns.taken()(lambda: scope.get("key", make)), daemon=True).start()
     started.wait()
     with turns.taken():
         wanted.set()
-        assert shelf.get("key", lambda: "made twice") == "made once"
+        assert scope.get("key", lambda: "made twice") == "made once"
 
 
 def test_a_pool_shrinks_the_idlest_cache_and_shares_nothing():
@@ -78,7 +78,7 @@ def test_a_pool_shrinks_the_idlest_cache_and_shares_nothing():
     caches = [Cache(4, pool) for _ in range(3)]
     for number, cache in enumerate(caches):
         for key in range(2):
-            made = Shelf(cache).get(key, lambda number=number: np.full(2**17, number))
+            made = CacheScope(cache).get(key, lambda number=number: np.full(2**17, number))
             assert made[0] == number
     assert [cache.bytes // 2**20 for cache in caches] == [0, 2, 2]
 

@@ -18,7 +18,7 @@ from logitlab.pages.player.packing import pack
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.train import context as staging
 from logitlab.pages.train.charts.microscope import worked_rule
-from logitlab.pages.train.charts.training import training_show
+from logitlab.pages.train.charts.training import training_spec
 
 AWKWARD = [
     ("pets", {"learning_rate": 1e6, "l2": 1}),
@@ -60,7 +60,7 @@ def test_every_chart_works_for_every_run(name, changes, microscope):
     options = {"microscope": microscope, "log_epochs": microscope, "log_loss": microscope}
     stage = staging.stage_of(work, work.run(), None, **options)
     for frames in (stage.kept, staging.frames_round(stage.kept, Position(1, 2), by_update=True)):
-        show = training_show(stage, frames)
+        show = training_spec(stage, frames)
         assert pack(show)
     for chart in (panel for panel in show.panels if isinstance(panel, Chart)):
         layout = go.Figure(themed(chart.figure)).layout
@@ -110,7 +110,7 @@ def test_the_microscope_reproduces_the_next_step(solver, name, l1):
 def test_the_microscope_also_gives_the_next_epoch_of_a_stochastic_solver(solver):
     work = workspace_on("pets", solver=solver, learning_rate=0.1, epochs=3)
     stage = staging.stage_of(work, work.run(), None, microscope=True)
-    (panel,) = training_show(stage, stage.kept).only(["microscope"]).panels
+    (panel,) = training_spec(stage, stage.kept).only(["microscope"]).panels
     page = panel.html.frames[1]
     shown = [on_a_calculator(text) for text in re.findall(r"\(epoch 2: (.*?)\)", page)]
     assert shown == pytest.approx(work.run().history.betas[2], rel=1e-4)
@@ -136,7 +136,7 @@ def test_the_microscope_works_a_row_as_a_student_would():
 def show_of(name, **changes):
     work = workspace_on(name, **changes)
     stage = staging.stage_of(work, work.run(), None)
-    return training_show(stage, stage.kept)
+    return training_spec(stage, stage.kept)
 
 
 def test_a_threshold_set_elsewhere_is_named_where_it_applies():

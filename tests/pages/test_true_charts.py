@@ -14,28 +14,28 @@ from logitlab.core.analysis.paths import choose_strength, coefficient_path
 from logitlab.core.analysis.sample import drawn_rows
 from logitlab.core.analysis.thresholds import Costs, is_short_of_optimum, scored
 from logitlab.pages.charts.frames import Frames
-from logitlab.pages.charts.marks import Dots, Label, Line, Moving
+from logitlab.pages.charts.marks import Dots, Label, Line, PerFrame
 from logitlab.pages.charts.ranking import gain_chart
 from logitlab.pages.concepts.charts import scales
 from logitlab.pages.concepts.charts.parts import positions
-from logitlab.pages.evaluate.charts.folds import Trial, folds_show
-from logitlab.pages.evaluate.charts.threshold import Choices, threshold_show
-from logitlab.pages.interpret.charts.case import case_show
-from logitlab.pages.interpret.charts.coefficients import coefficients_show
-from logitlab.pages.interpret.charts.curve import curve_show
+from logitlab.pages.evaluate.charts.folds import Trial, folds_spec
+from logitlab.pages.evaluate.charts.threshold import Choices, threshold_spec
+from logitlab.pages.interpret.charts.case import case_spec
+from logitlab.pages.interpret.charts.coefficients import coefficients_spec
+from logitlab.pages.interpret.charts.curve import curve_spec
 from logitlab.pages.interpret.charts.notices import cure_for
-from logitlab.pages.interpret.charts.paths import Study, adoption, paths_show
+from logitlab.pages.interpret.charts.paths import Study, adoption, paths_spec
 from tests.core.samples import scikit_learn
 from tests.pages.test_judging_charts import explained, fitted_on, trained, words_of
 
 
 def at_the_end(values):
-    return np.asarray(values.frames[-1] if isinstance(values, Moving) else values)
+    return np.asarray(values.frames[-1] if isinstance(values, PerFrame) else values)
 
 
 def threshold_of_both(run):
     parts = {name: scored(run, name) for name in ("test", "train")}
-    return threshold_show("", run, parts, Choices(Costs(), None))
+    return threshold_spec("", run, parts, Choices(Costs(), None))
 
 
 @pytest.mark.parametrize("name", ["pets", "iris", "breast_cancer"])
@@ -61,7 +61,7 @@ def test_cross_validation_counts_at_the_threshold():
     expected = [right[held].mean() for _, held in splits.split(x, y)]
     assert folds.scores["accuracy"].tolist() == pytest.approx(expected)
     words, counts = (
-        words_of(folds_show("", [Trial("", run, folds)], "accuracy")),
+        words_of(folds_spec("", [Trial("", run, folds)], "accuracy")),
         scored(run, "test").counts(0.2),
     )
     assert "above a threshold of 0.2" in words
@@ -82,9 +82,9 @@ def test_interpret_warns_and_offers_the_cure_wherever_evaluate_does(name, change
     assert run.status == status
     for show in (
         threshold_of_both(run),
-        case_show(dataset, inference, run, {}),
-        curve_show(dataset, inference, run, feature),
-        coefficients_show(dataset, inference, run),
+        case_spec(dataset, inference, run, {}),
+        curve_spec(dataset, inference, run, feature),
+        coefficients_spec(dataset, inference, run),
     ):
         assert status in words_of(show) and words_of(show).count(run.diagnosis.cure.label) == 1
 
@@ -95,13 +95,13 @@ def test_an_interval_that_includes_1_is_no_clear_effect_in_either_view():
     assert "of income has no clear effect on the odds of default = Yes" in words
     assert "income multiplies" not in words and words.count("includes 1") == 1
     assert "Your run gives it the other sign" in words
-    assert "Read no direction into “income”:" in words_of(case_show(dataset, infer(run), run, {}))
+    assert "Read no direction into “income”:" in words_of(case_spec(dataset, infer(run), run, {}))
 
 
 def test_no_coefficient_is_called_zero_that_the_run_uses():
     dataset, run = trained("breast_cancer", solver="auto", l1=0.01, l2=0)
     inference = infer(run)
-    words, own = words_of(coefficients_show(dataset, inference, run)), run.coefficients.iloc[:, 0]
+    words, own = words_of(coefficients_spec(dataset, inference, run)), run.coefficients.iloc[:, 0]
     dropped = [term for (_, term), value in inference.table["estimate"].items() if value == 0]
     assert own[dropped].any() and not own[dropped].all()
     for term in dropped:
@@ -138,20 +138,20 @@ def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_col
     inference = infer(run)
     overlap = sm.Logit(y[~is_rare], sm.add_constant(dose[~is_rare])).fit(disp=0)
 
-    show = coefficients_show(dataset, inference, run)
+    show = coefficients_spec(dataset, inference, run)
     words, (forest,) = words_of(show), show.only(["forest"]).panels
     assert f"dose {overlap.params[1]:#.4g} {overlap.bse[1]:#.4g}" in words
     assert "none – – – none –" in words and "has no finite estimate" in words
     assert "undefined" not in words and "nan" not in words
     assert "bars: 95%" in forest.note and "no finite estimate for “sign" in forest.note
 
-    (chart,) = curve_show(dataset, inference, run, "dose").panels
+    (chart,) = curve_spec(dataset, inference, run, "dose").panels
     line, (band,) = chart.figure["data"][-1], chart.marks
     expected = overlap.get_prediction(sm.add_constant(line["x"]))
     assert line["y"] == pytest.approx(expected.predicted, abs=1e-6)
     assert band.y[: len(line["x"])] == pytest.approx(expected.conf_int()[:, 0], abs=1e-6)
     assert (f"sign held at {values[0]};" in chart.note + ";") == (values[0] != "no")
-    assert "no finite estimate" in curve_show(dataset, inference, run, "sign").panels[0].note
+    assert "no finite estimate" in curve_spec(dataset, inference, run, "sign").panels[0].note
 
     cure = cure_for(inference, run)
     assert cure.label == "Leave out “sign”" and cure.label in words
@@ -161,15 +161,15 @@ def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_col
 def test_the_paths_button_offers_the_sliders_strength():
     _, run = trained("chd")
     path = coefficient_path(run.design, run.settings, "l1")
-    show = paths_show("", run, [Study(path, choose_strength(path))])
-    (dial,) = show.dials
-    assert list(map(float, dial.labels)) == dial.values == sorted(set(dial.values))
-    for label, footer in zip(dial.labels, show.footer_html.frames, strict=True):
+    show = paths_spec("", run, [Study(path, choose_strength(path))])
+    (slider,) = show.sliders
+    assert list(map(float, slider.labels)) == slider.values == sorted(set(slider.values))
+    for label, footer in zip(slider.labels, show.footer_html.frames, strict=True):
         assert f">Use L1 = {label}<" in footer
 
 
 def test_the_three_scales_dots_are_at_their_true_values_or_marked_as_off_the_chart():
-    b0, b1, x = positions(scales.DIALS)
+    b0, b1, x = positions(scales.SLIDERS)
     z, charts = b0 + b1 * x, {panel.name: panel for panel in scales.show().panels}
     for name, truth in {"odds": np.exp(z), "log_odds": z, "logit": z}.items():
         (dot,) = (mark for mark in charts[name].marks if isinstance(mark, Dots))

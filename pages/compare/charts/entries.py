@@ -10,7 +10,7 @@ from logitlab.core import Run, Settings
 from logitlab.core.analysis.race import LEAST_GAP, Race, clock, gaps
 from logitlab.core.model.losses import LOSSES
 from logitlab.core.solvers import SOLVERS
-from logitlab.pages.charts.marks import Dash, Moving
+from logitlab.pages.charts.marks import Dash, PerFrame
 from logitlab.pages.charts.markup import number
 from logitlab.pages.charts.theme import RUN_COLORS, shorten
 
@@ -95,7 +95,7 @@ def duration(seconds: float) -> str:
 
 def standings_html(
     race: Race, field: Sequence[Entry], conditions: Sequence[float | None]
-) -> Moving:
+) -> PerFrame:
     """Each racer's counts so far. Its outcome appears when it finishes."""
     is_mixed = any(race.objectives)
     header = [name for name in COLUMNS if is_mixed or name != "Objective"]
@@ -116,7 +116,7 @@ def standings_html(
         )
     opening = f'<div class="standings"><table><thead><tr>{head}</tr></thead><tbody>'
     closing_html = f'</tbody></table><p class="muted">{note}</p></div>'
-    return Moving([opening + "".join(rows) + closing_html for rows in zip(*lanes, strict=True)])
+    return PerFrame([opening + "".join(rows) + closing_html for rows in zip(*lanes, strict=True)])
 
 
 def _rows(entry: Entry, run: Run, frames: list[int], closing: list[str]) -> dict[int, str]:

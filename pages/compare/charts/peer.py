@@ -11,7 +11,7 @@ from logitlab.core.analysis.thresholds import is_short_of_optimum
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.charts.markup import number, percent, stats, table
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.theme import axis, figure, literal, padded, shorten
 
 from .entries import duration
@@ -19,7 +19,7 @@ from .entries import duration
 SHORT_TABLE, MOST_ROWS, MOST_POINTS = 7, 200, 2000
 
 
-def peer_show(run: Run, peer: PeerFit, headline_html: str = "") -> Show:
+def peer_spec(run: Run, peer: PeerFit, headline_html: str = "") -> PlayerSpec:
     ours, theirs = (part.to_numpy().T.ravel() for part in (run.coefficients, peer.coefficients))
     terms, classes = peer.coefficients.index, peer.coefficients.columns
     names = [
@@ -33,7 +33,7 @@ def peer_show(run: Run, peer: PeerFit, headline_html: str = "") -> Show:
     with np.errstate(all="ignore"):
         listed, drawn = _coefficients(names, ours, theirs), _agreement(names, ours, theirs)
     tall: Chart | Text = listed if len(names) > SHORT_TABLE else drawn
-    return Show(
+    return PlayerSpec(
         [_scores(peer), replace(tall, span=(1, 2)), drawn if tall is listed else listed],
         stats_html=stats(differences),
         headline_html=headline_html,

@@ -15,8 +15,8 @@ from logitlab.core.model.losses import logit
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.frontier import NOTES, plane_field, plane_figure
 from logitlab.pages.charts.landscape import terrain_chart
-from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Moving
-from logitlab.pages.charts.spec import Chart, Show, Timeline
+from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame
+from logitlab.pages.charts.spec import Chart, PlayerSpec, Timeline
 from logitlab.pages.charts.theme import axis, class_keys, figure
 
 from .entries import Entry, duration, standings_html
@@ -26,7 +26,7 @@ STRAIGHT_GRID = 24
 HEADROOM = 300  # a diverging run is followed up to this many times its starting distance
 
 
-def race_show(
+def race_spec(
     race: Race,
     field: Sequence[Entry],
     conditions: Sequence[float | None],
@@ -34,11 +34,11 @@ def race_show(
     sample: Sample,
     units: Mapping[str, str],
     headline_html: str = "",
-) -> Show:
+) -> PlayerSpec:
     # A diverging run's numbers may overflow; the charts leave such values out.
     with np.errstate(all="ignore"):
         paths = race.paths
-        return Show(
+        return PlayerSpec(
             [
                 _distance_chart(race, field),
                 _landscape_chart(race, field, paths),
@@ -69,9 +69,9 @@ def _timeline(race: Race) -> Timeline:
 
 
 def _trail(entry: Entry, x: Floats, y: Floats, reached: Ints) -> list[Mark]:
-    tip = Moving(x[reached]), Moving(y[reached])
+    tip = PerFrame(x[reached]), PerFrame(y[reached])
     return [
-        Line(x, y, entry.color, entry.width, entry.dash, upto=Moving(reached + 1)),
+        Line(x, y, entry.color, entry.width, entry.dash, upto=PerFrame(reached + 1)),
         Dots(*tip, entry.color, size=11, pinned=True),
         Label(*tip, str(entry.number), entry.color, shift=(0.45, 0.7)),
     ]
@@ -109,7 +109,7 @@ def _landscape_chart(race: Race, field: Sequence[Entry], paths: Sequence[Floats]
     marks: list[Mark] = []
     for entry, path, reached in zip(field, paths, race.reached, strict=True):
         x, y = land.places(path).T
-        halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=Moving(reached + 1)))
+        halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=PerFrame(reached + 1)))
         marks += [Dots(x[0], y[0], entry.color, size=7, hollow=True), *_trail(entry, x, y, reached)]
     chart = terrain_chart(first.problem, land, halos + marks)
     if all(run.problem is first.problem for run in race.runs):

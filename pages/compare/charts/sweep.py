@@ -11,7 +11,7 @@ from logitlab.core.training.cures import Cure, is_badly_scaled
 from logitlab.pages.charts.loss import loss_span
 from logitlab.pages.charts.marks import Dash, Dots, Label, Line, Mark, Rule
 from logitlab.pages.charts.markup import button, number
-from logitlab.pages.charts.spec import Chart, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
 
 from .race import gap_axis
@@ -35,7 +35,7 @@ def best_rate(found: Sweep) -> Cure:
     return Cure(f"Use rate {settings.learning_rate:g}", changes)
 
 
-def sweep_show(found: Sweep, headline_html: str = "") -> Show:
+def sweep_spec(found: Sweep, headline_html: str = "") -> PlayerSpec:
     verdicts = [verdict for verdict in VERDICTS if verdict in found.verdicts]
     best = found.runs[found.best]
     outcome = f"ends within {number(found.final_gaps[found.best], 2)} of the lowest loss"
@@ -49,7 +49,7 @@ def sweep_show(found: Sweep, headline_html: str = "") -> Show:
         footer += " The features' scales are too uneven." * is_badly_scaled(best.problem)
     if any(run.history.ending == "time" for run in found.runs):
         footer += " The time limit cut some runs short."
-    return Show(
+    return PlayerSpec(
         [_rates_chart(found, len(verdicts)), *(_curves_chart(found, each) for each in verdicts)],
         headline_html=headline_html,
         footer_html=f"{footer}</span>{button(best_rate(found).label, 'cure')}",

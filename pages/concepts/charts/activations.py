@@ -3,16 +3,16 @@
 import numpy as np
 
 from logitlab.core.analysis.concepts import activations
-from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, Moving, Rule
+from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import stats
-from logitlab.pages.charts.spec import Chart, Dial, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
 
 from .parts import about, even_dial, fixed, positions, written
 
 STEEPNESS = (0.25, 0.35, 0.5, 0.7, 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)
-DIALS = (
-    Dial("steepness", "Steepness k", STEEPNESS, [f"{k:g}" for k in STEEPNESS], 1),
+SLIDERS = (
+    Slider("steepness", "Steepness k", STEEPNESS, [f"{k:g}" for k in STEEPNESS], 1),
     even_dial("score", "Score z", (-4, 4), 0.1, 0.5),
 )
 REACH = 4.2
@@ -23,8 +23,8 @@ STYLES: dict[str, tuple[str, Dash]] = {
 }
 
 
-def show() -> Show:
-    k, z = positions(DIALS)
+def show() -> PlayerSpec:
+    k, z = positions(SLIDERS)
     now = activations(z, k)
     # Dense round zero, where a steep curve bends.
     across = np.linspace(-1, 1, 100)
@@ -32,13 +32,13 @@ def show() -> Show:
     curves = activations(zs, np.array(STEEPNESS)[:, None])
 
     def marks(part: str) -> list[Mark]:
-        drawn: list[Mark] = [Rule(Moving(z), None, "@muted", 1, "dot")]
+        drawn: list[Mark] = [Rule(PerFrame(z), None, "@muted", 1, "dot")]
         for name, (color, dash) in STYLES.items():
             heights = getattr(curves[name], part)
             if heights.ndim > 1:
-                heights = Moving(heights.repeat(len(DIALS[1].values), 0), rough=True)
+                heights = PerFrame(heights.repeat(len(SLIDERS[1].values), 0), rough=True)
             drawn.append(Line(zs, heights, color, 3, dash))
-            drawn.append(Dots(Moving(z), Moving(getattr(now[name], part)), color, size=13))
+            drawn.append(Dots(PerFrame(z), PerFrame(getattr(now[name], part)), color, size=13))
         return drawn
 
     z_axis = axis("score z", (-REACH, REACH))
@@ -75,4 +75,6 @@ def show() -> Show:
         return stats({"Sigmoid": fixed(sigmoid, 3), "Step": fixed(step, 0), "Tanh": fixed(tanh, 3)})
 
     values = (curve.value for curve in now.values())
-    return Show([outputs, slopes, text], dials=DIALS, stats_html=written(readings, *values))
+    return PlayerSpec(
+        [outputs, slopes, text], sliders=SLIDERS, stats_html=written(readings, *values)
+    )

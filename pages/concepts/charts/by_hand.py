@@ -7,14 +7,14 @@ import numpy as np
 from logitlab.core.analysis.concepts import HandFit, Pets, curve_through, midpoint_of
 from logitlab.core.arrays import Floats
 from logitlab.core.training.stepping import Position
-from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Moving, Numbers
+from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Numbers, PerFrame
 from logitlab.pages.charts.markup import button, linear_sum, number, stats
-from logitlab.pages.charts.spec import Chart, Key, Show, Timeline
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Timeline
 from logitlab.pages.charts.theme import axis, class_color, class_keys, class_shape, figure
 
 from .parts import about, even_dial, positions, written
 
-DIALS = (
+SLIDERS = (
     even_dial("midpoint", "Even chance at", (4.5, 7.5), 0.1, 5, " kg"),
     even_dial("slope", "Slope β₁", (0.25, 5), 0.25, 1.5),
 )
@@ -23,18 +23,18 @@ HIGHEST_LOSS = 6.0
 GOLD = "#e0a400"
 
 
-def show() -> Show:
+def show() -> PlayerSpec:
     pets = Pets.load()
     best = number(float(pets.judge(pets.best).mean_loss))
     invitation = f"<span>The lowest possible cross-entropy is {best}. How near can you get?</span>"
     return replace(
-        _show(pets, curve_through(*positions(DIALS)), by_hand=True),
-        dials=DIALS,
+        _show(pets, curve_through(*positions(SLIDERS)), by_hand=True),
+        sliders=SLIDERS,
         footer_html=button("Let the solver finish", "finish") + invitation,
     )
 
 
-def finishing_show(midpoint: float, slope: float) -> Show:
+def finishing_spec(midpoint: float, slope: float) -> PlayerSpec:
     pets = Pets.load()
     run = pets.finish(curve_through(midpoint, slope))
     betas = run.design.encoder.in_data_units(run.history.betas)
@@ -49,7 +49,7 @@ def finishing_show(midpoint: float, slope: float) -> Show:
     )
 
 
-def _show(pets: Pets, betas: Floats, by_hand: bool) -> Show:
+def _show(pets: Pets, betas: Floats, by_hand: bool) -> PlayerSpec:
     fit = pets.judge(betas)
     text = about(
         "Likelihood",
@@ -71,7 +71,7 @@ def _show(pets: Pets, betas: Floats, by_hand: bool) -> Show:
         _map_chart(pets, betas, by_hand),
         replace(_costs_chart(pets, fit), steers=steers),
     ]
-    return Show(
+    return PlayerSpec(
         [*panels, text],
         stats_html=written(readings, fit.likelihood, fit.mean_loss),
         headline_html=written(equation, *betas.T),
@@ -82,7 +82,7 @@ def _show(pets: Pets, betas: Floats, by_hand: bool) -> Show:
 def _animals(pets: Pets, heights: Floats, sizes: Floats) -> list[Mark]:
     def part(values: Floats, label: int) -> Numbers:
         chosen = values[..., pets.labels == label]
-        return Moving(chosen, rough=True) if chosen.ndim > 1 else chosen
+        return PerFrame(chosen, rough=True) if chosen.ndim > 1 else chosen
 
     return [
         Dots(
@@ -105,7 +105,7 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
         help="Dogs sit at 1 and cats at 0. The larger an animal is drawn, the more it costs.",
         figure=figure(axis("weight (kg)", WEIGHTS), axis("P(dog)", (-0.2, 1.24), dtick=0.5)),
         marks=[
-            Line(xs, Moving(pets.probability(betas, xs).round(3), rough=True), width=3),
+            Line(xs, PerFrame(pets.probability(betas, xs).round(3), rough=True), width=3),
             *_animals(pets, pets.labels * 1.0, sizes),
         ],
     )
@@ -113,7 +113,7 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
 
 def _costs_chart(pets: Pets, fit: HandFit) -> Chart:
     species, weights, worst = pets.species, pets.weights, fit.losses.max(axis=-1)
-    place = Moving(weights[fit.costliest]), Moving(np.minimum(worst, HIGHEST_LOSS))
+    place = PerFrame(weights[fit.costliest]), PerFrame(np.minimum(worst, HIGHEST_LOSS))
 
     def costliest(row: int, loss: float) -> str:
         return f"{species[row]}, {weights[row]:.1f} kg: {number(loss)}"
@@ -139,18 +139,18 @@ def _map_chart(pets: Pets, betas: Floats, by_hand: bool) -> Chart:
     midpoints, slopes = midpoint_of(betas), betas[:, 1]
     marks: list[Mark] = [Dots(float(midpoint_of(pets.best)), pets.best[1], GOLD, "star", 14)]
     if not by_hand:
-        marks.append(Line(midpoints, slopes, width=2, upto=Moving(np.arange(len(betas)) + 1)))
+        marks.append(Line(midpoints, slopes, width=2, upto=PerFrame(np.arange(len(betas)) + 1)))
     return Chart(
         name="landscape",
         title="Loss landscape",
         help="The cross-entropy of every curve: deeper colour is lower. While you fit by hand, "
-        "drag here to move both dials at once.",
+        "drag here to move both sliders at once.",
         figure=figure(
             axis("even chance at (kg)", MIDPOINTS, showgrid=False),
             axis("slope β₁", SLOPES, showgrid=False),
         ),
         terrain=np.sqrt((losses - losses.min()) / np.ptp(losses)).astype(np.float32),
-        marks=[*marks, Dots(Moving(midpoints), Moving(slopes), size=12, pinned=True)],
+        marks=[*marks, Dots(PerFrame(midpoints), PerFrame(slopes), size=12, pinned=True)],
         keys=[Key("this curve", shape="circle"), Key("optimum", GOLD, shape="star")],
         steers=("midpoint", "slope") if by_hand else None,
     )

@@ -5,24 +5,24 @@ from typing import Literal
 import numpy as np
 
 from logitlab.core.analysis.concepts import HeartFits, heart_fits
-from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Moving, Rule
+from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import linear_sum, percent, stats, table
-from logitlab.pages.charts.spec import Chart, Dial, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider, Text
 from logitlab.pages.charts.theme import RUN_COLORS, axis, class_keys, class_points, figure
 
 from .parts import about, even_dial, positions, written
 
-DIALS = (
+SLIDERS = (
     even_dial("age", "Age", (10, 80), 1, 20),
-    Dial("layers", "Show", (1, 2, 3), ("the line", "and the groups", "and the sigmoid"), 3),
+    Slider("layers", "Show", (1, 2, 3), ("the line", "and the groups", "and the sigmoid"), 3),
 )
 LINE, SIGMOID = RUN_COLORS[2], RUN_COLORS[0]
 AGES = (8, 82)
 
 
-def show() -> Show:
+def show() -> PlayerSpec:
     fits = heart_fits()
-    age, layers = positions(DIALS)
+    age, layers = positions(SLIDERS)
     by_line = fits.line_risk(age)
     by_sigmoid = np.where(layers > 2, fits.sigmoid_risk(age), np.nan)
     xs = np.linspace(*AGES, 120)
@@ -34,13 +34,13 @@ def show() -> Show:
         *impossible,
         Label(AGES[1], -0.2, "impossible: below 0", LINE, "end", (-0.6, 0)),
         Label(AGES[0], 1.2, "impossible: above 1", LINE, shift=(0.6, 0)),
-        Rule(Moving(age), None, "@muted", 1, "dot"),
+        Rule(PerFrame(age), None, "@muted", 1, "dot"),
         Line(xs, fits.line_risk(xs), LINE, dash="dash"),
-        Line(xs, fits.sigmoid_risk(xs), SIGMOID, 3, upto=Moving((layers > 2) * len(xs))),
-        Dots(fits.group_ages, fits.group_shares, "@ink", "diamond", 12, shown=Moving(layers > 1)),
+        Line(xs, fits.sigmoid_risk(xs), SIGMOID, 3, upto=PerFrame((layers > 2) * len(xs))),
+        Dots(fits.group_ages, fits.group_shares, "@ink", "diamond", 12, shown=PerFrame(layers > 1)),
     ]
     for risk, color, side in ((by_line, LINE, -1), (by_sigmoid, SIGMOID, 1)):
-        place = Moving(age), Moving(risk)
+        place = PerFrame(age), PerFrame(risk)
         anchor: Literal["start", "end"] = "end" if side > 0 else "start"
         label = Label(*place, written(_risk, risk), color, anchor, (-0.6 * side, 0.9 * side))
         marks += [Dots(*place, color, size=13), label]
@@ -81,7 +81,7 @@ def show() -> Show:
         return stats({"Risk by the line": _risk(line), "By the sigmoid": _risk(sigmoid)})
 
     stats_html = written(readings, by_line, by_sigmoid)
-    return Show([chart, text, _groups(fits)], dials=DIALS, stats_html=stats_html)
+    return PlayerSpec([chart, text, _groups(fits)], sliders=SLIDERS, stats_html=stats_html)
 
 
 def _groups(fits: HeartFits) -> Text:

@@ -5,14 +5,14 @@ import numpy as np
 from logitlab.core.analysis.concepts import positive_row_loss, rises_above_chord, three_scales
 from logitlab.core.arrays import Floats
 from logitlab.core.model.losses import LOSSES
-from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, Moving
+from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.markup import number, stats
-from logitlab.pages.charts.spec import Chart, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
 
 from .parts import about, even_dial, fixed, positions, written
 
-DIALS = (
+SLIDERS = (
     even_dial("z", "A dog's score z", (-6, 6), 0.2, -5),
     even_dial("chord", "Chord to", (-6, 6), 0.5, 2),
 )
@@ -24,8 +24,8 @@ STYLES: dict[str, tuple[str, Dash]] = {
 }
 
 
-def show() -> Show:
-    z, other = positions(DIALS)
+def show() -> PlayerSpec:
+    z, other = positions(SLIDERS)
     text = about(
         "Why only one is convex",
         [
@@ -43,9 +43,9 @@ def show() -> Show:
         return stats({"P(dog)": fixed(p, 3)} | dict(zip(names, map(number, pushes), strict=True)))
 
     pushes = {name: -positive_row_loss(name, z).slope for name in STYLES}
-    return Show(
+    return PlayerSpec(
         [*(_loss_chart(name, z, other) for name in STYLES), _push_chart(z, pushes), text],
-        dials=DIALS,
+        sliders=SLIDERS,
         stats_html=written(readings, three_scales(z).probability, *pushes.values()),
     )
 
@@ -65,9 +65,9 @@ def _loss_chart(name: str, z: Floats, other: Floats) -> Chart:
         figure=figure(SCORE_AXIS, axis("loss", (-0.06 * curve[0], 1.08 * curve[0]))),
         marks=[
             Line(SCORES, curve, color, 3, dash),
-            Line(Moving(ends), Moving(heights), width=1.5),
-            Dots(Moving(other), Moving(heights[:, 1]), hollow=True),
-            Dots(Moving(z), Moving(heights[:, 0]), color, size=13),
+            Line(PerFrame(ends), PerFrame(heights), width=1.5),
+            Dots(PerFrame(other), PerFrame(heights[:, 1]), hollow=True),
+            Dots(PerFrame(z), PerFrame(heights[:, 0]), color, size=13),
         ],
         keys=[Key("chord")],
         note=written(verdict, rises_above_chord(name, z, other) > 1e-9),
@@ -79,7 +79,7 @@ def _push_chart(z: Floats, pushes: dict[str, Floats]) -> Chart:
     marks: list[Mark] = []
     for name, (color, dash) in STYLES.items():
         marks.append(Line(SCORES, -positive_row_loss(name, SCORES).slope, color, 3, dash))
-        marks.append(Dots(Moving(z), Moving(pushes[name]), color, size=13))
+        marks.append(Dots(PerFrame(z), PerFrame(pushes[name]), color, size=13))
     return Chart(
         name="push",
         title="The push towards dog",

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from logitlab.core.arrays import Floats
-from logitlab.pages.charts.marks import Moving
-from logitlab.pages.charts.spec import Dial, Text
+from logitlab.pages.charts.marks import PerFrame
+from logitlab.pages.charts.spec import Slider, Text
 
 
 def fixed(value: float, decimals: int = 2) -> str:
@@ -16,23 +16,23 @@ def fixed(value: float, decimals: int = 2) -> str:
 
 def even_dial(
     name: str, label: str, span: tuple[float, float], step: float, start: float, unit: str = ""
-) -> Dial:
+) -> Slider:
     values = np.arange(span[0], span[1] + step / 2, step).round(6).tolist()
     decimals = len(f"{step:g}".partition(".")[2])
-    return Dial(name, label, values, [fixed(value, decimals) + unit for value in values], start)
+    return Slider(name, label, values, [fixed(value, decimals) + unit for value in values], start)
 
 
-def positions(dials: Sequence[Dial]) -> list[Floats]:
-    """Each dial's value in every frame."""
-    grids = np.meshgrid(*(np.array(dial.values, float) for dial in dials), indexing="ij")
+def positions(sliders: Sequence[Slider]) -> list[Floats]:
+    """Each slider's value in every frame."""
+    grids = np.meshgrid(*(np.array(slider.values, float) for slider in sliders), indexing="ij")
     return [grid.ravel() for grid in grids]
 
 
-def written(write: Callable[..., str], *columns: np.ndarray) -> Moving:
+def written(write: Callable[..., str], *columns: np.ndarray) -> PerFrame:
     """A string for each frame. Frames with the same values share the work."""
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     texts = {row: write(*row) for row in set(rows)}
-    return Moving([texts[row] for row in rows])
+    return PerFrame([texts[row] for row in rows])
 
 
 def about(title: str, formulas: Sequence[str], sentences: str) -> Text:

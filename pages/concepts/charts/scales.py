@@ -4,19 +4,19 @@ import numpy as np
 
 from logitlab.core.analysis.concepts import three_scales
 from logitlab.core.arrays import Floats
-from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Moving, Rule
+from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import number, stats
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.theme import axis, figure
 
 from .parts import about, even_dial, fixed, positions, written
 
-DIALS = (
+SLIDERS = (
     even_dial("b0", "Intercept β₀", (-3, 3), 0.5, 0),
     even_dial("b1", "Slope β₁", (-2, 2), 0.25, 1),
     even_dial("x", "x", (-3, 3), 0.25, 1),
 )
-# The axes of z hold every score that the dials can give. The odds can reach thousands.
+# The axes of z hold every score that the sliders can give. The odds can reach thousands.
 WIDTH, REACH, MAX_ODDS = 3.2, 9.6, 22
 # Title, axis and its range, the height of an even chance, and help.
 SCALES = {
@@ -38,20 +38,20 @@ SCALES = {
 }
 
 
-def show() -> Show:
-    b0, b1, x = positions(DIALS)
+def show() -> PlayerSpec:
+    b0, b1, x = positions(SLIDERS)
     now = three_scales(b0 + b1 * x)
-    intercepts, slopes = positions(DIALS[:2])
+    intercepts, slopes = positions(SLIDERS[:2])
     xs = np.linspace(-WIDTH, WIDTH, 41)
     curves = three_scales(intercepts[:, None] + slopes[:, None] * xs)._asdict()
     charts = []
     for name, (title, quantity, span, even, help) in SCALES.items():
         # A straight line needs only its ends, and odds far above the chart need no digits.
         kept = [0, -1] if name == "log_odds" else slice(None)
-        curve = np.minimum(curves[name][:, kept], 3 * MAX_ODDS).repeat(len(DIALS[2].values), 0)
+        curve = np.minimum(curves[name][:, kept], 3 * MAX_ODDS).repeat(len(SLIDERS[2].values), 0)
         marks: list[Mark] = [
             Rule(None, even, "@muted", 1, "dot"),
-            Line(xs[kept], Moving(curve, rough=True), width=3),
+            Line(xs[kept], PerFrame(curve, rough=True), width=3),
             *(_odds_marks(x, now.odds) if name == "odds" else [_dot(x, getattr(now, name))]),
         ]
         charts.append(
@@ -78,11 +78,11 @@ def show() -> Show:
         return stats({"Probability": fixed(p, 3), "Odds": number(odds), "Log-odds": fixed(z, 3)})
 
     panels: list[Chart | Text] = [*charts, *_there_and_back(now.log_odds), text]
-    return Show(panels, dials=DIALS, stats_html=written(readings, *now))
+    return PlayerSpec(panels, sliders=SLIDERS, stats_html=written(readings, *now))
 
 
 def _dot(x: Floats, y: Floats, hollow: bool = False) -> Dots:
-    return Dots(Moving(x), Moving(y), "@accent", size=13, hollow=hollow)
+    return Dots(PerFrame(x), PerFrame(y), "@accent", size=13, hollow=hollow)
 
 
 def _odds_marks(x: Floats, odds: Floats) -> list[Mark]:
@@ -90,7 +90,7 @@ def _odds_marks(x: Floats, odds: Floats) -> list[Mark]:
     is_above = odds > MAX_ODDS
     arrow = written(lambda value: f"↑ {number(value)}" if value > MAX_ODDS else "", odds)
     # Kept clear of the sides, which would cut the label.
-    across = Moving(x.clip(-0.85 * WIDTH, 0.85 * WIDTH))
+    across = PerFrame(x.clip(-0.85 * WIDTH, 0.85 * WIDTH))
     return [
         Label(across, MAX_ODDS, arrow, "@accent", "middle", (0, -0.8)),
         _dot(x, np.where(is_above, np.nan, odds)),

@@ -10,21 +10,21 @@ from logitlab.core.analysis.plane import feature_plane
 from logitlab.core.analysis.sample import drawn_rows
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frontier import plane_figure
-from logitlab.pages.charts.marks import Dots, Field, Label, Line, Mark, Moving
-from logitlab.pages.charts.spec import Chart, Key, Show
+from logitlab.pages.charts.marks import Dots, Field, Label, Line, Mark, PerFrame
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.theme import axis, class_color, class_keys, figure
 
 from .parts import about, even_dial, fixed, positions, written
 
-DIALS = (
+SLIDERS = (
     even_dial("bill", "Bill length", (32, 60), 0.5, 44.5, " mm"),
     even_dial("flipper", "Flipper length", (172, 232), 2, 204, " mm"),
 )
 
 
-def show() -> Show:
+def show() -> PlayerSpec:
     run = penguin_run()
-    bill, flipper = positions(DIALS)
+    bill, flipper = positions(SLIDERS)
     scores, probabilities = probe(run, bill, flipper)
     names = run.design.class_names
     text = about(
@@ -39,9 +39,9 @@ def show() -> Show:
         parts = (f"{escape(name)} <b>{fixed(z)}</b>" for name, z in zip(names, row, strict=True))
         return f'<div class="equation">Scores z at the probe: {", ".join(parts)}</div>'
 
-    return Show(
+    return PlayerSpec(
         [_regions_chart(run, bill, flipper), _shares_chart(names, probabilities), text],
-        dials=DIALS,
+        sliders=SLIDERS,
         headline_html=written(listed, *scores),
     )
 
@@ -50,11 +50,11 @@ def _regions_chart(run: Run, bill: Floats, flipper: Floats) -> Chart:
     design, sample = run.design, drawn_rows(run.design)
     plane = feature_plane(design, sample, 1, *PENGUIN_FEATURES, run.settings.target)
     still = plane_figure(plane, sample, design, {})
-    for side, dial in zip(("xaxis", "yaxis"), DIALS, strict=True):
-        still["layout"][side]["title"]["text"] = f"{dial.label.lower()} (mm)"
+    for side, slider in zip(("xaxis", "yaxis"), SLIDERS, strict=True):
+        still["layout"][side]["title"]["text"] = f"{slider.label.lower()} (mm)"
     colors = [class_color(index) for index in range(len(design.classes))]
     nodes = plane.node_scores(run.objective, run.beta).ravel()
-    place = Moving(bill), Moving(flipper)
+    place = PerFrame(bill), PerFrame(flipper)
     return Chart(
         name="regions",
         title="Three species of penguin",
@@ -76,10 +76,10 @@ def _shares_chart(names: list[str], probabilities: Floats) -> Chart:
     marks: list[Mark] = []
     for place, p in enumerate(probabilities):
         sides = place + 0.32 * np.array([-1, -1, 1, 1])
-        heights = Moving(np.outer(p, [0, 1, 1, 0]), rough=True)
+        heights = PerFrame(np.outer(p, [0, 1, 1, 0]), rough=True)
         marks.append(Line(sides, heights, class_color(place), fill=True))
         reading = written("{:.3f}".format, p)
-        marks.append(Label(place, Moving(p), reading, anchor="middle", shift=(0, 0.8)))
+        marks.append(Label(place, PerFrame(p), reading, anchor="middle", shift=(0, 0.8)))
 
     def total(*shares: float) -> str:
         return " + ".join(f"{share:.3f}" for share in shares) + f" = {sum(shares):g}"

@@ -9,7 +9,7 @@ import numpy as np
 from logitlab.core.analysis.correlation import MOST_TERMS, Correlation
 from logitlab.pages.charts.marks import Cells
 from logitlab.pages.charts.markup import number, percent
-from logitlab.pages.charts.spec import Chart, Show
+from logitlab.pages.charts.spec import Chart, PlayerSpec
 from logitlab.pages.charts.theme import (
     axis,
     class_keys,
@@ -30,23 +30,23 @@ SCALE = [
 ]
 
 
-def matrix_show(found: Correlation, table_rows: int) -> Show:
+def matrix_spec(found: Correlation, table_rows: int) -> PlayerSpec:
     pairs = [
         f"{escape(shorten(first, 24))} and {escape(shorten(second, 24))} <b>{_r(value, 3)}</b>"
         for first, second, value in found.closest_pairs(3)
     ]
     footer = f'<span><span class="muted">Most alike:</span> {" · ".join(pairs)}</span>'
-    return Show([_matrix_chart(found, table_rows)], footer_html=footer)
+    return PlayerSpec([_matrix_chart(found, table_rows)], footer_html=footer)
 
 
-def components_show(found: Correlation, classes: Sequence[str], table_rows: int) -> Show:
+def components_spec(found: Correlation, classes: Sequence[str], table_rows: int) -> PlayerSpec:
     shares = found.eigenvalues / len(found.names)
     needed = int(np.searchsorted(np.cumsum(shares), 0.95 - 1e-12)) + 1
     summary = (
         f"The first two components hold <b>{percent(shares[:2].sum())}</b> of the variance. "
         f"It takes <b>{needed}</b> of the {len(shares)} to hold 95%."
     )
-    return Show(
+    return PlayerSpec(
         [_eigenvalue_chart(found, table_rows), _component_chart(found, classes)],
         footer_html=f"<span>{summary}</span>",
     )

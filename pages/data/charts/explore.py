@@ -9,7 +9,7 @@ from logitlab.core.analysis.explore import Histogram, Scatter, TableProfile
 from logitlab.pages.charts.frames import with_unit
 from logitlab.pages.charts.frontier import plane_axis
 from logitlab.pages.charts.markup import percent, table
-from logitlab.pages.charts.spec import Chart, Show, Text
+from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
 from logitlab.pages.charts.theme import (
     axis,
     class_color,
@@ -80,7 +80,7 @@ def columns_panel(profile: TableProfile, gaps: Mapping[str, int], used: Sequence
     )
 
 
-def pair_show(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -> Show:
+def pair_spec(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -> PlayerSpec:
     notes = [f"A sample of {len(pair.labels):,} of {pair.total:,} rows"]
     notes = notes if len(pair.labels) < pair.total else []
     if pair.x.levels or pair.y.levels:
@@ -98,10 +98,12 @@ def pair_show(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -
         keys=class_keys(classes),
         note=". ".join(notes),
     )
-    return Show([chart])
+    return PlayerSpec([chart])
 
 
-def shares_show(histogram: Histogram, profile: TableProfile, units: Mapping[str, str]) -> Show:
+def shares_spec(
+    histogram: Histogram, profile: TableProfile, units: Mapping[str, str]
+) -> PlayerSpec:
     classes = profile.classes
     shares, lows, highs = histogram.shares()
     middles, sizes = histogram.middles, histogram.counts.sum(axis=0)
@@ -132,7 +134,7 @@ def shares_show(histogram: Histogram, profile: TableProfile, units: Mapping[str,
         if len(classes) != 2 or label == 1:
             points.append(trace | (interval if len(classes) <= 2 else {}))
     whose = f"rows with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
-    return Show(
+    return PlayerSpec(
         [
             Chart(
                 name="shares",

@@ -8,14 +8,14 @@ from logitlab.core.data.sketch import BASES, Sketch
 from logitlab.pages.charts.frontier import WRONG, plane_axis
 from logitlab.pages.charts.marks import Dots, Field, Mark
 from logitlab.pages.charts.markup import button, number
-from logitlab.pages.charts.spec import Chart, Show
+from logitlab.pages.charts.spec import Chart, PlayerSpec
 from logitlab.pages.charts.theme import class_color, class_shape, dot_size, figure
 
 GLYPHS = {"circle": "●", "triangle-up": "▲", "square": "■", "diamond": "◆"}
 HOW = "Click to add a point. Click a point to remove it, or drag it elsewhere."
 
 
-def sketch_show(sketch: Sketch, fit: SketchFit | str, pen: int, can_undo: bool) -> Show:
+def sketch_spec(sketch: Sketch, fit: SketchFit | str, pen: int, can_undo: bool) -> PlayerSpec:
     """`fit` may be a sentence that says why there is none."""
     x, y, labels = sketch.columns()
     size = dot_size(len(labels)) + 2
@@ -49,7 +49,9 @@ def sketch_show(sketch: Sketch, fit: SketchFit | str, pen: int, can_undo: bool) 
         action="point",
         handles=(x, y),
     )
-    return Show([chart], headline_html=_tools(sketch, pen, can_undo), footer_html=_footer(verdict))
+    return PlayerSpec(
+        [chart], headline_html=_tools(sketch, pen, can_undo), footer_html=_footer(verdict)
+    )
 
 
 def _tools(sketch: Sketch, pen: int, can_undo: bool) -> str:

@@ -10,7 +10,7 @@ from logitlab.core.data.labels import counted
 from logitlab.pages.charts.frames import PART_STYLES
 from logitlab.pages.charts.markup import number, percent, table
 from logitlab.pages.charts.ranking import CHANCE
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import PART_WORDS, judged_html, outcome_html, positive_name
 from logitlab.pages.charts.theme import figure, share_axis
 
@@ -19,7 +19,9 @@ from .distribution import distribution_chart
 SCORES = ("Log loss", "… of the baseline", "Brier score", "… of the baseline")
 
 
-def calibration_show(title: str, run: Run, parts: Mapping[str, Scored], equal_rows: bool) -> Show:
+def calibration_spec(
+    title: str, run: Run, parts: Mapping[str, Scored], equal_rows: bool
+) -> PlayerSpec:
     positive = positive_name(run)
     traces = [
         _trace(calibration(part, equal_rows), PART_STYLES[name][0]) for name, part in parts.items()
@@ -42,7 +44,7 @@ def calibration_show(title: str, run: Run, parts: Mapping[str, Scored], equal_ro
         ],
         span=(1, 2),
     )
-    return Show(
+    return PlayerSpec(
         [curve, _scores_panel(run, list(parts)), distribution_chart(run, parts, None)],
         headline_html=judged_html(title, run, list(parts)),
         footer_html=outcome_html(run),

@@ -10,7 +10,7 @@ from logitlab.core.analysis.thresholds import baseline_accuracy
 from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.markup import percent, stats, table
 from logitlab.pages.charts.ranking import CHANCE, ROC_HELP
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import PART_WORDS, judged_html, outcome_html
 from logitlab.pages.charts.theme import class_color, figure, share_axis, shorten
 
@@ -19,7 +19,9 @@ from .confusion import CLICK_HELP, matrix_html
 MAX_KEYS = 10
 
 
-def classes_show(title: str, run: Run, reports: Mapping[str, ClassReport], shares: bool) -> Show:
+def classes_spec(
+    title: str, run: Run, reports: Mapping[str, ClassReport], shares: bool
+) -> PlayerSpec:
     names, panels, figures = run.design.class_names, [], {}
     for place, (part, report) in enumerate(reports.items()):
         panels += _panels(report, names, shares, part, f"_{part}" if place else "")
@@ -27,7 +29,7 @@ def classes_show(title: str, run: Run, reports: Mapping[str, ClassReport], share
         if not place:
             figures["Always the commonest class"] = percent(baseline_accuracy(run, part))
     fits = len(names) <= 4 and len(reports) == 1
-    return Show(
+    return PlayerSpec(
         panels,
         stats_html=stats(figures),
         headline_html=judged_html(title, run, list(reports), "each row gets its likeliest class"),

@@ -7,7 +7,7 @@ from logitlab.core import Run
 from logitlab.core.analysis.thresholds import Costs, Counts, share
 from logitlab.core.arrays import Ints
 from logitlab.core.link import write_number
-from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.markup import button, percent
 from logitlab.pages.charts.spec import Text
 from logitlab.pages.charts.theme import shorten
@@ -40,7 +40,7 @@ def confusion_panel(
         help=f"The true class is down the side, the model's call along the top. {CLICK_HELP} "
         "The best threshold is the one that costs the training rows least: the test rows have no "
         "say in it.",
-        html=Moving(
+        html=PerFrame(
             [
                 f'<div class="confusion"><div class="cells"><span></span>'
                 f"<span>called {positive}</span><span>called {negative}</span>"

@@ -11,7 +11,7 @@ from logitlab.core.analysis.thresholds import Scored
 from logitlab.core.arrays import Floats
 from logitlab.core.data.labels import counted
 from logitlab.pages.charts.frames import class_titles
-from logitlab.pages.charts.marks import Line, Mark, Moving, Rule
+from logitlab.pages.charts.marks import Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.subject import positive_name
 from logitlab.pages.charts.theme import axis, class_color, figure, shorten
@@ -55,8 +55,8 @@ def distribution_chart(run: Run, parts: Mapping[str, Scored], thresholds: Floats
     if thresholds is not None:
         cuts = thresholds if is_soft else 0 * thresholds
         corners = np.stack([cuts, cuts, *[np.full_like(cuts, edges[-1])] * 2], axis=1)
-        marks.append(Line(Moving(corners), [-2, 2, 2, -2], colors[1], opacity=0.1, fill=True))
-        marks.append(Rule(x=Moving(cuts), width=3))
+        marks.append(Line(PerFrame(corners), [-2, 2, 2, -2], colors[1], opacity=0.1, fill=True))
+        marks.append(Rule(x=PerFrame(cuts), width=3))
     ticks = [sign * share**0.5 for sign in (-1, 1) for share in TICKS]
     labels = [f"{share:.0%}" for share in TICKS] * 2
     upright = axis(

@@ -15,7 +15,7 @@ from logitlab.core.data.labels import counted
 from logitlab.core.link import write_number
 from logitlab.pages.charts.marks import Dots, Line, Mark
 from logitlab.pages.charts.markup import table
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import (
     objective_words,
     positive_words,
@@ -37,13 +37,13 @@ class Trial(NamedTuple):
     folds: CrossValidation
 
 
-def folds_show(title: str, trials: Sequence[Trial], metric: str) -> Show:
+def folds_spec(title: str, trials: Sequence[Trial], metric: str) -> PlayerSpec:
     run = trials[-1].run
     parts = ["train", "test"] if len(run.design.test.rows) else ["train"]
     fitted = "each fold fitted to its optimum" if run.objective.loss.has_probabilities else ""
     facts = objective_words(run.settings), rows_words(run, parts), fitted, _counting_words(run)
     notes = dict.fromkeys(note for trial in trials for note in trial.folds.notes)
-    return Show(
+    return PlayerSpec(
         [_split_chart(trials[0]), _folds_chart(trials, metric), _results_panel(trials, metric)],
         headline_html=subject_html(shorten(title, 30), *facts),
         footer_html=escape(" ".join(notes)),

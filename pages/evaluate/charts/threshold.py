@@ -10,10 +10,10 @@ from logitlab.core.analysis.thresholds import Costs, Counts, Scored, baseline_ac
 from logitlab.core.arrays import Floats
 from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import PART_STYLES
-from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, Moving
+from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.markup import percent
 from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gains
-from logitlab.pages.charts.spec import Chart, Dial, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.subject import judged_html, outcome_html, positive_name
 from logitlab.pages.charts.theme import axis, figure, share_axis
 
@@ -39,17 +39,19 @@ class Choices:
     shares: bool = False
 
 
-def threshold_show(title: str, run: Run, parts: Mapping[str, Scored], choices: Choices) -> Show:
+def threshold_spec(
+    title: str, run: Run, parts: Mapping[str, Scored], choices: Choices
+) -> PlayerSpec:
     """The first of `parts` leads, and any other is shown beside it."""
-    values, dials = [0.5], []
+    values, sliders = [0.5], []
     if run.objective.loss.has_probabilities:
         values = sorted(GRID | {v for v in (choices.threshold, choices.cheapest) if v is not None})
         labels = [f"{v:.2f}" if v == round(v, 2) else write_number(v) for v in values]
-        dials = [Dial("threshold", "Threshold", values, labels, 0.5)]
+        sliders = [Slider("threshold", "Threshold", values, labels, 0.5)]
     thresholds = np.array(values)
     counts = {name: part.counts(thresholds) for name, part in parts.items()}
     curves = _Curves(run, parts, counts)
-    return Show(
+    return PlayerSpec(
         [
             confusion_panel(run, counts, choices.costs, choices.cheapest, choices.shares),
             distribution_chart(run, parts, thresholds),
@@ -58,14 +60,14 @@ def threshold_show(title: str, run: Run, parts: Mapping[str, Scored], choices: C
             curves.gain(),
             curves.lift(),
         ],
-        dials=dials,
+        sliders=sliders,
         stats_html=_measures_html(run, counts),
         headline_html=judged_html(title, run, list(parts)),
         footer_html=outcome_html(run),
     )
 
 
-def _measures_html(run: Run, counts: Mapping[str, Counts]) -> Moving:
+def _measures_html(run: Run, counts: Mapping[str, Counts]) -> PerFrame:
     def values(name: str, measure: str) -> Floats:
         if measure == "baseline":
             return np.full(len(counts[name].tp), baseline_accuracy(run, name, True))
@@ -80,7 +82,7 @@ def _measures_html(run: Run, counts: Mapping[str, Counts]) -> Moving:
             cells = [f"{cell}<small>{name} {_figure(value)}</small>" for cell, value in beside]
         opening = f'<div class="stat measure" title="{meaning}"><span>{label}</span>'
         columns.append([f"{opening}{cell}</div>" for cell in cells])
-    return Moving(["".join(row) for row in zip(*columns, strict=True)])
+    return PerFrame(["".join(row) for row in zip(*columns, strict=True)])
 
 
 def _figure(share: float) -> str:
@@ -165,6 +167,6 @@ class _Curves:
             lines.append(
                 Line(getattr(part.curve, across), getattr(part.curve, up), color, 2.5, dash)
             )
-            x, y = Moving(getattr(now, across)), Moving(getattr(now, up))
+            x, y = PerFrame(getattr(now, across)), PerFrame(getattr(now, up))
             dots.append(Dots(x, y, color, size=15, pinned=True))
         return lines + dots

@@ -14,7 +14,7 @@ from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Rule
 from logitlab.pages.charts.markup import number, percent, stats, table
 from logitlab.pages.charts.readout import equation_class
-from logitlab.pages.charts.spec import Chart, Key, Show, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import judged_html, outcome_html
 from logitlab.pages.charts.theme import axis, class_color, figure, share_axis, shorten
 
@@ -24,7 +24,9 @@ MAX_TERMS = 10
 MAX_BARS = 12
 
 
-def case_show(dataset: Dataset, inference: Inference, run: Run, case: Mapping[str, float]) -> Show:
+def case_spec(
+    dataset: Dataset, inference: Inference, run: Run, case: Mapping[str, float]
+) -> PlayerSpec:
     """Every figure is the run's. `inference` serves only to point out where the fits disagree."""
     working, titles = work_out(run, case), [shorten(title, 24) for title in class_titles(run)]
     if not np.isfinite(working.scores).all():
@@ -54,7 +56,7 @@ def case_show(dataset: Dataset, inference: Inference, run: Run, case: Mapping[st
         "The score is the log-odds, so e to its power is the odds.",
         html=_terms_html(run, working, label, case) + (_ending(working, label) if is_soft else ""),
     )
-    return Show(
+    return PlayerSpec(
         [steps, chart],
         stats_html=stats(figures),
         headline_html=judged_html(dataset.title, run, ["train"]),

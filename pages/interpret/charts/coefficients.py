@@ -13,7 +13,7 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.data.labels import counted
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.markup import number, table
-from logitlab.pages.charts.spec import Chart, Show, Text
+from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
 from logitlab.pages.charts.subject import positive_words, run_words
 from logitlab.pages.charts.theme import shorten
 
@@ -24,7 +24,7 @@ from .sentences import ratio, sentences_html, told
 MAX_LISTED = 1000
 
 
-def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
+def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> PlayerSpec:
     titles, rows = class_titles(run), coefficient_table(inference, run)
     classes = positive_words(run)
     if len(titles) > 2:
@@ -42,7 +42,9 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         span=(3, 1),
     )
     if rows["estimate"].isna().all():
-        return Show([replace(tabled, span=(1, 1))], headline_html=headline, footer_html=footer)
+        return PlayerSpec(
+            [replace(tabled, span=(1, 1))], headline_html=headline, footer_html=footer
+        )
     found = effects(inference)
     panels: list[Chart | Text] = [
         Text(
@@ -60,7 +62,9 @@ def coefficients_show(dataset: Dataset, inference: Inference, run: Run) -> Show:
         _summary_panel(inference.summary),
     ]
     height = _row_height(len(told(found)), len(titles) - 1)
-    return Show(panels, headline_html=headline, footer_html=footer, columns=4, row_height=height)
+    return PlayerSpec(
+        panels, headline_html=headline, footer_html=footer, columns=4, row_height=height
+    )
 
 
 def _row_height(terms: int, classes: int) -> float | None:

@@ -14,7 +14,7 @@ from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.markup import percent
-from logitlab.pages.charts.spec import Chart, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.subject import positive_name, positive_words
 from logitlab.pages.charts.theme import axis, class_color, class_points, figure, padded, shorten
 
@@ -23,7 +23,7 @@ from .notices import fit_html, run_outcome_html
 MAX_CURVES = 10
 
 
-def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> Show:
+def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> PlayerSpec:
     design, titles = inference.design, class_titles(run)
     feature, sample = design.encoder.feature(name), drawn_rows(design)
     others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MAX_CURVES]
@@ -58,7 +58,7 @@ def curve_show(dataset: Dataset, inference: Inference, run: Run, name: str) -> S
         keys=keys,
         note=_note(inference, curve, name, case),
     )
-    return Show(
+    return PlayerSpec(
         [chart],
         headline_html=fit_html(dataset.title, inference, run, positive_words(run)),
         footer_html=run_outcome_html(

@@ -14,9 +14,9 @@ from logitlab.core.arrays import Floats, Ints
 from logitlab.core.link import write_number
 from logitlab.core.settings import refusal
 from logitlab.core.training.diagnosis import Cure
-from logitlab.pages.charts.marks import Dots, Line, Mark, Moving, Rule
+from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import button
-from logitlab.pages.charts.spec import Chart, Dial, Key, Show
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.subject import positive_words, rows_words, subject_html
 from logitlab.pages.charts.theme import (
     RUN_COLORS,
@@ -72,8 +72,8 @@ def _setting(penalty: str, strength: float) -> str:
     return f"{penalty.upper()} = {write_number(strength)}"
 
 
-def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
-    """Each study has a dial, and a button for the dial's strength. Both are named by penalty."""
+def paths_spec(title: str, run: Run, studies: Sequence[Study]) -> PlayerSpec:
+    """Each study has a slider, and a button for the slider's strength. Both are named by penalty."""
     # For each study, the place along its path in every frame. Dials rise, and paths fall.
     sizes = [len(study.path.strengths) for study in studies]
     places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
@@ -89,12 +89,12 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
     classes = (
         positive_words(run) if run.objective.classes == 2 else "a line for each class and term"
     )
-    return Show(
+    return PlayerSpec(
         [
             *(_path_chart(study, at, run.design.class_names, leaders) for study, at in pairs),
             *(_choice_chart(study, at) for study, at in pairs),
         ],
-        dials=[_dial(study) for study in studies],
+        sliders=[_dial(study) for study in studies],
         headline_html=subject_html(
             shorten(title, 30),
             "the optimum of cross-entropy at each strength",
@@ -102,7 +102,7 @@ def paths_show(title: str, run: Run, studies: Sequence[Study]) -> Show:
             scaling,
             classes,
         ),
-        footer_html=Moving([f"{''.join(offer)}<span>{remarks}</span>" for offer in offers]),
+        footer_html=PerFrame([f"{''.join(offer)}<span>{remarks}</span>" for offer in offers]),
     )
 
 
@@ -112,9 +112,9 @@ def _offers(study: Study, at: Ints) -> list[str]:
     return [buttons[index] for index in at]
 
 
-def _dial(study: Study) -> Dial:
+def _dial(study: Study) -> Slider:
     penalty, rising = study.path.penalty, study.path.strengths[::-1].tolist()
-    return Dial(penalty, penalty.upper(), rising, list(map(write_number, rising)), study.best)
+    return Slider(penalty, penalty.upper(), rising, list(map(write_number, rising)), study.best)
 
 
 def _strength_axis(path: Path) -> dict[str, Any]:
@@ -131,7 +131,7 @@ def _cursor(study: Study, at: Ints) -> list[Mark]:
     strengths = study.path.strengths
     return [
         Rule(x=strengths[study.choice.best], color="@muted", dash="dash"),
-        Rule(x=Moving(strengths[at]), width=2.5),
+        Rule(x=PerFrame(strengths[at]), width=2.5),
     ]
 
 
@@ -167,7 +167,7 @@ def _path_chart(study: Study, at: Ints, class_names: Sequence[str], leaders: Int
             *traces,
         ),
         marks=_cursor(study, at),
-        keys=[*keys, Key("chosen", "@muted", "dash"), Key(Moving([tallies[p] for p in at]))],
+        keys=[*keys, Key("chosen", "@muted", "dash"), Key(PerFrame([tallies[p] for p in at]))],
         steers=(path.penalty, None),
     )
 

@@ -24,8 +24,8 @@ export class Bridge {
     if (isNew && !sizes[0]) return this.tell();
     let offset = 0;
     const [packedShow, ...others] = sizes.map((size) => body.subarray(offset, (offset += size)));
-    const [show, overlays, reel] = await Promise.all([
-      isNew ? unpack(packedShow) : this.player.show,
+    const [spec, overlays, chunk] = await Promise.all([
+      isNew ? unpack(packedShow) : this.player.spec,
       ...others.map((part) => (part.length ? unpack(part) : undefined)),
     ]);
     const { player } = this;
@@ -35,11 +35,11 @@ export class Bridge {
     Object.assign(this, { id, token });
     if (isNew || isCued || large !== player.large) {
       this.asking = false;
-      player.load(show, { cue: isCued ? cue : null, overlays, large });
-    } else if (!reel) player.arrange(); // the theme may have changed
-    if (reel) {
+      player.load(spec, { cue: isCued ? cue : null, overlays, large });
+    } else if (!chunk) player.arrange(); // the theme may have changed
+    if (chunk) {
       this.asking = false;
-      player.transport.addReel(reel);
+      player.transport.addChunk(chunk);
       player.paint();
     }
     if (player.transport.missing) this.report();
@@ -60,12 +60,12 @@ export class Bridge {
   }
 
   tell() {
-    const { transport, dials } = this.player;
+    const { transport, sliders } = this.player;
     const position = transport.timeline && !transport.playing ? transport.wanted : null;
     if (transport.timeline) keepStepInAddress(position);
     this.asking = transport.missing;
     this.send({
-      has: this.id ?? null, token: this.token, position, actions: this.actions, dials: dials.values,
+      has: this.id ?? null, token: this.token, position, actions: this.actions, sliders: sliders.values,
       needs: transport.missing, byUpdate: transport.unit.value === "update",
     });
   }

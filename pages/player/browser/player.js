@@ -1,5 +1,5 @@
 // Shows one frame at a time of what Python made (pages/charts/spec.py). It only draws.
-import { Dials } from "./dials.js";
+import { Sliders } from "./sliders.js";
 import { element, legend, write } from "./dom.js";
 import { lookOf } from "./look.js";
 import { ChartView, TextView } from "./panels.js";
@@ -20,7 +20,7 @@ export class Player {
     this.root.classList.toggle("offline", !server);
     this.bar = element("div", "bar", this.root);
     this.transport = new Transport(this.bar, this);
-    this.dials = new Dials(this.bar, this);
+    this.sliders = new Sliders(this.bar, this);
     this.stats = element("div", "stats", this.bar);
     const band = element("div", "band", this.root);
     this.headline = element("div", "headline", band);
@@ -35,7 +35,7 @@ export class Player {
     this.listening = new AbortController();
     const { signal } = this.listening;
     document.addEventListener("keydown", (event) => this.press(event), { signal });
-    const rearrange = () => requestAnimationFrame(() => this.show && this.arrange());
+    const rearrange = () => requestAnimationFrame(() => this.spec && this.arrange());
     addEventListener("resize", rearrange, { signal });
     this.watcher = new ResizeObserver(rearrange);
     this.watcher.observe(this.grid);
@@ -44,13 +44,13 @@ export class Player {
   }
 
   /** A cue says where to start; without one, the player keeps its place. */
-  load(show, { cue = null, overlays = [], large = false } = {}) {
-    Object.assign(this, { show, overlays, large, dressed: null });
-    this.dials.load(show.dials, cue ? (cue.dials ?? {}) : this.dials.values);
-    this.transport.load(show, cue);
-    this.bar.hidden = !show.timeline && !show.dials.length && !show.stats_html;
+  load(spec, { cue = null, overlays = [], large = false } = {}) {
+    Object.assign(this, { spec, overlays, large, dressed: null });
+    this.sliders.load(spec.sliders, cue ? (cue.sliders ?? {}) : this.sliders.values);
+    this.transport.load(spec, cue);
+    this.bar.hidden = !spec.timeline && !spec.sliders.length && !spec.stats_html;
 
-    const wanted = new Map(show.panels.map((panel) => [`${panel.kind} ${panel.name}`, panel]));
+    const wanted = new Map(spec.panels.map((panel) => [`${panel.kind} ${panel.name}`, panel]));
     for (const [key, view] of this.views) if (!wanted.has(key)) view.remove();
     const viewFor = (key, { kind }) =>
       this.views.get(key) ?? new (kind === "Chart" ? ChartView : TextView)(this);
@@ -72,14 +72,14 @@ export class Player {
     if (dressed !== this.dressed) this.dress(look, stacked);
     this.dressed = dressed;
 
-    const { show, enlarged } = this;
-    const cells = show.panels.reduce((sum, { span }) => sum + span[0] * span[1], 0);
-    const suited = show.columns ?? (cells === 4 ? 2 : Math.min(cells, 3));
+    const { spec, enlarged } = this;
+    const cells = spec.panels.reduce((sum, { span }) => sum + span[0] * span[1], 0);
+    const suited = spec.columns ?? (cells === 4 ? 2 : Math.min(cells, 3));
     const columns = enlarged || stacked ? 1 : suited;
-    const rows = stacked && !enlarged ? show.panels.length : Math.ceil(cells / suited);
+    const rows = stacked && !enlarged ? spec.panels.length : Math.ceil(cells / suited);
     this.grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
-    const fills = !stacked && !show.row_height;
-    const rowHeight = fills ? SHORTEST_ROW : (show.row_height ?? 23);
+    const fills = !stacked && !spec.row_height;
+    const rowHeight = fills ? SHORTEST_ROW : (spec.row_height ?? 23);
     const least = (enlarged && !fills ? Math.min(rows * rowHeight, 40) : rows * rowHeight) * look.size;
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
     let top = this.root.getBoundingClientRect().top;
@@ -93,14 +93,14 @@ export class Player {
   }
 
   dress(look, stacked) {
-    const { show, enlarged, root } = this;
+    const { spec, enlarged, root } = this;
     for (const [name, color] of Object.entries(look.colors)) root.style.setProperty(`--${name}`, color);
     root.style.fontSize = `${look.size}px`;
     root.style.colorScheme = look.dark ? "dark" : "light";
     root.classList.toggle("stacked", stacked);
-    this.writeKeys = legend(this.keys, show.keys, look);
+    this.writeKeys = legend(this.keys, spec.keys, look);
     [...this.views.values()].forEach((view, index) => {
-      const panel = show.panels[index];
+      const panel = spec.panels[index];
       const isLarge = view === enlarged;
       const size = Math.round(look.size * (isLarge && !stacked ? 1.2 : 1));
       view.load(panel, { ...look, size }, isLarge, this.overlays.find(({ name }) => name === panel.name));
@@ -119,18 +119,18 @@ export class Player {
   }
 
   writeFrame() {
-    const [reel, frame] = this.show.timeline ? this.transport.select() : [this.show, this.dials.select()];
-    write(this.stats, "innerHTML", at(reel.stats_html, frame));
-    write(this.headline, "innerHTML", at(reel.headline_html, frame));
-    write(this.footer, "innerHTML", at(reel.footer_html, frame));
-    this.writeKeys(reel.keys, frame);
-    for (const view of this.shownViews()) view.write(reel.panels[view.index], frame);
-    return [reel, frame];
+    const [chunk, frame] = this.spec.timeline ? this.transport.select() : [this.spec, this.sliders.select()];
+    write(this.stats, "innerHTML", at(chunk.stats_html, frame));
+    write(this.headline, "innerHTML", at(chunk.headline_html, frame));
+    write(this.footer, "innerHTML", at(chunk.footer_html, frame));
+    this.writeKeys(chunk.keys, frame);
+    for (const view of this.shownViews()) view.write(chunk.panels[view.index], frame);
+    return [chunk, frame];
   }
 
-  drawFrame(reel, frame) {
-    for (const view of this.shownViews()) view.draw(reel.panels[view.index], frame);
-    const [step, update] = this.show.timeline ? this.transport.position : [frame, 0];
+  drawFrame(chunk, frame) {
+    for (const view of this.shownViews()) view.draw(chunk.panels[view.index], frame);
+    const [step, update] = this.spec.timeline ? this.transport.position : [frame, 0];
     Object.assign(this.root.dataset, { step, update });
   }
 
@@ -142,7 +142,7 @@ export class Player {
 
   press(event) {
     const { target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || !this.show) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.spec) return;
     if (event.key === "Escape" && this.enlarged) {
       event.preventDefault();
       return this.enlarge(this.enlarged);
@@ -165,7 +165,7 @@ export class Player {
     this.listening.abort();
     this.watcher.disconnect();
     for (const view of this.views.values()) view.remove();
-    this.show = null;
+    this.spec = null;
     this.root.remove();
   }
 }

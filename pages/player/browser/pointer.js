@@ -1,4 +1,4 @@
-// What a click or a drag on a chart does: set dials, send an action, or enlarge it.
+// What a click or a drag on a chart does: set sliders, send an action, or enlarge it.
 
 const GRAB_RADIUS = 0.8; // letter heights
 const CLICK_SLACK = 4; // pixels
@@ -28,7 +28,7 @@ export function followPointer(view, player) {
 
   const steer = ({ x, y }) => {
     const [across, up] = view.panel.steers;
-    player.dials.turn({ [across]: x, [up]: y });
+    player.sliders.turn({ [across]: x, [up]: y });
   };
 
   stage.onpointerdown = (event) => {

@@ -1,10 +1,10 @@
-// Play, pause and stepping. A position is [epoch, update]; a reel is a show or a replayed stretch.
+// Play, pause and stepping. A position is [epoch, update]; a chunk is a spec or a replayed stretch.
 import { element, iconButton, setIcon, write } from "./dom.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 const SECONDS_A_PLAY = 3.3;
 const [SLOWEST, FASTEST] = [2, 60]; // frames a second at speed 1
-const KEPT_REELS = 8;
+const MAX_CHUNKS = 8;
 
 export class Transport {
   constructor(parent, player) {
@@ -37,18 +37,18 @@ export class Transport {
   }
 
   /** Without a cue, it stays where it is and keeps playing if it was. */
-  load(show, cue) {
-    this.timeline = show.timeline;
-    this.root.hidden = !show.timeline;
-    if (!show.timeline) return this.halt();
-    this.positions = show.timeline.positions;
+  load(spec, cue) {
+    this.timeline = spec.timeline;
+    this.root.hidden = !spec.timeline;
+    if (!spec.timeline) return this.halt();
+    this.positions = spec.timeline.positions;
     this.last = this.positions.at(-1)[0];
-    this.reels = [show];
+    this.chunks = [spec];
     this.slider.max = this.positions.length - 1;
-    const byUpdate = this.player.isLive && show.timeline.updates.some(([, count]) => count > 1);
+    const byUpdate = this.player.isLive && spec.timeline.updates.some(([, count]) => count > 1);
     this.unit.parentElement.hidden = !byUpdate;
     if (cue || !byUpdate) this.unit.value = byUpdate && cue.byUpdate ? "update" : "epoch";
-    const longest = show.timeline.counter?.at(-1) ?? this.last.toLocaleString("en");
+    const longest = spec.timeline.counter?.at(-1) ?? this.last.toLocaleString("en");
     this.counter.style.minWidth = `${Math.max(longest.length, byUpdate ? 6 : 3)}ch`;
     if (cue) {
       this.halt();
@@ -58,20 +58,20 @@ export class Transport {
     const [epoch, update] = this.wanted;
     this.wanted = epoch >= this.last ? [this.last, 0] : [epoch, Math.min(update, this.updatesIn(epoch) - 1)];
     this.position = this.positions[this.keptIndex(this.wanted)];
-    if (show.timeline.counter) this.wanted = this.position; // it has no steps between its frames
+    if (spec.timeline.counter) this.wanted = this.position; // it has no steps between its frames
     this.seek();
   }
 
-  addReel(reel) {
-    this.reels = [this.reels[0], reel, ...this.reels.slice(1, KEPT_REELS)];
+  addChunk(chunk) {
+    this.chunks = [this.chunks[0], chunk, ...this.chunks.slice(1, MAX_CHUNKS)];
     this.seek();
   }
 
-  /** The reel and frame that hold a position, if any does. */
+  /** The chunk and frame that hold a position, if any does. */
   find([epoch, update]) {
-    for (const reel of this.reels) {
-      const frame = reel.timeline.positions.findIndex(([e, u]) => e === epoch && u === update);
-      if (frame >= 0) return [reel, frame];
+    for (const chunk of this.chunks) {
+      const frame = chunk.timeline.positions.findIndex(([e, u]) => e === epoch && u === update);
+      if (frame >= 0) return [chunk, frame];
     }
     return null;
   }
@@ -161,7 +161,7 @@ export class Transport {
     return true;
   }
 
-  /** Brings the counter up to date, and returns the reel and frame on screen. */
+  /** Brings the counter up to date, and returns the chunk and frame on screen. */
   select() {
     const [epoch, update] = this.position;
     const index = this.keptIndex(this.position);

@@ -3,7 +3,7 @@
 const ARRAY_TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 const ROUGH_GAP = 65535;
 
-class Moving {
+class PerFrame {
   constructor(frames) {
     this.frames = frames;
     const shape = frames.shape ?? [];
@@ -18,7 +18,7 @@ class Moving {
 
 /** A value as it is in one frame, whether or not it moves. */
 export function at(value, frame) {
-  return value instanceof Moving ? value.at(frame) : value;
+  return value instanceof PerFrame ? value.at(frame) : value;
 }
 
 /** Bytes that start with the length of a JSON header: returns the header's text and the rest. */
@@ -40,7 +40,7 @@ export async function unpack(compressed) {
 function revive(value, buffers) {
   if (value === null || typeof value !== "object") return value;
   if (value.$array) return typedArray(value, buffers[value.$array]);
-  if (value.$moving) return new Moving(revive(value.$moving, buffers));
+  if (value.$perFrame) return new PerFrame(revive(value.$perFrame, buffers));
   for (const key in value) value[key] = revive(value[key], buffers);
   return value;
 }

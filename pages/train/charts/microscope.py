@@ -11,7 +11,7 @@ from logitlab.core.analysis.microscope import Update
 from logitlab.core.arrays import Floats
 from logitlab.core.data.labels import counted
 from logitlab.core.training.stepping import Position
-from logitlab.pages.charts.marks import Moving
+from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.markup import button, number, table
 from logitlab.pages.charts.readout import equation_class, leading_terms
 from logitlab.pages.charts.spec import Text
@@ -44,7 +44,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         "gradient g is the mean of residual × x over the rows in use; η is the learning rate. "
         "Paused mid-run, a new solver or rate goes on from here. Click the landscape to choose "
         "the start.",
-        html=Moving([_page(run, u, names, places, ends.get(u.position.epoch)) for u in updates]),
+        html=PerFrame([_page(run, u, names, places, ends.get(u.position.epoch)) for u in updates]),
         span=(2, 1),
     )
 

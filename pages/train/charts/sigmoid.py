@@ -8,7 +8,7 @@ from logitlab.core.arrays import Floats
 from logitlab.core.model.losses import LOSSES
 from logitlab.pages.charts.frames import Frames
 from logitlab.pages.charts.frontier import plane_axis
-from logitlab.pages.charts.marks import Dots, Line, Mark, Moving
+from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, Figure, Key
 from logitlab.pages.charts.theme import (
     axis,
@@ -66,9 +66,10 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     probabilities = objective.loss.probabilities(scores)
     others = [k for k in range(objective.classes) if k != run.positive and objective.classes > 2]
     marks: list[Mark] = [
-        Line(xs, Moving(probabilities[:, k], rough=True), class_color(k), 1.5) for k in others[:10]
+        Line(xs, PerFrame(probabilities[:, k], rough=True), class_color(k), 1.5)
+        for k in others[:10]
     ]
-    marks.append(Line(xs, Moving(probabilities[:, run.positive], rough=True), width=3))
+    marks.append(Line(xs, PerFrame(probabilities[:, run.positive], rough=True), width=3))
     points = class_points(
         side.points, outcome_heights(sample, run.positive), sample.labels, sample.is_test
     )
@@ -92,7 +93,7 @@ def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
             rows = (sample.labels == label) & (sample.is_test == hollow)
             marks.append(
                 Dots(
-                    Moving(scores[:, rows], rough=True),
+                    PerFrame(scores[:, rows], rough=True),
                     outcomes[rows],
                     class_color(label),
                     class_shape(label),

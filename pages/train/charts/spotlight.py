@@ -11,7 +11,7 @@ from logitlab.core.analysis.plane import Plane, feature_places
 from logitlab.core.analysis.sample import Sample, training_rows
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import Frames
-from logitlab.pages.charts.marks import Dots, Line, Mark, Moving
+from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.theme import class_color, class_shape
 
@@ -52,8 +52,8 @@ def lit_landscape(chart: Chart, land: Landscape, updates: Sequence[Update]) -> C
     hops = np.array(
         [land.places(np.array([u.old, u.old if u.new is None else u.new])) for u in updates]
     )
-    marks: list[Mark] = [Line(Moving(hops[..., 0]), Moving(hops[..., 1]), LIT)]
-    marks.append(Dots(Moving(hops[:, 1, 0]), Moving(hops[:, 1, 1]), LIT, size=7))
+    marks: list[Mark] = [Line(PerFrame(hops[..., 0]), PerFrame(hops[..., 1]), LIT)]
+    marks.append(Dots(PerFrame(hops[:, 1, 0]), PerFrame(hops[:, 1, 1]), LIT, size=7))
     keys = [Key("next update", LIT)]
     bowls = {
         frame: land.bowl(update.new, update.hessian, update.old)
@@ -63,7 +63,7 @@ def lit_landscape(chart: Chart, land: Landscape, updates: Sequence[Update]) -> C
     if bowls:
         rings = np.full((len(updates), *next(iter(bowls.values())).shape), np.nan)
         rings[list(bowls)] = list(bowls.values())
-        marks.append(Line(Moving(rings[..., 0]), Moving(rings[..., 1]), LIT, 1.5, "dash"))
+        marks.append(Line(PerFrame(rings[..., 0]), PerFrame(rings[..., 1]), LIT, 1.5, "dash"))
         keys = [Key("Newton's bowl", LIT, "dash")]
     return replace(chart, marks=[*chart.marks, *marks], keys=[*chart.keys, *keys], action="start")
 
@@ -84,8 +84,8 @@ def _rows_in_use(frames: Frames, updates: Sequence[Update]) -> tuple[Sample | No
 
 def _with_lights(chart: Chart, x: Floats, y: Floats) -> Chart:
     lights = [
-        Dots(Moving(x), Moving(y), LIT, size=19, opacity=0.3, pinned=True),
-        Dots(Moving(x), Moving(y), LIT, size=19, hollow=True, pinned=True),
+        Dots(PerFrame(x), PerFrame(y), LIT, size=19, opacity=0.3, pinned=True),
+        Dots(PerFrame(x), PerFrame(y), LIT, size=19, hollow=True, pinned=True),
     ]
     return replace(
         chart, marks=[*chart.marks, *lights], keys=[*chart.keys, Key("in use", LIT, shape="circle")]
@@ -113,6 +113,10 @@ def _weights(
     marks: list[Mark] = []
     for label in np.unique(sample.labels).tolist():
         rows = (sample.labels == label) & ~sample.is_test
-        x, y, size = plane.x.points[rows], plane.y.points[rows], Moving(sizes[:, rows], rough=True)
+        x, y, size = (
+            plane.x.points[rows],
+            plane.y.points[rows],
+            PerFrame(sizes[:, rows], rough=True),
+        )
         marks.append(Dots(x, y, class_color(label), class_shape(label), size, opacity=opacity))
     return marks

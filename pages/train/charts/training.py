@@ -19,7 +19,7 @@ from logitlab.pages.charts.readout import (
     stats_html,
     status_html,
 )
-from logitlab.pages.charts.spec import Chart, Show, Text, Timeline
+from logitlab.pages.charts.spec import Chart, PlayerSpec, Text, Timeline
 
 from .microscope import microscope_panel
 from .sigmoid import sigmoid_chart
@@ -39,13 +39,13 @@ class Stage:
     outcome: bool = True
 
 
-def training_show(stage: Stage, frames: Frames) -> Show:
+def training_spec(stage: Stage, frames: Frames) -> PlayerSpec:
     run = frames.run
     stepper = run.stepper()
     updates = [(phase.epoch, stepper.updates_in(phase.epoch)) for phase in run.settings.phases]
     # A diverging run's numbers may overflow; the charts leave such values out.
     with np.errstate(all="ignore"):
-        return Show(
+        return PlayerSpec(
             _panels(stage, frames),
             Timeline(frames.positions, updates),
             stats_html=stats_html(frames),
