@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..settings import Settings
+from .columns import is_numeric
 from .datasets import Dataset
 from .labels import read_labels
 
@@ -40,7 +41,25 @@ class Sketch:
     @classmethod
     def over(cls, dataset: Dataset) -> "Sketch":
         """One of BASES, to draw on. Of a large one, the first rows: they come in no order."""
-        table, target = dataset.table.head(MAX_POINTS * 4 // 5), dataset.settings.target
+        table = dataset.table.head(MAX_POINTS * 4 // 5)
+        return replace(cls._of(table, dataset.settings.target), units=dataset.units)
+
+    @classmethod
+    def of_table(cls, table: pd.DataFrame, settings: Settings) -> "Sketch | None":
+        """A saved drawing, or any table like one. None unless the sheet can hold all of it."""
+        numbers = table.drop(columns=settings.target)
+        fits = (
+            numbers.shape[1] == 2
+            and len(table) <= MAX_POINTS
+            and table.notna().all(axis=None)
+            and all(is_numeric(column) and column.nunique() > 1 for _, column in numbers.items())
+            and table[settings.target].nunique() <= MAX_CLASSES
+            and not (settings.one_vs_rest or settings.cut is not None or settings.categorical)
+        )
+        return cls._of(table, settings.target) if fits else None
+
+    @classmethod
+    def _of(cls, table: pd.DataFrame, target: str) -> "Sketch":
         x, y = (name for name in table.columns if name != target)
         labels = read_labels(table[target])
         bounds = tuple(
@@ -52,7 +71,7 @@ class Sketch:
         )
         points = map(Point, table[x].astype(float), table[y].astype(float), labels.codes.tolist())
         classes = _with_spare_classes([str(value) for value in labels.values])
-        return cls((x, y), target, classes, bounds, tuple(points), dataset.units)
+        return cls((x, y), target, classes, bounds, tuple(points))
 
     def added(self, x: float, y: float, label: int) -> "Sketch":
         if len(self.points) >= MAX_POINTS:

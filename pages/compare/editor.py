@@ -1,6 +1,6 @@
 """Choosing who races: a ready-made line-up, or a row of controls for each racer."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ from logitlab.core.link import WORDS
 from logitlab.core.settings import RANGES, refusal
 from logitlab.core.solvers import SOLVERS
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.widgets.controls import bound, number_menu
+from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.sidebar import EPOCHS, PENALTIES, RATES
 
 from .charts.entries import scaling_words
@@ -50,16 +50,10 @@ def line_up_menu(work: Workspace, field: Field) -> None:
 
     def choose(name: str) -> None:
         _write(work, [])
-        work.view.set("race", None if name == "solvers" else name)
+        work.set(race=None if name == "solvers" else name)
 
-    st.selectbox(
-        "What to race",
-        labels,
-        format_func=labels.__getitem__,
-        label_visibility="collapsed",
-        width=190,
-        **bound("line-up", field.line_up or OWN, choose),
-    )
+    hidden = {"label_visibility": "collapsed"}
+    controls.select("What to race", labels, field.line_up or OWN, choose, width=190, **hidden)
 
 
 def rows(work: Workspace, field: Field) -> None:
@@ -72,11 +66,11 @@ def rows(work: Workspace, field: Field) -> None:
         for number in field.changes:
             _row(work, field, number)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
+            controls.button(
                 "Add a run",
+                lambda: _write(work, [*racers, racers[-1]]),
                 icon=":material/add:",
                 disabled=len(racers) >= MOST_RACERS,
-                on_click=lambda: _replace(work, [*racers, racers[-1]]),
             )
             st.caption("Up to six. What you do not change here follows the sidebar.")
 
@@ -96,59 +90,55 @@ def _row(work: Workspace, field: Field, number: int) -> None:
             checked(work.results, steady(work.settings), changed)
         _write(work, (field.changes | {number: changed}).values())
 
-    def labelled(name: str) -> dict[str, Any]:
-        return {"label": f"{TITLES[name]} of run {number}", "label_visibility": "collapsed"}
+    def label(name: str) -> str:
+        return f"{TITLES[name]} of run {number}"
 
-    def binding(name: str, shown: Any, read: Callable[[Any], Any] = str) -> dict[str, Any]:
-        key = f"run{number}-{name}"
-        return labelled(name) | bound(key, shown, lambda new: change(name, read(new)))
-
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     place.markdown(f"**{number}**")
-    solver.selectbox(
-        options=[name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)],
-        format_func=lambda name: SOLVERS[name].label,
-        **binding("solver", settings.solver),
-    )
+    with solver:
+        able = [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)]
+        labels = {name: SOLVERS[name].label for name in able}
+        controls.select(
+            label("solver"), labels, settings.solver, partial(change, "solver"), **hidden
+        )
     unused = {"learning_rate", "batch_size"} - SOLVERS[settings.solver].uses
     for cell, (name, usual) in zip(numbers, USUAL.items(), strict=True):
         with cell:
-            number_menu(
-                key=f"run{number}-{name}",
-                value=getattr(settings, name),
-                usual=usual,
-                apply=partial(change, name),
+            controls.number_menu(
+                label(name),
+                usual,
+                getattr(settings, name),
+                partial(change, name),
                 whole=RANGES[name].whole,
                 disabled=name in unused,
-                **labelled(name),
+                **hidden,
             )
-    choices = (True, False, work.settings.standardize, settings.standardize)
-    scalings = {scaling_words(choice): choice for choice in choices}
-    shown = scaling_words(settings.standardize)
-    scaling.selectbox(options=scalings, **binding("standardize", shown, scalings.get))
-    word = WORDS["start"]
-    shown = word.write(settings.start or ())
-    start.text_input(
-        placeholder="All zero",
-        **binding("start", shown, lambda new: word.read(new.strip()) or None),
-    )
-    others = [racer for other, racer in field.changes.items() if other != number]
-    remove.button(
-        "Remove",
-        key=f"run{number}-remove",
-        type="tertiary",
-        disabled=not others,
-        on_click=lambda: _replace(work, others),
-    )
-
-
-def _replace(work: Workspace, racers: Iterable[Changes]) -> None:
-    with work.reporting():
-        _write(work, racers)
+    with scaling:
+        choices = (True, False, work.settings.standardize, settings.standardize)
+        scalings = {scaling_words(choice): choice for choice in choices}
+        controls.select(
+            label("standardize"),
+            list(scalings),
+            scaling_words(settings.standardize),
+            lambda chosen: change("standardize", scalings[chosen]),
+            **hidden,
+        )
+    with start:
+        word = WORDS["start"]
+        controls.text_box(
+            label("start"),
+            word.write(settings.start or ()),
+            lambda text: change("start", word.read(text.strip()) or None),
+            placeholder="All zero",
+            **hidden,
+        )
+    with remove:
+        others = [racer for other, racer in field.changes.items() if other != number]
+        drop = partial(_write, work, others)
+        controls.button("Remove", drop, f"remove {number}", type="tertiary", disabled=not others)
 
 
 def _write(work: Workspace, racers: Iterable[Changes]) -> None:
     texts = dict(enumerate(map(write_racer, racers), 1))
-    for number, word in RUN_WORDS.items():
-        work.view.set(word, texts.get(number))
-    work.view.set("race", None)
-    work.go_to(None)
+    work.set(race=None, **{word: texts.get(number) for number, word in RUN_WORDS.items()})
+    work.replay()

@@ -1,4 +1,4 @@
-"""A link's racers, and their runs. Nothing here draws, so captions can use it too."""
+"""A link's racers, and their runs."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from logitlab.core.analysis.racers import (
 )
 from logitlab.core.ranges import screen_text
 from logitlab.core.training.stepping import Stepper
-from logitlab.pages.state.params import View
+from logitlab.pages.state.context import Context
 from logitlab.pages.state.results import Results
 
 RUN_WORDS = {number: f"run{number}" for number in range(1, MOST_RACERS + 1)}
@@ -35,10 +35,10 @@ def steady(settings: Settings) -> Settings:
     return settings.but(solver=solver, learning_rate=rate, changes=())
 
 
-def field_of(results: Results, base: Settings, view: View) -> Field:
-    base = steady(base)
-    name = view.choice("race", LINE_UPS, "solvers")
-    read = {number: view.read(word, read_racer, None) for number, word in RUN_WORDS.items()}
+def field_of(context: Context) -> Field:
+    results, base, params = context.results, steady(context.settings), context.params
+    name = params.choice("race", list(LINE_UPS), "solvers")
+    read = {number: params.read(word, read_racer, None) for number, word in RUN_WORDS.items()}
     own = {number: changes for number, changes in read.items() if changes is not None}
     racers = own or dict(enumerate(line_up(name, base, results.problem(base).objective), 1))
     settings, refusals = {}, {}
@@ -64,9 +64,9 @@ def runs_of(results: Results, racers: Mapping[int, Settings]) -> dict[int, Run]:
     }
 
 
-def racer_run(results: Results, base: Settings, view: View, number: int) -> Run:
+def racer_run(context: Context, number: int) -> Run:
     """The run that the race shows under this number."""
-    field = field_of(results, base, view)
+    field = field_of(context)
     if number not in field.settings:
         raise InputError(field.refusals.get(number, f"The race has no run {number}."))
-    return runs_of(results, field.settings)[number]
+    return runs_of(context.results, field.settings)[number]

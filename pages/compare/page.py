@@ -2,23 +2,42 @@
 
 import streamlit as st
 
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
-from . import sections
-from .field import RUN_WORDS
+from . import editor, views
+from .field import field_of
 
-WORDS = ("tab", "race", "against", "trial_epochs", *RUN_WORDS.values())
 ANY_SOLVER = True  # so the sidebar offers every solver's settings
-SECTIONS = {
-    "race": ("Race", sections.race),
-    "sweep": ("Rate sweep", sections.rates),
-    "peer": ("scikit-learn", sections.peer),
-}
 
 
-def show(work: Workspace) -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center")
+def render(work: Workspace) -> None:
+    context = work.context
+    section = context.params.section(views.SECTIONS)
+    bar, below = st.container(horizontal=True, vertical_alignment="center"), st.container()
     with bar:
-        tab = controls.tabs({word: title for word, (title, _) in SECTIONS.items()})
-    SECTIONS[tab][1](work, bar)
+        controls.tabs()
+    view = section(context)
+    if section is views.race and not work.presenting:
+        field = field_of(context)
+        with bar:
+            editor.line_up_menu(work, field)
+            controls.option("Count in", "against", segmented=True, replays=True)
+            is_editing = context.params.flag("edit")
+            controls.option("Edit runs", "edit")
+        if is_editing:
+            with below:
+                editor.rows(work, field)
+    elif section is views.rates and not work.presenting:
+        with bar:
+            controls.option(
+                "Epochs at each rate",
+                "trial_epochs",
+                replays=True,
+                step=50,
+                width=150,
+                label_visibility="collapsed",
+            )
+            st.caption("epochs at each rate", width="content")
+    play(work, view)

@@ -1,29 +1,28 @@
-"""The Draw section: every stroke makes the drawing the workspace's table."""
+"""The Draw section: its sheet, and the edits that make a drawing the table in use."""
 
-from collections.abc import Mapping
-
-import streamlit as st
+from collections.abc import Sequence
 
 from logitlab.core import InputError, Settings
 from logitlab.core.analysis.sketch_fit import SketchFit, fit_sketch
 from logitlab.core.data.choices import fitted_to
 from logitlab.core.data.sketch import BASES, MAX_CLASSES, PENALTY, Sketch
-from logitlab.core.link import read_settings
+from logitlab.core.link import write_words
 from logitlab.core.ranges import Range
 from logitlab.core.source import Source
 from logitlab.pages.charts.spec import PlayerSpec
-from logitlab.pages.player.component import Action, play
-from logitlab.pages.state.cache import Cache, CacheScope
+from logitlab.pages.state.context import Context
+from logitlab.pages.state.store import BLANK, Revision
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import View
 
 from .charts.sketch import sketch_spec
 
-MOST_UNDONE = 50
 PENS = Range(1, MAX_CLASSES)
 
 
-def draw(work: Workspace) -> None:
-    sketch, settings = _on_screen(work)
+def sheet(context: Context) -> View:
+    (sketch, parent), settings = _on_sheet(context)
+    pen = _pen(context)
 
     def build() -> PlayerSpec:
         fit: SketchFit | str
@@ -31,72 +30,73 @@ def draw(work: Workspace) -> None:
             fit = fit_sketch(sketch, settings)
         except InputError as error:
             fit = str(error)
-        return sketch_spec(sketch, fit, _pen(work), _history() not in ([], [sketch]))
+        return sketch_spec(sketch, fit, pen, can_undo=parent is not None)
 
-    # Each stroke changes the picture, so there is nothing to keep.
-    play("sheet", CacheScope(Cache(0)), build, on_action=lambda action: _act(work, action))
-
-
-def begin(work: Workspace, words: Mapping[str, str]) -> None:
-    """A blank sheet, with those of a link's settings that it can take."""
-    blank = Sketch().dataset()
-    settings = read_settings(words, blank.settings, work.messages)
-    work.awaited = None
-    _keep(work, Sketch(), settings.but(target=blank.settings.target, features=None, start=None))
+    return View(build)
 
 
-def _history() -> list[Sketch]:
-    """The drawing as it is now comes last."""
-    return st.session_state.setdefault("sketches", [])
+def _pen(context: Context) -> int:
+    return int(context.params.number("pen", PENS, 1)) - 1
 
 
-def _pen(work: Workspace) -> int:
-    return int(work.view.number("pen", PENS, 1)) - 1
+def _on_sheet(context: Context) -> tuple[Revision, Settings]:
+    """The table in use if it can be drawn on, or else a blank sheet."""
+    own, settings = context.own, context.settings
+    if own and context.tables.own and context.source.dataset == "drawing":
+        return context.tables.own.revision(own.words["table"]) or Revision(Sketch()), settings
+    sketch = None
+    if context.source.dataset in BASES:
+        sketch = Sketch.over(context.dataset)
+    elif own:
+        sketch = Sketch.of_table(own.dataset.table, settings)
+    if sketch is None:
+        return Revision(Sketch()), Sketch().dataset().settings
+    if not settings.penalised and settings.loss != "perceptron":
+        settings = settings.but(l2=PENALTY)
+    return Revision(sketch), settings.but(test_share=0)
 
 
-def _on_screen(work: Workspace) -> tuple[Sketch, Settings]:
-    """The chosen dataset if it can be drawn on; else the last drawing, or a blank sheet."""
-    if work.source.dataset == "drawing":
-        return _history()[-1], work.settings
-    if work.source.dataset in BASES:
-        settings = work.settings
-        if not settings.penalised and settings.loss != "perceptron":
-            settings = settings.but(l2=PENALTY)
-        return Sketch.over(work.dataset), settings.but(test_share=0)
-    if _history():
-        return _history()[-1], work.own_settings["drawing"]
-    return Sketch(), Sketch().dataset().settings
-
-
-def _act(work: Workspace, action: Action) -> None:
-    (sketch, settings), (verb, _, what) = _on_screen(work), action.name.partition(" ")
-    history = _history()
+def edit(
+    work: Workspace,
+    name: str,
+    point: tuple[float, float],
+    handle: Sequence[float] | None,
+    moved: bool,
+) -> None:
+    """A press of one of the sheet's buttons, or a click or drag on it."""
+    context, (verb, _, what) = work.context, name.partition(" ")
+    (sketch, parent), settings = _on_sheet(context)
     if verb == "pen":
-        work.view.set("pen", int(what) + 1)
+        work.set(pen=int(what) + 1)
     elif verb == "base":
         work.choose(Source(what))
     elif verb == "undo":
-        if history and history[-1] == sketch:
-            history.pop()
-        _keep(work, history.pop() if history else Sketch(), settings)
+        if parent and (earlier := work.store.revision(parent)):
+            _use(work, parent, earlier.sketch, settings)
     else:
         if verb == "clear":
             after = Sketch()
-        elif action.handle is None:
-            after = sketch.added(action.x, action.y, _pen(work))
+        elif handle is None:
+            after = sketch.added(*point, _pen(context))
         else:
-            after = sketch.moved(action.handle, (action.x, action.y) if action.moved else None)
-        if history[-1:] != [sketch]:
-            history.append(sketch)
-        _keep(work, after, settings)
+            after = sketch.moved(handle, point if moved else None)
+        if context.own and context.source.dataset == "drawing":
+            current = context.own.words["table"]
+            if verb != "clear":
+                work.keep_entry()  # a hundred points would push all else out of the history
+        else:
+            current = work.store.add_revision(sketch, None) if sketch.points else BLANK
+        _use(work, work.store.add_revision(after, current), after, settings)
 
 
-def _keep(work: Workspace, sketch: Sketch, settings: Settings) -> None:
-    history, dataset = _history(), sketch.dataset()
-    history[:] = [*history[-MOST_UNDONE:], sketch]
-    if settings.target not in dataset.table.columns:
-        settings = settings.but(target=sketch.target, features=None, cut=None, one_vs_rest=())
-    settings = fitted_to(dataset.table, settings)
+def _use(work: Workspace, name: str, sketch: Sketch, settings: Settings) -> None:
+    table = sketch.dataset().table
+    if settings.target not in table.columns:
+        settings = settings.but(target=sketch.target, cut=None, one_vs_rest=())
     # Named outright, or a feature would be left out while its few points happen to agree.
-    others = [name for name in dataset.table.columns if name != settings.target]
-    work.adopt("drawing", dataset, settings.but(features=settings.features or others, start=None))
+    others = [column for column in table.columns if column != settings.target]
+    kept = [column for column in settings.features or () if column in others]
+    features = kept if kept and sketch.points else others
+    settings = fitted_to(table, settings.but(features=features, start=None))
+    words = write_words(Source("drawing"), settings, None) | {"table": name}
+    work.link = work.link.with_model(words)

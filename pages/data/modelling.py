@@ -14,9 +14,10 @@ from logitlab.core.data.leakage import find_leakage
 from logitlab.core.data.proposal import middle_value
 from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.widgets.controls import bound, number_menu, setting
-from logitlab.pages.widgets.sidebar import section
+from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.text import plain
+
+from .profiles import chosen_features
 
 # A menu of more values than this is of no use.
 MAX_VALUES = 500
@@ -32,62 +33,50 @@ GAPS = {"drop": "Drop those rows", "fill": "Fill them in"}
 def model_controls(work: Workspace, profile: TableProfile) -> None:
     table, settings = profile.table, work.settings
     with st.container(horizontal=True):
-        st.selectbox(
+        controls.select(
             "Target",
             list(table.columns),
+            settings.target,
+            lambda name: _apply(work, with_target(table, work.settings, name)),
             help="The column to predict.",
-            **bound(
-                "data-target",
-                settings.target,
-                lambda name: _apply(work, with_target(table, work.settings, name)),
-            ),
         )
         _class_menu(work, profile, "Positive class", "positive", -1)
     _rule(work, table)
-    features = chosen(profile, settings)
-    st.multiselect(
+    features = chosen_features(profile, settings)
+    controls.multiselect(
         "Features",
         [name for name in table.columns if name != settings.target],
+        features,
+        lambda names: work.change(features=names),
+        "data features",
         help="The columns that the model may use.",
         wrap=len(features) <= 16,
-        **bound("data-features", features, lambda names: work.change(features=names)),
     )
     with st.container(horizontal=True):
-        numbers = [name for name in features if is_numeric(table[name])]
-        st.multiselect(
+        controls.multiselect(
             "Numbers as categories",
-            list(dict.fromkeys([*numbers, *settings.categorical])),
+            [name for name in features if is_numeric(table[name])],
+            settings.categorical,
+            lambda names: _apply(
+                work, fitted_to(table, work.settings.but(categorical=names, start=None))
+            ),
             placeholder="None",
             help="For codes such as 1, 2, 3 for three regions: each gets its own coefficient.",
-            **bound(
-                "data-categorical",
-                list(settings.categorical),
-                lambda names: _apply(
-                    work, fitted_to(table, work.settings.but(categorical=names, start=None))
-                ),
-            ),
         )
-        st.selectbox(
+        controls.select(
             "Missing values",
             GAPS,
-            format_func=GAPS.__getitem__,
+            *controls.setting("missing"),
             help="Filling in uses the training rows' mean or commonest level. A row with no "
             "target is always dropped.",
-            **setting("missing"),
         )
     categories = [name for name in features if profile.holds_categories(name)]
     if categories or len(profile.classes) > 2:
-        section("Reference levels", partial(_references, work, profile, categories))
-
-
-def chosen(profile: TableProfile, settings: Settings) -> list[str]:
-    if settings.features is None:
-        return [name for name in profile.features if name not in profile.left_out]
-    return [name for name in settings.features if name in profile.features]
+        controls.section("Reference levels", partial(_references, work, profile, categories))
 
 
 def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> None:
-    features = chosen(profile, work.settings)
+    features = chosen_features(profile, work.settings)
 
     def find() -> tuple[str, ...]:
         outcome = pd.Series(profile.labels).where(profile.labels != MISSING)
@@ -102,13 +91,12 @@ def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> 
     )
 
     def drop() -> None:
-        with work.reporting():
-            work.change(features=[name for name in features if name not in found], start=None)
+        work.change(features=[name for name in features if name not in found], start=None)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(message), icon=":material/warning:")
         if len(found) < len(features):
-            st.button(f"Leave {it} out", on_click=drop)
+            controls.button(f"Leave {it} out", drop)
 
 
 def _apply(work: Workspace, settings: Settings) -> None:
@@ -146,25 +134,33 @@ def _rule(work: Workspace, table: pd.DataFrame) -> None:
             cut=middle_value(column) if new == "cut" else None,
         )
 
+    def choose_values(chosen: list[str]) -> None:
+        # With none there is no model, so the last one stays until another is picked.
+        work.transient["no values"] = not chosen and settings
+        if chosen:
+            apply(one_vs_rest=chosen)
+
     with st.container(horizontal=True):
-        st.selectbox(
+        controls.select(
             "Classes",
-            [name for name in RULES if possible[name] or name == rule],
-            format_func=RULES.__getitem__,
+            {name: label for name, label in RULES.items() if possible[name] or name == rule},
+            rule,
+            switch,
             help="A target with many values can be made into two classes.",
-            **bound("data-rule", rule, switch),
         )
         if settings.cut is not None:
             help_text = "Rows above this are the positive class. Type any number."
-            number_menu(
-                "Cut", "data-cut", settings.cut, (), lambda cut: apply(cut=cut), help=help_text
+            controls.number_menu(
+                "Cut", (), settings.cut, lambda cut: apply(cut=cut), help=help_text
             )
         elif rule == "rest":
-            st.multiselect(
+            controls.multiselect(
                 "These values",
-                list(dict.fromkeys([*(values or ()), *settings.one_vs_rest])),
+                values or (),
+                () if work.transient.get("no values") == settings else settings.one_vs_rest,
+                choose_values,
+                placeholder=f"Still {listing(settings.one_vs_rest)}",
                 help="Together they are the positive class.",
-                **bound("data-rest", list(settings.one_vs_rest), lambda v: apply(one_vs_rest=v)),
             )
 
 
@@ -174,18 +170,15 @@ def _class_menu(
     classes = profile.classes
     place = places_among(classes, [getattr(work.settings, name)])[0]
     is_chosen = getattr(work.settings, name) is not None and place != MISSING
-    st.selectbox(
+    controls.select(
         label,
         classes,
+        classes[place if is_chosen else default],
+        lambda value: work.change(**{name: value}),
         disabled=not profile.has_classes,
         help="The class that probabilities, ROC and gain are about."
         if name == "positive"
         else "The class that the others' odds are measured against.",
-        **bound(
-            f"data-{name}",
-            classes[place if is_chosen else default],
-            lambda value: work.change(**{name: value}),
-        ),
     )
 
 
@@ -203,5 +196,7 @@ def _references(work: Workspace, profile: TableProfile, categories: list[str]) -
         for name, levels in levels_of.items():
             if levels:
                 place = max(places_among(levels, [picked.get(name, levels[0])])[0], 0)
-                binding = bound(f"data-level-{name}", levels[place], partial(apply, name))
-                st.selectbox(plain(name), levels, width=190, **binding)
+                choose = partial(apply, name)
+                controls.select(
+                    plain(name), levels, levels[place], choose, f"level {name}", width=190
+                )

@@ -1,29 +1,63 @@
 """Data: bring a table or draw one, say what to predict, and look at it."""
 
+from functools import partial
+
 import streamlit as st
 
+from logitlab.core.source import Source
+from logitlab.pages.player.component import Action, play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
-from logitlab.pages.widgets.navigation import go_to_page
 
-from . import drawing, exploring
+from . import drawing, upload, views
 from .overview import overview
 
-WORDS = ("tab", "x", "y", "bins", "first", "pen")
-SECTIONS = {
-    "table": ("Table", overview),
-    "histograms": ("Histograms", exploring.histograms),
-    "correlations": ("Correlations", exploring.correlations),
-    "components": ("Components", exploring.components),
-    "pair": ("Two features", exploring.pair),
-    "shares": ("Outcome by bins", exploring.shares),
-    "draw": ("Draw", drawing.draw),
-}
 
-
-def show(work: Workspace) -> None:
+def render(work: Workspace) -> None:
+    context = work.context
+    section = context.params.section(views.SECTIONS)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        tab = controls.tabs({word: title for word, (title, _) in SECTIONS.items()})
-        if not work.presenting and st.button("Train", type="primary", icon=":material/play_arrow:"):
-            go_to_page("train")
-    SECTIONS[tab][1](work)
+        controls.tabs()
+        if not work.presenting:
+            train = partial(work.go_to_page, "train")
+            controls.button("Train", train, type="primary", icon=":material/play_arrow:")
+    if section is views.summary and not work.presenting:
+        overview(work)
+    elif context.needs_target and section is not drawing.sheet:
+        upload.ask_for_target(work)
+    view = section(context)
+    if section is drawing.sheet:
+        _return_to_drawing(work)
+    elif section is not views.summary:
+        _chart_controls(work, section is views.shares)
+    play(work, view, partial(_draw, work) if section is drawing.sheet else None)
+
+
+def _chart_controls(work: Workspace, is_binned: bool) -> None:
+    options = work.context.params.options
+    if options.keys().isdisjoint(("first", "x")):
+        return
+    with st.container(horizontal=True):
+        controls.option("Show", "first", label_visibility="collapsed")
+        if is_binned:
+            controls.option("Feature", "x", help="The feature to cut into bins.")
+            controls.option(
+                "Bins",
+                "bins",
+                disabled=views.profile_of(work.context)[0].holds_categories(options["x"].value),
+                help="Roughly how many: their edges fall on round numbers.",
+            )
+        else:
+            controls.option("Across", "x", help="The feature on the horizontal axis.")
+            controls.option("Up", "y", help="The feature on the vertical axis.")
+
+
+def _return_to_drawing(work: Workspace) -> None:
+    is_elsewhere = work.context.source.dataset != "drawing" and "drawing" in work.store.last_words
+    if is_elsewhere and not work.presenting:
+        back = partial(work.choose, Source("drawing"))
+        controls.button("Go on with your drawing", back, type="tertiary", icon=":material/draw:")
+
+
+def _draw(work: Workspace, action: Action) -> None:
+    drawing.edit(work, action.name, (action.x, action.y), action.handle, action.moved)

@@ -1,216 +1,174 @@
-"""Bringing a table. Its bytes stay in the session, so that it can be read again another way."""
+"""Bringing a table, and the questions that come before it can be trained on."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-import pyarrow as pa
 import streamlit as st
 
-from logitlab.core import Dataset, InputError
-from logitlab.core.data.choices import carried_over
+from logitlab.core.data.labels import label_text
+from logitlab.core.data.outliers import Outlier, find_outliers
 from logitlab.core.data.proposal import propose
-from logitlab.core.data.reading import Question, Reading, ReadOptions, read_file
-from logitlab.core.data.reading.words import read_options, write_options
-from logitlab.core.data.reading.workbook import sheet_names
-from logitlab.core.limits import limits
-from logitlab.pages.server.uploads import claim
+from logitlab.core.data.reading import Reading, ReadOptions
+from logitlab.core.source import Source
+from logitlab.pages.state.files import File
+from logitlab.pages.state.store import BLANK
+from logitlab.pages.state.tables import OwnTable, link_options
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.widgets import progress
-from logitlab.pages.widgets.callbacks import release_all
-from logitlab.pages.widgets.navigation import go_to_page
-from logitlab.pages.widgets.sidebar import section
+from logitlab.pages.widgets import controls
+from logitlab.pages.widgets.reading import reading_controls, reading_summary, skipped_rows
 from logitlab.pages.widgets.text import plain
+from logitlab.pages.widgets.uploader import hold, read_again, settle, uploader
 
-from . import drawing
-from .reading import reading_controls, reading_summary
+from .adoption import adopt, adopt_for_link
 
+TABLE = "table"  # the uploader's name
 PASTED = "Pasted cells"
-LARGE_BYTES = 2**20
+MAX_OUTLIERS = 3
 
 
-class File(NamedTuple):
-    name: str
-    data: bytes
-    options: ReadOptions  # only what the user chose
-    full_size: int | None = None  # if `data` is packed
-
-    def packed(self) -> "File":
-        """Once read, a large file is kept at half its size: it is seldom needed again."""
-        if self.full_size or len(self.data) < LARGE_BYTES:
-            return self
-        data = pa.compress(self.data, "zstd", asbytes=True)
-        return self._replace(data=data, full_size=len(self.data))
-
-    def content(self) -> bytes:
-        if self.full_size is None:
-            return self.data
-        return pa.decompress(self.data, self.full_size, "zstd", asbytes=True)
-
-
-class Trouble(NamedTuple):
-    """Why a file is waiting. The error itself is not kept: its traceback holds whole tables."""
-
-    message: str
-    option: str = ""  # of a question
-    choices: dict[Any, str] | None = None
-    sheets: tuple[str, ...] = ()
-
-
-@dataclass
-class Desk:
-    """The file in use, and a newer one that does not replace it until it has been read."""
-
-    file: File | None = None
-    reading: Reading | None = None
-    waiting: File | None = None
-    trouble: Trouble | None = None
-    arrivals: int = 0  # in the widgets' keys, so that they are empty again after each
-
-    def put(self, file: File | None) -> None:
-        self.waiting, self.trouble = file, None
-
-
-def bring_table(work: Workspace) -> None:
+def bring_table(work: Workspace, for_link: bool = False) -> None:
     """The uploader and the box to paste in, and what became of the last thing brought."""
-    desk = _desk()
-    file_key, paste_key = f"file-{desk.arrivals}", f"paste-{desk.arrivals}"
 
-    def receive(name: str, data: bytes) -> None:
-        options = ReadOptions()
-        with work.reporting():
-            options = read_options((work.awaited or {}).get("reading", ""))
-        desk.put(File(name, data, options))
-        desk.arrivals += 1
+    def receive(file: File) -> None:
+        options = link_options(work.link.words, work.messages) if for_link else ReadOptions()
+        hold(work, TABLE, file, options)
 
-    def take_file() -> None:
-        if file := claim(file_key):
-            receive(*file)
+    def use(file: File, options: ReadOptions) -> None:
+        (adopt_for_link if for_link else adopt)(work, file, options)
+        work.controls["pastes"] += 1
 
-    def take_cells() -> None:
-        receive(PASTED, st.session_state[paste_key].encode())
+    def earlier(file: File) -> Reading | None:
+        opened = work.store.opened.get("upload")
+        return opened.reading if opened and opened.words["table"] == file.id else None
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.file_uploader(
+        uploader(
             "Drop in your own table: CSV, text, Excel or Parquet",
-            key=file_key,
-            on_change=take_file,
-            max_upload_size=limits().file_mb,
+            TABLE,
+            receive,
             help="Only this browser tab can see it. It is never saved, and never part of a link.",
         )
-        paste = st.popover("Paste cells", icon=":material/content_paste:", key=f"pad-{paste_key}")
-        with paste, st.form(f"form-{paste_key}", border=False, width=480):
-            st.text_area("Cells copied from a spreadsheet", key=paste_key, height=200)
-            st.form_submit_button("Use these cells", on_click=take_cells)
-    if desk.waiting and not desk.trouble:
-        _read(work, desk, desk.waiting)
-    if desk.waiting and desk.trouble:
-        _explain(work, desk, desk.waiting, desk.trouble)
+        _paste_box(work, receive)
+    settle(work, TABLE, use, earlier)
+
+
+def _paste_box(work: Workspace, receive: Callable[[File], None]) -> None:
+    """It keeps its cells until they have been read."""
+    key = f"paste-{work.history.id}-{work.controls.setdefault('pastes', 0)}"
+    submit = controls.on_click(
+        key, lambda: receive(File.of(PASTED, st.session_state[key].encode()))
+    )
+    popover = st.popover("Paste cells", icon=":material/content_paste:", key=f"pad-{key}")
+    with popover, st.form(f"form-{key}", border=False, width=480):
+        st.text_area("Cells copied from a spreadsheet", key=key, height=200)
+        st.form_submit_button("Use these cells", **submit)
+
+
+def undo_button(work: Workspace) -> None:
+    own, store = work.context.own, work.store
+    words = store.replaced.get(own.identity) if own else None
+    if words and (words["dataset"] != "upload" or words.get("table") in store.files):
+        is_reread = own is not None and words.get("table") == own.words["table"]
+        controls.button(
+            "Undo this reading" if is_reread else "Undo this upload",
+            partial(work.use_model, words),
+            type="tertiary",
+            icon=":material/undo:",
+            help="Go back to the table that was in use before, with its set-up.",
+        )
 
 
 def how_it_was_read(work: Workspace) -> None:
-    desk = _desk()
-    if work.source.dataset != "upload" or not desk.file or not desk.reading:
+    own = work.context.own
+    if not own or not own.reading or not own.options:
         return
-    file, reading = desk.file, desk.reading
+    options, reading = own.options, own.reading
+    apply = partial(read_again, work, TABLE, work.store.files[own.words["table"]])
     if notes := reading.notes:
         with st.container(height=140 if len(notes) > 5 else "content", border=False):
             st.info("  \n".join(map(plain, notes)), icon=":material/info:")
+    _outlier_offers(work, own, apply)
     st.caption(plain(reading_summary(reading)))
-    if not desk.waiting:
-        section("Change how it is read", lambda: _options(desk, file, reading))
+    skipped_rows(options, reading, apply)
+    if TABLE not in work.store.pending:
+        controls.section("Change how it is read", lambda: reading_controls(options, reading, apply))
 
 
-def ask_for_table(work: Workspace) -> None:
+def _outlier_offers(work: Workspace, own: OwnTable, apply: Callable[[ReadOptions], None]) -> None:
+    def count_as_missing(outlier: Outlier) -> None:
+        assert own.options and own.reading
+        name = outlier.column
+        words = [*(own.options.missing_in(name) or ()), *own.reading.missing.get(name, ())]
+        words = [word for word in dict.fromkeys([*words, label_text(outlier.value)]) if word]
+        pairs = dict(own.options.column_missing) | {name: tuple(words)}
+        apply(replace(own.options, column_missing=tuple(pairs.items())))
+
+    used = {work.settings.target, *(work.settings.features or own.dataset.table.columns)}
+    found = work.results.scope.get("outliers", lambda: find_outliers(own.dataset.table))
+    for outlier in [each for each in found if each.column in used][:MAX_OUTLIERS]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            question = f"{outlier} is far from all the other values. Does it stand for no value?"
+            st.warning(plain(question), icon=":material/help:")
+            controls.button("Count it as missing", partial(count_as_missing, outlier), str(outlier))
+
+
+def ask_for_target(work: Workspace) -> None:
+    own = work.context.own
+    assert own and own.proposal
+    table, likely = own.dataset.table, own.proposal.candidates
+
+    def choose(name: str) -> None:
+        work.use_model(work.context.words_for(propose(table, name).settings()))
+
+    with st.container(border=True):
+        st.markdown("**Which column is the outcome?** It is the one that the model will predict.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for name in likely:
+                controls.button(plain(name), partial(choose, name), f"target {name}")
+            if others := [name for name in table.columns if name not in likely]:
+                hidden = {"label_visibility": "collapsed", "placeholder": "Another column"}
+                controls.select("Another outcome", others, None, choose, width=220, **hidden)
+
+
+def ask_for_table(work: Workspace, failure: str) -> None:
     """In place of any page, while a link waits for the table that it was made with."""
-    words = dict(work.awaited or {})
-    if words.get("dataset") == "drawing":
-        st.subheader("This link was made with a drawing", anchor=False)
+    words = work.link.words
+    is_drawing = words.get("dataset", "").strip().lower() == "drawing"
+    if is_drawing:
+        title = "This link was made with a drawing"
         advice = "Upload the drawing if it was saved, or draw another"
     else:
-        st.subheader("This link was made with an uploaded table", anchor=False)
+        name = words.get("file", "")[:80]
+        title = f"This link needs “{name}”" if name else "This link was made with an uploaded table"
         advice = "Bring the same table"
+    st.subheader(plain(title), anchor=False)
     st.write(f"A link holds settings, never data. {advice}, and the settings will be restored.")
-    bring_table(work)
+    if failure:
+        st.error(plain(failure), icon=":material/error:")
+    bring_table(work, for_link=True)
     with st.container(horizontal=True):
-        if words.get("dataset") == "drawing" and st.button("Draw another", icon=":material/draw:"):
-            drawing.begin(work, words)
-            work.views["data"].set("tab", "draw")
-            go_to_page("data")
-        st.button("Use the built-in data instead", on_click=_leave_link, args=(work,))
+        if TABLE in work.store.pending:
+            controls.button("Use it without the link's settings", partial(_without_link, work))
+        if is_drawing:
+            controls.button("Draw another", partial(_draw_another, work), icon=":material/draw:")
+        controls.button("Use the built-in data instead", partial(_leave_link, work))
 
 
-def file_in_use() -> File | None:
-    return _desk().file
+def _leave_link(work: Workspace) -> None:
+    work.store.pending.pop(TABLE, None)
+    work.choose(Source())
 
 
-def _desk() -> Desk:
-    return st.session_state.setdefault("desk", Desk())
+def _without_link(work: Workspace) -> None:
+    """The Data page reads the file afresh."""
+    file = work.store.pending[TABLE].file
+    work.choose(Source())
+    work.open(work.link_to("data"), is_foreign=False)
+    read_again(work, TABLE, file, ReadOptions())
 
 
-def _leave_link(work: Workspace, keep_file: bool = False) -> None:
-    with work.reporting():
-        work.awaited = None
-        _desk().put(_desk().waiting if keep_file else None)
-
-
-def _read(work: Workspace, desk: Desk, file: File) -> None:
-    progress.tell(
-        "Reading the file", 0.1, at_once=(file.full_size or len(file.data)) >= LARGE_BYTES
-    )
-    content = file.content()
-    try:
-        _adopt(work, desk, file, read_file(content, file.options))
-    except InputError as error:
-        asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
-        desk.trouble = Trouble(str(error), *asked, sheet_names(content))
-    else:
-        release_all()
-        st.rerun()
-
-
-def _adopt(work: Workspace, desk: Desk, file: File, reading: Reading) -> None:
-    table = reading.table
-    table.attrs["notes"] = reading.notes
-    if work.awaited and (target := work.awaited.get("target")) and target not in table.columns:
-        message = f"It has no column “{target}”, which is the link's target."
-        raise Question(message, "link", {})
-    proposed = settings = propose(table).settings()
-    # The same file read another way, or a corrected copy of it, keeps the user's choices.
-    if desk.file and desk.reading:
-        same_columns = desk.reading.table.columns.equals(table.columns)
-        if same_columns or desk.file.data is file.data:
-            in_use = work.source.dataset == "upload"
-            before = work.settings if in_use else work.own_settings["upload"]
-            if before != (first := work.own["upload"].dataset.settings):
-                settings = carried_over(table, before, first)
-    if work.awaited:
-        work.awaited["dataset"] = "upload"
-    desk.file, desk.reading = file.packed(), reading
-    desk.put(None)
-    work.reading = write_options(file.options)
-    work.adopt("upload", Dataset(file.name, "", "", table, proposed), settings)
-
-
-def _explain(work: Workspace, desk: Desk, file: File, trouble: Trouble) -> None:
-    def answer(choice: Any) -> None:
-        with work.reporting():
-            desk.put(file._replace(options=replace(file.options, **{trouble.option: choice})))
-
-    alert, icon = (st.warning, "help") if trouble.choices else (st.error, "error")
-    alert(f"**{plain(file.name)}**: {plain(trouble.message)}", icon=f":material/{icon}:")
-    with st.container(horizontal=True):
-        for choice, label in (trouble.choices or {}).items():
-            st.button(plain(label), f"answer-{choice}", on_click=answer, args=(choice,))
-        if trouble.option == "link":
-            st.button("Use it without the link's settings", on_click=_leave_link, args=(work, True))
-        st.button("Cancel", type="tertiary", on_click=desk.put, args=(None,))
-    earlier = desk.reading if desk.file and desk.file.data is file.data else None
-    section("Change how it is read", lambda: _options(desk, file, earlier))
-
-
-def _options(desk: Desk, file: File, reading: Reading | None) -> None:
-    def apply(options: ReadOptions) -> None:
-        if current := desk.waiting or desk.file:
-            desk.put(current._replace(options=options))
-
-    reading_controls(file.options, reading, apply, desk.trouble.sheets if desk.trouble else ())
+def _draw_another(work: Workspace) -> None:
+    """A blank sheet, with those of the link's settings that it can take."""
+    link = work.link_to("data").without(("target", "features", "start", "positive"))
+    work.open(link.but(table=BLANK, tab="draw"), is_foreign=False)

@@ -1,7 +1,5 @@
 """The rows behind a clicked cell of a confusion matrix."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 import streamlit as st
 
@@ -12,27 +10,30 @@ from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.subject import PART_WORDS
 from logitlab.pages.player.component import Action
+from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.downloads import csv_button
+from logitlab.pages.widgets.session import call_handler, workspace
 from logitlab.pages.widgets.text import plain
 
 from .charts.confusion import CELLS
 from .charts.distribution import side_names
+from .views import parts_of
 
 MAX_LISTED = 1000
 _ASKED = "confusion cell"
 
 
-def ask(action: Action) -> None:
+def ask(work: Workspace, action: Action) -> None:
     if action.name.startswith("cell:"):
-        st.session_state[_ASKED] = action.name.split(":")[1:]
+        work.transient[_ASKED] = action.name.split(":")[1:]
 
 
-def answer(run: Run, parts: Sequence[str]) -> None:
+def answer(work: Workspace, run: Run) -> None:
     """In a dialog, so that the threshold cannot move on while its rows are on screen."""
-    if _ASKED not in st.session_state:
+    if _ASKED not in work.transient:
         return
-    first, second, *own_part = st.session_state.pop(_ASKED)
-    actual, predicted, parts = int(first), int(second), own_part or parts
+    first, second, *own_part = work.transient.pop(_ASKED)
+    actual, predicted, parts = int(first), int(second), own_part or parts_of(work.context)
     if own_part:
         title, names = "Rows in this cell", [class_titles(run)[k] for k in (actual, predicted)]
     else:
@@ -43,7 +44,13 @@ def answer(run: Run, parts: Sequence[str]) -> None:
     summary = f"{counted(len(rows), f'{kind} row')}: truly {names[0]}, called {names[1]}"
     if run.objective.loss.has_probabilities and not own_part:
         summary += f" at a threshold of {write_number(run.settings.threshold)}"
-    st.dialog(title, width="large")(_list)(f"{summary}.", rows)
+    # Streamlit keeps a dialog's arguments, so the rows are not among them.
+    work.handlers[_ASKED] = lambda: _list(f"{summary}.", rows)
+    st.dialog(title, width="large")(_dialog)()
+
+
+def _dialog() -> None:
+    call_handler(workspace(), _ASKED)
 
 
 def _list(summary: str, rows: pd.DataFrame) -> None:

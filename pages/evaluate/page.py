@@ -2,33 +2,42 @@
 
 import streamlit as st
 
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.train import context as staging
-from logitlab.pages.widgets import controls
+from logitlab.pages.widgets import controls, sidebar
 
-from . import sections
-
-WORDS = (
-    *("tab", "rows", "shares", "miss_cost", "alarm_cost"),
-    *("equal_rows", "folds", "metric", "scaling"),
-)
-SECTIONS = {
-    "classes": ("All classes", sections.classes),
-    "threshold": ("Threshold", sections.threshold),
-    "calibration": ("Calibration", sections.calibration),
-    "folds": ("Cross-validation", sections.folds),
-}
+from . import listing, views
 
 
-def show(work: Workspace) -> None:
-    run = work.run()
-    titles = {word: title for word, (title, _) in SECTIONS.items()}
-    if run.objective.classes == 2:
-        del titles["classes"]
+def render(work: Workspace) -> None:
+    context, run = work.context, work.run()
+    view = views.view(context)
     if not work.presenting:
         with st.sidebar:
-            staging.positive_control(work, run)
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    with bar:
-        _, section = SECTIONS[controls.tabs(titles)]
-    section(work, run, bar)
+            sidebar.positive_control(work, run)
+            controls.option("Folds", "folds", help="How many parts to deal the rows into.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _options(work)
+    play(work, view, lambda action: listing.ask(work, action))
+    listing.answer(work, run)
+
+
+def _options(work: Workspace) -> None:
+    """Each is drawn only in the sections that use it."""
+    controls.tabs()
+    controls.option("Rows", "rows", segmented=True)
+    controls.option("Score", "metric", segmented=True)
+    controls.option("Shares", "shares", help="Each cell as a share of its true class.")
+    controls.option(
+        "Equal rows in each bin", "equal_rows", help="Otherwise the bins are equally wide."
+    )
+    controls.option(
+        "Scaling off and on", "scaling", help="The same model with and without standardising."
+    )
+    if "miss_cost" in work.context.params.options:
+        with st.popover("Costs"):
+            for label, word, help_text in (
+                ("Cost of a miss", "miss_cost", "A positive called negative."),
+                ("Cost of a false alarm", "alarm_cost", "A negative called positive."),
+            ):
+                controls.option(label, word, step=1.0, help=help_text)

@@ -1,45 +1,56 @@
 """Interpret: what does the model mean?"""
 
+import pandas as pd
 import streamlit as st
 
 from logitlab.core import Run
+from logitlab.core.analysis.effects import coefficient_table
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.train import context as staging
-from logitlab.pages.widgets import controls
+from logitlab.pages.widgets import controls, sidebar
+from logitlab.pages.widgets.downloads import csv_button
 
-from . import sections
-
-WORDS = ("tab", "feature", "case", "penalty", "l1_strength", "l2_strength")
-SECTIONS = {
-    "coefficients": ("Coefficients", sections.coefficients),
-    "curve": ("Probability curve", sections.curve),
-    "what_if": ("What if", sections.what_if),
-    "paths": ("Penalty paths", sections.paths),
-    "score": ("Score a file", sections.predict),
-}
+from . import views
+from .case_form import case_form
+from .scoring import scoring_section
 
 
-def show(work: Workspace) -> None:
-    run = work.run()
-    if not work.presenting:
-        with st.sidebar:
-            staging.positive_control(work, run)
-            if run.objective.classes > 2:
-                _reference_control(work, run)
+def render(work: Workspace) -> None:
+    context, run = work.context, work.run()
+    section = context.params.section(views.SECTIONS)
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        tab = controls.tabs({word: title for word, (title, _) in SECTIONS.items()})
-    SECTIONS[tab][1](work, run, bar)
+        controls.tabs()
+    view = section(context)
+
+    def table() -> pd.DataFrame:
+        return coefficient_table(views.inference_of(context), run).reset_index()
+
+    if not work.presenting:
+        with st.sidebar:
+            sidebar.positive_control(work, run)
+            if run.objective.classes > 2:
+                _reference_control(work, run)
+        with bar:
+            controls.option("Feature", "feature", label_visibility="collapsed", width=260)
+            controls.option("Penalty", "penalty", segmented=True)
+            if section in (views.coefficients, views.score):
+                csv_button("Coefficient table", "coefficients.csv", table)
+        if section is views.what_if:
+            case_form(work, run, bar)
+    if view:
+        play(work, view)
+    else:
+        scoring_section(work, run)
 
 
 def _reference_control(work: Workspace, run: Run) -> None:
     names = run.design.class_names
-    st.selectbox(
+    controls.select(
         "Reference class",
         names,
+        names[run.reference],
+        lambda name: work.change(reference_class=name),
         help="The class that the others' odds are measured against. It changes the coefficients "
         "that are reported, and none of the probabilities.",
-        **controls.bound(
-            "reference_class", names[run.reference], lambda name: work.change(reference_class=name)
-        ),
     )

@@ -1,126 +1,156 @@
-"""Following a lesson: which slide is open, and the bar that shows its words."""
+"""Following a lesson: which slide the link is at, and the bar that shows its words."""
 
+import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-import streamlit as st
+from urllib.parse import urljoin
 
 from logitlab.core import InputError
 from logitlab.core.lazy import imported
 from logitlab.core.ranges import Range
-from logitlab.pages.state.params import View
-from logitlab.pages.state.workspace import LESSON_WORDS, Bookmark, Workspace
+from logitlab.pages.player.component import component
+from logitlab.pages.state.context import resolve
+from logitlab.pages.state.link import LESSON_WORDS
+from logitlab.pages.state.params import Params
+from logitlab.pages.state.progress import SILENT
+from logitlab.pages.state.workspace import Workspace
 
-from .captions import rehearse, slide_texts
-from .format import Lesson
+from .captions import prefetch_slide, slide_texts
+from .format import Lesson, Slide
 from .library import BUILT_IN, find_lesson
 
-
-def go_to_slide(work: Workspace, name: str, place: int) -> None:
-    slide = find_lesson(name).slides[place]
-    work.bookmark = Bookmark(name, slide.scene, slide.part)
-    work.pending = slide.page, slide.words
-
-
-def follow_address(work: Workspace, words: dict[str, str]) -> None:
-    """An address that names only a lesson and scene opens that scene."""
-    view = View(dict(words), work.messages, set(words))
-    work.presenting, work.bookmark = view.flag("present"), None
-    work.pending = work.page, words
-    if "lesson" not in words:
-        return
-    scene, part = (int(view.number(word, Range(1, 9999), 1)) for word in ("scene", "part"))
-    try:
-        place = find_lesson(words["lesson"]).place_of(scene, part)
-    except InputError as error:
-        work.messages.append(str(error))
-        return
-    if place is None:
-        work.messages.append("The lesson has no such scene, so it starts from its first.")
-    go_to_slide(work, words["lesson"], place or 0)
-    if words.keys() - LESSON_WORDS:
-        work.pending = work.page, words
+NUMBERS = Range(1, 9999)
+PARTS = {
+    kind: Path(__file__).with_name(f"lesson_bar.{kind}").read_text(encoding="utf-8")
+    for kind in ("html", "css")
+}
 
 
-def _reading(work: Workspace) -> tuple[Lesson, int] | None:
-    """The open lesson and the place in it, unless its file has gone or lost that scene."""
-    if not work.bookmark:
+@dataclass(frozen=True)
+class Bookmark:
+    name: str
+    lesson: Lesson
+    index: int
+    is_answered: bool
+
+    @property
+    def slide(self) -> Slide:
+        return self.lesson.slides[self.index]
+
+    @property
+    def hides_answer(self) -> bool:
+        return bool(self.slide.answer) and not self.is_answered
+
+
+def go_to_slide(work: Workspace, name: str, index: int, answered: bool = False) -> None:
+    slide = find_lesson(name, work.store).slides[index]
+    link = slide.link.but(lesson=name, scene=slide.scene, part=slide.part)
+    answered = answered and bool(slide.answer)
+    work.open(link.but(answer=answered or None, present=work.presenting or None))
+
+
+def _bookmark(work: Workspace) -> Bookmark | None:
+    """Raises InputError if the link's lesson is not here."""
+    params = Params(work.link.words)
+    if (name := params.words.get("lesson")) is None:
         return None
+    lesson = find_lesson(name, work.store)
+    index = lesson.place_of(*(int(params.number(word, NUMBERS, 1)) for word in ("scene", "part")))
+    return None if index is None else Bookmark(name, lesson, index, params.flag("answer"))
+
+
+def open_scene(work: Workspace) -> None:
+    """A link that names only a lesson and a scene stands for that scene's own link."""
+    with work.lock:
+        if "lesson" not in (words := work.link.words):
+            return
+        try:
+            bookmark = _bookmark(work)
+        except InputError as error:
+            work.messages.append(str(error))
+            work.set(lesson=None, scene=None, part=None, answer=None)
+            return
+        if bookmark is None:
+            work.messages.append("The lesson has no such scene, so it starts from its first.")
+            go_to_slide(work, words["lesson"], 0)
+        elif not words.keys() - LESSON_WORDS:
+            go_to_slide(work, bookmark.name, bookmark.index, bookmark.is_answered)
+
+
+def render(work: Workspace) -> None:
+    bookmark = _bookmark(work)
+    if not bookmark and not work.presenting:
+        return
+    work.handlers |= {
+        "event move": lambda event: _move(work, event["direction"]),
+        "event restart": lambda event: _restart(work),
+        "event present": lambda event: work.set(present=bool(event["on"]) or None),
+        "event close": lambda event: work.set(**dict.fromkeys([*LESSON_WORDS, "charts"])),
+        "event qr": lambda event: _show_code(work, event["folder"]),
+    }
+    data = {"presenting": work.presenting, "qr": work.transient.pop("qr", None)}
+    data["slide"] = bookmark and _slide_data(work, bookmark)
+    component("lesson", **PARTS)(key="lesson-bar", data=data)
+
+
+def _slide_data(work: Workspace, bookmark: Bookmark) -> Mapping[str, Any]:
+    slides, slide, strayed = bookmark.lesson.slides, bookmark.slide, False
     with suppress(InputError):
-        lesson = find_lesson(work.bookmark.lesson)
-        if (place := lesson.place_of(*work.bookmark[1:])) is not None:
-            return lesson, place
-    work.bookmark = None
-    return None
+        scene, shown = resolve(slide.link, work.tables), work.context
+        strayed = (scene.link.page, scene.settings) != (shown.link.page, shown.settings)
+    following = slides[bookmark.index + 1 : bookmark.index + 2]
+    label = (following and following[0].button) or "Next"
+    return slide_texts(bookmark.lesson, bookmark.index, work.tables) | {
+        "number": f"{slide.scene}/{slides[-1].scene}",
+        "title": slide.title,
+        "answered": not bookmark.hides_answer,
+        "next": "Show the answer" if bookmark.hides_answer else label,
+        "isFirst": bookmark.index == 0 and not bookmark.is_answered,
+        "isLast": not following and not bookmark.hides_answer,
+        "strayed": strayed,
+    }
 
 
-def bar(work: Workspace) -> None:
-    reading = _reading(work)
-    if not reading and not work.presenting:
+def _move(work: Workspace, direction: int) -> None:
+    """One press of the clicker. Showing or hiding an answer takes a press of its own."""
+    if not (bookmark := _bookmark(work)):
         return
-    data: dict[str, Any] = {"presenting": work.presenting, "qr": st.session_state.pop("qr", None)}
-    if reading:
-        lesson, place = reading
-        slide, following = lesson.slides[place], lesson.slides[place + 1 : place + 2]
-        texts, settings = slide_texts(lesson, place, work.own)
-        data["slide"] = texts | {
-            "id": list(work.bookmark or ()),
-            "place": place,
-            "count": len(lesson.slides),
-            "number": f"{slide.scene}/{lesson.slides[-1].scene}",
-            "title": slide.title,
-            "next": following[0].button if following else "",
-            "strayed": (slide.page, settings) != (work.page, work.settings),
-        }
-    _component()(key="lesson-bar", data=data, on_event_change=lambda: _hear(work))
+    index = bookmark.index + (1 if direction > 0 else -1)
+    if bookmark.slide.answer and bookmark.is_answered == (direction < 0):
+        work.set(answer=direction > 0 or None)
+    elif 0 <= index < len(bookmark.lesson.slides):
+        go_to_slide(work, bookmark.name, index, answered=direction < 0)
 
 
-def look_ahead(work: Workspace) -> None:
-    """Trains the next slide's runs while the room looks at this one."""
-    reading = _reading(work)
-    if not reading or not work.bookmark or work.bookmark.lesson not in BUILT_IN:
-        return
-    lesson, place = reading
-    if place + 1 < len(lesson.slides) and st.session_state.get("looked ahead") != work.bookmark:
-        st.session_state["looked ahead"] = work.bookmark
-        # The pause lets this slide reach the browser first.
-        timer = threading.Timer(0.3, rehearse, (lesson.slides[place + 1],))
-        timer.daemon = True
-        timer.start()
+def _restart(work: Workspace) -> None:
+    if bookmark := _bookmark(work):
+        go_to_slide(work, bookmark.name, bookmark.index, bookmark.is_answered)
 
 
-def _hear(work: Workspace) -> None:
-    event, reading = st.session_state.get("lesson-bar", {}).get("event") or {}, _reading(work)
-    with work.reporting():
-        if "go" in event and reading and work.bookmark:
-            place = min(max(int(event["go"]), 0), len(reading[0].slides) - 1)
-            go_to_slide(work, work.bookmark.lesson, place)
-        if "present" in event:
-            work.presenting = bool(event["present"])
-        if "close" in event:
-            work.bookmark, work.presenting = None, False
-            work.view.set("charts", None)
-        if "qr" in event:
-            st.session_state["qr"] = qr_code(str(event["qr"]))
-
-
-def qr_code(address: str) -> dict[str, str]:
-    segno = imported("segno")
+def _show_code(work: Workspace, folder: str) -> None:
+    """The room gets the same view, with its controls."""
+    address, segno = urljoin(folder, work.link.but(present=None).address), imported("segno")
     try:
-        code = segno.make_qr(address, error="l")
+        image = segno.make_qr(address, error="l").svg_data_uri(light="#fff", omitsize=True)
     except segno.DataOverflowError:
         raise InputError("This link is too long for a QR code.") from None
-    return {"address": address, "image": code.svg_data_uri(light="#fff", omitsize=True)}
+    work.transient["qr"] = {"id": secrets.token_hex(4), "address": address, "image": image}
 
 
-@cache
-def _component() -> Callable[..., Any]:
-    parts = {
-        kind: Path(__file__).with_name(f"lesson_bar.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
-    }
-    return st.components.v2.component("logitlab_lesson_bar", isolate_styles=True, **parts)
+def prefetch(work: Workspace) -> None:
+    """Works out the next slide's picture while the room looks at this one."""
+    bookmark = _bookmark(work)
+    if not bookmark or bookmark.name not in BUILT_IN or work.transient.get("prefetched"):
+        return
+    work.transient["prefetched"] = True
+    for slide in bookmark.lesson.slides[bookmark.index + 1 : bookmark.index + 2]:
+        link = slide.link.but(lesson=bookmark.name, present=work.presenting or None)
+        tables = replace(work.tables, own=None, progress=SILENT)
+        # The pause lets this slide reach the browser first.
+        timer = threading.Timer(0.3, prefetch_slide, (link, tables))
+        timer.daemon = True
+        timer.start()

@@ -3,13 +3,15 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlencode
 
 from logitlab.core import InputError, Settings
-from logitlab.core.link import read_list, read_settings, read_source, write_list
+from logitlab.core.link import read_list, read_settings, read_source
+from logitlab.pages.state.link import Link
+from logitlab.pages.views import views_module
 
 from .figures import check_placeholders
 
@@ -29,8 +31,7 @@ class Slide:
     scene: int  # both count from 1
     part: int
     title: str
-    page: str
-    words: Mapping[str, str]  # of its link
+    link: Link
     caption: str = ""
     question: str = ""
     answer: str = ""
@@ -48,11 +49,7 @@ class Lesson:
         return places.index((scene, part)) if (scene, part) in places else None
 
 
-# Given a link's path and words, the page it means. It raises InputError if they make no sense.
-PageFinder = Callable[[str, Mapping[str, str]], str]
-
-
-def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
+def read_lesson(data: bytes) -> Lesson:
     if len(data) > LARGEST_FILE:
         raise InputError(f"A lesson file can be at most {LARGEST_FILE // 1000} kB.")
     try:
@@ -63,8 +60,6 @@ def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
         raise InputError(f"Line {where} is not UTF-8 text. Save the file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The file is not valid TOML: {error}.") from None
-    except ValueError:  # past Python's limit on the digits of an integer
-        raise InputError("The file has a number that is too long. Put it in quotes.") from None
     if content.get("format") != FORMAT:
         raise InputError(f"Its first line must be format = {FORMAT}, the format of this release.")
     _check_keys(content, _LESSON_KEYS, ("title", "scene"), "The top of the file")
@@ -83,7 +78,7 @@ def read_lesson(data: bytes, find_page: PageFinder) -> Lesson:
             keys, needed = (_PART_KEYS, ("link",)) if part > 1 else (_SCENE_KEYS, ("title", "link"))
             _check_keys(entry, keys, needed, place)
             try:
-                slides.append(_slide(number, part, scene["title"], entry, find_page))
+                slides.append(_slide(number, part, scene["title"], entry))
             except InputError as error:
                 raise InputError(f"{place}: {error}") from None
     return Lesson(content["title"], content.get("about", ""), tuple(slides))
@@ -102,28 +97,25 @@ def _check_keys(entry: Any, kinds: Mapping[str, type], needed: tuple[str, ...], 
             raise InputError(f"{place}: it needs a {key}.")
 
 
-def _slide(
-    scene: int, part: int, title: str, entry: dict[str, Any], find_page: PageFinder
-) -> Slide:
-    try:
-        link = urlsplit(entry["link"].strip())
-    except ValueError:
-        raise InputError("its link is not an address.") from None
-    words = dict(parse_qsl(link.query, keep_blank_values=True))
+def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
+    link = Link.parse(entry["link"])
     if charts := entry.get("charts"):
         try:
-            words["charts"] = write_list([str(name) for name in charts])
+            link = link.but(charts=[str(name) for name in charts])
         except ValueError:  # a hexadecimal integer with too many digits to print
             raise InputError("charts must be a list of names in quotes.") from None
+    words = link.words
     problems: list[str] = []
     read_source(words, problems)
     read_settings(words, Settings(target="", solver="gd"), problems)
     if problems:
         raise InputError(problems[0].replace(", so it has its default", ""))
+    if unknown := link.unknown_words(views_module(link.page).WORDS):
+        raise InputError(f"its link's word “{unknown[0]}” means nothing on the {link.page} page.")
     texts = {key: " ".join(entry.get(key, "").split()) for key in (*TEXTS, "button")}
     for key in TEXTS:
         check_placeholders(texts[key])
-    return Slide(scene, part, title, find_page(link.path, words), words, **texts)
+    return Slide(scene, part, title, link, **texts)
 
 
 def scene_text(title: str, path: str, words: Mapping[str, str]) -> str:

@@ -1,63 +1,55 @@
 """Lessons: the lecture, worked examples, failures, and the lecturer's own."""
 
+from functools import partial
+
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.pages.server.uploads import claim
+from logitlab.pages.state.files import File
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.text import plain
+from logitlab.pages.widgets.uploader import uploader
 
 from .bar import go_to_slide
-from .format import LARGEST_FILE, Lesson
-from .library import OWN, find_lesson, keep_own, lesson_paths
-
-WORDS = ()
-SIDEBAR = False
+from .format import LARGEST_FILE, Lesson, read_lesson
+from .library import OWN_LESSON, find_lesson, lesson_paths
 
 
-def show(work: Workspace) -> None:
-    names = [*([OWN] if "own lesson" in st.session_state else []), *lesson_paths()]
-    for name in names:
+def render(work: Workspace) -> None:
+    for name in [*([OWN_LESSON] if work.store.lesson else []), *lesson_paths()]:
         try:
-            _contents(work, name, find_lesson(name))
+            _contents(work, name, find_lesson(name, work.store))
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
-    key = f"lesson file {st.session_state.setdefault('lesson files', 0)}"
-    st.file_uploader(
+    uploader(
         "Open a lesson file",
-        key=key,
-        on_change=_open_file,
-        args=(work, key),
+        "lesson",
+        partial(_keep, work),
         max_upload_size=-(-LARGEST_FILE // 2**20),
         help="To make one, open Present at the top right of any page and save the view as a scene.",
     )
 
 
 def _contents(work: Workspace, name: str, lesson: Lesson) -> None:
+    def start(index: int, presenting: bool = False) -> None:
+        go_to_slide(work, name, index)
+        work.set(present=presenting or None)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(lesson.title), anchor=False, width="content")
-        st.button("Start", f"{name}-start", type="primary", on_click=_open, args=(work, name, 0))
-        st.button("Full screen", f"{name}-present", on_click=_open, args=(work, name, 0, True))
+        controls.button("Start", partial(start, 0), f"{name} start", type="primary")
+        controls.button("Full screen", partial(start, 0, True), f"{name} present")
         st.markdown(plain(lesson.about), width="stretch")
     with st.container(horizontal=True, gap="xsmall"):
-        for place, slide in enumerate(lesson.slides):
+        for index, slide in enumerate(lesson.slides):
             if slide.part == 1:
                 label = plain(f"{slide.scene}. {slide.title}")
-                st.button(label, f"{name}-{place}", on_click=_open, args=(work, name, place))
+                controls.button(label, partial(start, index), f"{name} {index}")
 
 
-def _open(work: Workspace, name: str, place: int, presenting: bool = False) -> None:
-    with work.reporting():
-        go_to_slide(work, name, place)
-        work.presenting = presenting
-
-
-def _open_file(work: Workspace, key: str) -> None:
-    if file := claim(key):
-        st.session_state["lesson files"] += 1
-        name, data = file
-        with work.reporting():
-            try:
-                keep_own(data)
-            except InputError as error:
-                raise InputError(f"{name} cannot be opened. {error}") from None
+def _keep(work: Workspace, file: File) -> None:
+    try:
+        work.store.lesson = read_lesson(file.content())
+    except InputError as error:
+        raise InputError(f"{file.name} cannot be opened. {error}") from None

@@ -1,21 +1,21 @@
-"""Puts a show on the page, and answers its player."""
+"""The browser's parts as Streamlit components: the player, and the channel to the address."""
 
 import json
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from logitlab.core.training.stepping import Position
-from logitlab.pages.charts.spec import Chart, Overlay, PlayerSpec
-from logitlab.pages.server.static import addresses, browser_file
-from logitlab.pages.state.cache import CacheScope
-from logitlab.pages.state.workspace import workspace
-from logitlab.pages.widgets.callbacks import releasable
+from logitlab.pages.charts.spec import Overlay
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import View, packed, packed_replay
+from logitlab.pages.widgets.session import call_handler, receive, workspace
 
-from .packing import fingerprint, pack
+from .packing import pack
+from .scripts import browser_file, script_paths
 
 
 @dataclass(frozen=True)
@@ -23,115 +23,83 @@ class Action:
     """A click on a `data-action` element, or a click or drag on a chart with an `action`."""
 
     name: str
-    sliders: dict[str, float]
+    sliders: Mapping[str, float]
     x: float = 0.0
     y: float = 0.0
     handle: Sequence[float] | None = None  # x and y of the one of its `handles` that was hit
     moved: bool = False  # it was dragged to x, y
 
 
-@dataclass(frozen=True)
-class _Packed:
-    id: str
-    content: bytes
-    has_timeline: bool
-    titles: dict[str, str]  # of all its panels, chosen or not
-
-
-def play(
-    name: str,
-    scope: CacheScope,
-    build: Callable[[], PlayerSpec],
-    *,
-    variant: Hashable = None,
-    restart: Hashable = None,
-    at: Position | None = None,
-    replay: Callable[[Position, bool], PlayerSpec] | None = None,
-    overlays: Sequence[Overlay] = (),
-    on_sliders: Callable[[dict[str, float]], None] | None = None,
-    on_action: Callable[[Action], None] | None = None,
-    sliders: dict[str, float] | None = None,
-) -> None:
-    """Show `build()`, which is called only if `shelf` lacks this `name` and `variant`.
-
-    The player keeps its place until `restart` changes or a link is opened. Then a timeline goes to
-    the workspace's step, or to `at`, or else plays from the start; sliders go to `sliders` by name, or
-    else to their own start. `replay(position, by_update)` makes the frames round a step that the
-    show lacks. `on_dials` hears of sliders let go; the page is not rerun. After `on_action`, it is.
-    """
-    work = workspace()
-    chosen, settings = work.view.names("charts"), work.settings
-
-    def packed_spec() -> _Packed:
-        whole = build()
-        show = whole.only(chosen)
-        if work.presenting:
-            show = replace(show, row_height=None)
-        content = pack(show)
-        titles = {panel.name: panel.title for panel in whole.panels}
-        return _Packed(fingerprint(content), content, show.timeline is not None, titles)
-
-    packed = scope.get(("show", name, variant, chosen, work.presenting), packed_spec)
-    work.panels |= packed.titles
-    token = fingerprint(repr((restart, work.jumps)).encode())
-    key = f"player-{name}"
-    heard: list[dict[str, Any]] = []
-
-    def hear() -> None:
-        # An event can arrive just after its player has left the page.
-        event = st.session_state.get(key, {}).get("event")
-        if not event:
-            return
-        heard[:] = [event]
-        work.edited = True
-        is_of_this_run = event.get("token") == token
-        if is_of_this_run and packed.has_timeline and work.settings is settings:
-            work.plays_on = False
-            work.view.set("by", "update" if event["byUpdate"] else None)
-            work.step = Position(*map(int, event["position"])) if event["position"] else None
-        if is_of_this_run and on_sliders and event["sliders"]:
-            on_sliders(event["sliders"])
-        actions = [(time, action) for time, action in event["actions"] if time > work.last_action]
-        if on_action and actions:
-            for work.last_action, action in actions:
-                with work.reporting():
-                    on_action(Action(sliders=event["sliders"], **action))
-            st.rerun()
-
-    @st.fragment
-    def player() -> None:
-        event = heard.pop() if heard else {}
-        is_current = event.get("has") == packed.id
-        reel = b""
-        if replay and work.step and is_current and event["needs"]:
-            reel = pack(_moving_parts(replay(work.step, event["byUpdate"]).only(chosen)))
-        parts = [b"" if is_current else packed.content, pack(overlays) if overlays else b"", reel]
-        by_update = work.view.words.get("by") == "update" or bool(work.step and work.step.update)
-        cue = {"position": work.step or at, "byUpdate": by_update, "sliders": sliders or {}}
-        cue["playing"] = work.plays_on
-        envelope = {"id": packed.id, "token": token, "cue": cue, "large": work.presenting}
-        envelope |= {"done": work.last_action, "sizes": [len(part) for part in parts]}
-        header = json.dumps(envelope).encode()
-        message = len(header).to_bytes(4, "little") + header + b"".join(parts)
-        _component()(key=key, data=message, on_event_change=releasable(key, hear))
-        if event:
-            work.write_link()
-
-    player()
-
-
-def _moving_parts(show: PlayerSpec) -> PlayerSpec:
-    panels = [
-        replace(panel, figure={}, terrain=None) if isinstance(panel, Chart) else panel
-        for panel in show.panels
-    ]
-    return replace(show, panels=panels)
+def ignore() -> None:
+    """Streamlit passes on only the values of a component that have a callback."""
 
 
 @cache
-def _component() -> Callable[..., Any]:
-    loader = browser_file("loader.js")
-    for name, address in addresses().items():
-        loader = loader.replace(f"{name.upper()}_ADDRESS", address)
-    # Plotly's styles are global, so it cannot live in a shadow root.
-    return st.components.v2.component("logitlab_player", js=loader, isolate_styles=False)
+def component(name: str, **parts: str) -> Callable[..., Any]:
+    """One of COMPONENTS in browser/app.js. With `html` and `css`, it has a shadow root."""
+    loader = browser_file("loader.js").replace("COMPONENT_NAME", name)
+    for script, path in script_paths().items():
+        loader = loader.replace(f"{script.upper()}_PATH", path)
+    make = st.components.v2.component
+    return make(f"logitlab_{name}", js=loader, isolate_styles=bool(parts), **parts)
+
+
+def play(
+    work: Workspace,
+    view: View,
+    on_action: Callable[[Action], None] | None = None,
+    overlays: Sequence[Overlay] = (),
+) -> None:
+    """Puts the view on the page. `on_action` hears the clicks that are not for its remedies."""
+    context = work.context
+    spec = packed(context, view)
+    work.transient["panels"] = spec.titles
+    step = context.params.step()
+    cue = {
+        "id": work.cue_id,
+        "position": step or work.resume_at,
+        "playing": step is None,
+        "byUpdate": context.link.words.get("by") == "update" or bool(step and step.update),
+        "enlarge": context.link.words.get("enlarge"),
+        "sliders": {word: value for word, (value, _) in view.sliders.items() if value is not None},
+    }
+
+    def slide(values: Mapping[str, float]) -> None:
+        for word, (_, default) in view.sliders.items():
+            if word in values:
+                work.set(**{word: None if values[word] == default else values[word]})
+
+    def act(event: Mapping[str, Any]) -> None:
+        action = Action(**{k: v for k, v in event.items() if k in Action.__dataclass_fields__})
+        if cure := view.remedy(action.name, action.sliders):
+            work.change(**cure.changes)
+        elif on_action:
+            on_action(action)
+
+    def draw(key: str) -> None:
+        request = st.session_state.get(key, {}).get("request") or {}
+        receive(work, request.get("message"), only="position")
+        content, chunk = spec.content, b""
+        if request.get("has") == spec.id:
+            content = b""
+            if request["needs"]:
+                wanted = Position(*map(int, request["needs"]))
+                chunk = packed_replay(context, view, wanted, request["byUpdate"])
+        parts = [content, pack(overlays) if overlays else b"", chunk]
+        header = {"id": spec.id, "cue": cue, "large": context.presenting}
+        header["sizes"] = [len(part) for part in parts]
+        header["history"] = work.history.message() if request else None
+        encoded = json.dumps(header).encode()
+        data = len(encoded).to_bytes(4, "little") + encoded + b"".join(parts)
+        component("player")(key=key, data=data, on_request_change=ignore)
+
+    work.handlers |= {"event sliders": lambda event: slide(event["values"]), "event action": act}
+    key = f"player-{context.link.page}-{context.link.words.get('tab', '')}"
+    work.handlers[key] = draw
+    _player(key)
+
+
+@st.fragment
+def _player(key: str) -> None:
+    """Stepping reruns this alone."""
+    call_handler(workspace(), key, key)

@@ -1,16 +1,13 @@
-"""A show as one HTML file that needs no server and no network."""
+"""A player spec as one HTML file that needs no server and no network."""
 
 import re
 from base64 import b64encode
 from html import escape
-from pathlib import Path
-
-import streamlit as st
 
 from logitlab.pages.charts.spec import PlayerSpec
-from logitlab.pages.server.static import player_script, plotly_script
 
 from .packing import pack
+from .scripts import bundle, plotly_script
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -30,7 +27,7 @@ _PAGE = """<!doctype html>
 <script>{plotly}</script>
 <script type="module">
 {player}
-const packed = Uint8Array.from(atob("{show}"), (letter) => letter.charCodeAt(0));
+const packed = Uint8Array.from(atob("{spec}"), (letter) => letter.charCodeAt(0));
 const player = new Player(document.querySelector("main"), Plotly);
 player.load(await unpack(packed), {{ cue: {{}} }});
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
@@ -39,15 +36,14 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
 """
 
 
-def offline_page(title: str, show: PlayerSpec) -> str:
-    """Users' text reaches it only escaped or inside the packed show."""
-    font = next(Path(st.__file__).parent.glob("static/static/media/SourceSansVF-Upright*"))
+def offline_page(title: str, spec: PlayerSpec, font: bytes) -> str:
+    """Users' text reaches it only escaped or inside the packed spec."""
     return _PAGE.format(
         title=escape(title),
         plotly=_inline(plotly_script()),
-        player=_inline(player_script()),
-        font=b64encode(font.read_bytes()).decode(),
-        show=b64encode(pack(show)).decode(),
+        player=_inline(bundle("player.js")),
+        font=b64encode(font).decode(),
+        spec=b64encode(pack(spec)).decode(),
     )
 
 

@@ -1,0 +1,1 @@
+"""The server's process, and every use of Streamlit's internals."""

@@ -17,8 +17,8 @@ OPEN_FILES = 10_240  # the most that macOS grants
 LATE_IMPORTS = ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection")
 
 
-def prepare() -> None:
-    """Once, after the imports."""
+def configure() -> None:
+    """Called once, as the server starts."""
     # Before refusing a page from another site, Streamlit would ask the internet for its address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # The event loop gives up the interpreter at every message, and waits this long to get it back.

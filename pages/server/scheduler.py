@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from queue import PriorityQueue
 
 FIRST_TURN_SECONDS = 0.1  # of CPU: enough for a lecture-sized run
@@ -31,8 +32,8 @@ _mine = threading.local()
 
 
 @contextmanager
-def taken() -> Iterator[None]:
-    """Round a rerun."""
+def turn() -> Iterator[None]:
+    """Waits for the interpreter, and holds it while a rerun lasts."""
     _wait_for(_Turn(time.monotonic(), FIRST_TURN_SECONDS))
     try:
         yield
@@ -41,15 +42,15 @@ def taken() -> Iterator[None]:
 
 
 def give_way() -> None:
-    """Long work calls this often."""
+    """Lets other reruns go first if this turn is used up. Long work calls it often."""
     if getattr(_mine, "turn", None) and time.thread_time() > _mine.until:
         _end()
         _wait_for(_Turn(time.monotonic() + GIVE_WAY_SECONDS, LATER_TURN_SECONDS))
 
 
 @contextmanager
-def stepping_aside() -> Iterator[None]:
-    """Round a wait for another rerun. The place in the queue is kept."""
+def waiting() -> Iterator[None]:
+    """Frees the interpreter during a wait for another rerun, keeping the place in the queue."""
     turn = _end()
     yield
     if turn:
@@ -69,11 +70,14 @@ def _end() -> _Turn | None:
     return turn
 
 
-def _hand_out() -> None:
+def _dispatch() -> None:
     while True:
         turn = _queue.get()
         turn.begun.set()
         turn.ended.wait(LAPSE * turn.seconds)
 
 
-threading.Thread(target=_hand_out, name="turns", daemon=True).start()
+@cache
+def start() -> None:
+    """Starts the thread that hands out turns, once."""
+    threading.Thread(target=_dispatch, name="scheduler", daemon=True).start()

@@ -1,14 +1,8 @@
-"""The scripts of the player, Plotly and Streamlit, served compressed and cached for good."""
+"""The scripts of the player, Plotly and Streamlit, served compressed and cached for ever."""
 
 import gzip
-import json
-import re
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
-from functools import cache
-from graphlib import TopologicalSorter
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -18,56 +12,22 @@ from starlette.routing import Route, request_response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
-from logitlab.pages.player.packing import fingerprint
+from logitlab.pages.player.scripts import bundle, plotly_script, script_paths
 
-BROWSER = Path(__file__).parents[1] / "player" / "browser"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
-_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
-
-
-def browser_file(name: str) -> str:
-    return (BROWSER / name).read_text(encoding="utf-8")
-
-
-@cache
-def player_script() -> str:
-    """The modules as one, each after those it imports, with their style sheet."""
-    sources = {path.name: browser_file(path.name) for path in sorted(BROWSER.glob("*.js"))}
-    del sources["loader.js"]
-    order = TopologicalSorter({name: _IMPORT.findall(text) for name, text in sources.items()})
-    style = json.dumps("".join(browser_file(path.name) for path in sorted(BROWSER.glob("*.css"))))
-    return "\n".join(
-        [
-            *(_IMPORT.sub("", sources[name]) for name in order.static_order()),
-            f'element("style", "", document.head, {{ textContent: {style} }});',
-        ]
-    )
-
-
-def plotly_script() -> str:
-    script = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-    # This comment has Chromium compile it in the background, while the page is still starting.
-    return f"//# allFunctionsCalledOnLoad\n{script}"
-
-
-def addresses() -> dict[str, str]:
-    """Where each script is served. The address changes whenever the script does."""
-    base = _base()
-    return {
-        "player": f"{base}/scripts/player-{fingerprint(player_script().encode())}.js",
-        "plotly": f"{base}/scripts/plotly-{version('plotly')}.js",
-    }
 
 
 def routes() -> list[Route]:
-    scripts = {
-        "player": lambda: player_script().encode(),
-        "plotly": lambda: plotly_script().encode(),
-    }
+    scripts = {"app": lambda: bundle("app.js").encode(), "plotly": lambda: plotly_script().encode()}
     return [
-        Route(address, _for_good(scripts[name], "text/javascript"))
-        for name, address in addresses().items()
+        Route(f"{_base()}/{path}", _immutable(scripts[name], "text/javascript"))
+        for name, path in script_paths().items()
     ]
+
+
+def font() -> bytes:
+    """The app's typeface, which Streamlit ships."""
+    return next(Path(get_static_dir()).glob("static/media/SourceSansVF-Upright*")).read_bytes()
 
 
 def static_from_memory(app: ASGIApp) -> ASGIApp:
@@ -79,7 +39,7 @@ def static_from_memory(app: ASGIApp) -> ASGIApp:
     folder = Path(get_static_dir())
     known = {
         f"{_base()}/{file.relative_to(folder).as_posix()}": request_response(
-            _for_good(file.read_bytes, MEDIA_TYPES[file.suffix])
+            _immutable(file.read_bytes, MEDIA_TYPES[file.suffix])
         )
         for file in folder.glob("static/*/*")
         if file.suffix in MEDIA_TYPES
@@ -92,9 +52,11 @@ def static_from_memory(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def plotly_first(app: ASGIApp) -> ASGIApp:
-    """Middleware that has the browser fetch Plotly while Streamlit is still starting up."""
-    hint = (b"link", f"<{addresses()['plotly']}>; rel=preload; as=script".encode())
+def preload_scripts(app: ASGIApp) -> ASGIApp:
+    """Middleware that has the browser fetch our scripts while Streamlit is still starting up."""
+    app_path, plotly_path = script_paths().values()
+    links = f"<{plotly_path}>; rel=preload; as=script, <{app_path}>; rel=modulepreload"
+    hint = (b"link", links.encode())
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_hint(message: Message) -> None:
@@ -107,7 +69,7 @@ def plotly_first(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def _for_good(read: Callable[[], bytes], media_type: str) -> Callable[..., Awaitable[Response]]:
+def _immutable(read: Callable[[], bytes], media_type: str) -> Callable[..., Awaitable[Response]]:
     compressed = b""
 
     async def serve(request: Request) -> Response:

@@ -1,7 +1,7 @@
 """Results kept for reuse, bounded in bytes.
 
-Results form a tree: a table, its designs, their runs, their shows. A branch is always marked as
-used after its leaves, so leaves are dropped first and no result outlives what it is built on.
+Results form a tree: a table, its designs, their runs, their frames. A parent is always marked
+as used after its children, so they are evicted first and no result outlives what it is built on.
 """
 
 import sys
@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
-from logitlab.pages.server import scheduler as turns
+from .progress import SILENT, Progress
 
 T = TypeVar("T")
 Path = tuple[Hashable, ...]
@@ -37,16 +37,16 @@ class Cache:
     def bytes(self) -> int:
         return int(self._entries.currsize)
 
-    def get(self, path: Path, make: Callable[[], T], waiting: Callable[[], None]) -> T:
-        """When many sessions want one result, one makes it and the rest call `waiting`."""
+    def get(self, path: Path, make: Callable[[], T], progress: Progress = SILENT) -> T:
+        """When many sessions want one result, one makes it and the rest wait."""
         with self._lock:
             if found := self._use(path):
                 return found[0]
             maker = self._makers.setdefault(path, threading.Semaphore())
         while not maker.acquire(blocking=False):
-            with turns.stepping_aside():
+            with progress.waiting():
                 while not maker.acquire(timeout=0.2):
-                    waiting()
+                    progress.report("Working it out")
                 maker.release()
         try:
             with self._lock:
@@ -57,8 +57,8 @@ class Cache:
 
     def _keep(self, path: Path, value: T) -> T:
         with self._lock:
-            branches = [self._entries.get(path[:end]) for end in range(1, len(path))]
-        size = ENTRY_OVERHEAD + size_of(value, [entry[0] for entry in branches if entry])
+            parents = [self._entries.get(path[:end]) for end in range(1, len(path))]
+        size = ENTRY_OVERHEAD + size_of(value, [entry[0] for entry in parents if entry])
         with self._lock:
             if size <= self._entries.maxsize:
                 self._use(path)
@@ -68,7 +68,7 @@ class Cache:
             self._pool.make_room_for(self)
         return value
 
-    def drop(self, amount: int) -> int:
+    def evict(self, amount: int) -> int:
         """Forget at least `amount` bytes, if it has them. Returns how many."""
         with self._lock:
             before = self.bytes
@@ -85,18 +85,18 @@ class Cache:
 class Pool:
     """A bound on several caches together. They share no entries, and the idlest shrinks first."""
 
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
         self._caches: WeakSet[Cache] = WeakSet()
         self._lock = threading.Lock()
 
     def make_room_for(self, grown: Cache) -> None:
         with self._lock:
             self._caches.add(grown)
-            excess = sum(cache.bytes for cache in self._caches) - self._most_bytes
+            excess = sum(cache.bytes for cache in self._caches) - self._max_bytes
             for cache in sorted(self._caches, key=lambda cache: cache.last_used):
                 if excess > 0:
-                    excess -= cache.drop(excess)
+                    excess -= cache.evict(excess)
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,13 @@ class CacheScope:
 
     cache: Cache
     path: Path = ()
-    waiting: Callable[[], None] = lambda: None
+    progress: Progress = SILENT
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        return self.cache.get((*self.path, key), make, self.waiting)
+        return self.cache.get((*self.path, key), make, self.progress)
 
     def under(self, key: Hashable) -> "CacheScope":
-        return CacheScope(self.cache, (*self.path, key), self.waiting)
+        return CacheScope(self.cache, (*self.path, key), self.progress)
 
 
 def size_of(value: object, already_counted: Iterable[object] = ()) -> int:

@@ -1,18 +1,11 @@
-"""How a page shows its run: the words of a link that are neither source nor settings."""
+"""Reads the words of a link that say how a page shows its model."""
 
-from collections.abc import Callable, Collection, MutableSet
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from logitlab.core.errors import InputError
-from logitlab.core.link import (
-    complaint,
-    read_flag,
-    read_list,
-    read_number,
-    write_list,
-    write_number,
-)
+from logitlab.core.link import complaint, read_flag, read_list, read_number
 from logitlab.core.ranges import Range, check_choice
 from logitlab.core.settings import RANGES
 from logitlab.core.training.stepping import Position
@@ -20,26 +13,31 @@ from logitlab.core.training.stepping import Position
 T = TypeVar("T")
 
 
-@dataclass
-class View:
-    """Each reader checks its word. A bad one is dropped, with a message if a link brought it."""
+class Option(NamedTuple):
+    """A word that a view has read: all that its control needs."""
 
-    words: dict[str, str] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
-    from_link: MutableSet[str] = field(default_factory=set)
+    value: Any
+    default: Any
+    allowed: Any = None  # a Range, or the label of each choice
 
-    def read(self, word: str, parse: Callable[[str], T], default: T) -> T:
-        if word not in self.words:
-            return default
-        try:
-            return parse(self.words[word])
-        except InputError as error:
-            text = self.words.pop(word)
-            if word in self.from_link:
-                self.problems.append(complaint(word, text, error))
-            return default
-        finally:
-            self.from_link.discard(word)
+
+@dataclass(frozen=True)
+class Params:
+    """Each reader checks its word, and gives the default in place of a bad one."""
+
+    words: Mapping[str, str]
+    options: dict[str, Option] = field(default_factory=dict)
+    invalid: dict[str, str] = field(default_factory=dict)  # a message for each bad word
+
+    def read(self, word: str, parse: Callable[[str], T], default: T, allowed: Any = None) -> T:
+        value = default
+        if word in self.words:
+            try:
+                value = parse(self.words[word])
+            except InputError as error:
+                self.invalid[word] = complaint(word, self.words[word], error)
+        self.options[word] = Option(value, default, allowed)
+        return value
 
     def flag(self, word: str, default: bool = False) -> bool:
         return self.read(word, read_flag, default)
@@ -48,33 +46,30 @@ class View:
         def parse(text: str) -> float:
             return allowed.checked(word, read_number(text, allowed.whole))
 
-        return self.read(word, parse, default)
+        return self.read(word, parse, allowed.checked(word, default), allowed)
 
-    def choice(self, word: str, choices: Collection[str], default: str) -> str:
+    def choice(
+        self, word: str, choices: Mapping[str, str] | Sequence[str], default: str | None = None
+    ) -> str:
+        """`choices` are stable values, or map them to plain labels. The first is the default."""
+        labels = dict(choices) if isinstance(choices, Mapping) else {each: each for each in choices}
+
         def parse(text: str) -> str:
-            check_choice(word, text, choices)
+            check_choice(word, text, labels)
             return text
 
-        return self.read(word, parse, default)
+        return self.read(word, parse, next(iter(labels)) if default is None else default, labels)
+
+    def section(self, sections: Mapping[str, tuple[str, T]]) -> T:
+        """What the link's `tab` stands for, given each section's title and content."""
+        return sections[self.choice("tab", {word: pair[0] for word, pair in sections.items()})][1]
 
     def names(self, word: str) -> tuple[str, ...]:
         return self.read(word, read_list, ())
 
     def step(self) -> Position | None:
-        """Takes the step out of the words: from here on the workspace has it."""
-        epoch = self.number("step", Range(0, RANGES["epochs"].high), -1)
+        """Where the player is paused, if it is."""
+        epoch = self.number("step", Range(0, RANGES["epochs"].high), 0)
         update = self.number("update", Range(0, RANGES["batch_size"].high), 0)
-        self.set("step", None)
-        self.set("update", None)
-        return None if epoch < 0 else Position(int(epoch), int(update))
-
-    def set(self, word: str, value: str | bool | float | Collection[str] | None) -> None:
-        """None takes the word out of the link."""
-        if value is None:
-            self.words.pop(word, None)
-        elif isinstance(value, bool):
-            self.words[word] = str(value).lower()
-        elif isinstance(value, int | float):
-            self.words[word] = write_number(value)
-        else:
-            self.words[word] = value if isinstance(value, str) else write_list(list(value))
+        is_paused = "step" in self.words and "step" not in self.invalid
+        return Position(int(epoch), int(update)) if is_paused else None

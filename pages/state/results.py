@@ -1,42 +1,20 @@
-"""The cached way from a table to its run. Only built-in data enters the shared cache."""
+"""The cached way from a table to its run."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 
-from logitlab.core import Dataset, Run, Settings, load_dataset
+from logitlab.core import Dataset, Run, Settings
 from logitlab.core.data.design import Design, prepare
 from logitlab.core.data.labels import find_label
 from logitlab.core.limits import limits
 from logitlab.core.link import read_settings
-from logitlab.core.source import Source
 from logitlab.core.training.history import Progress
 from logitlab.core.training.problem import Problem
 from logitlab.core.training.run import solve
 from logitlab.core.training.stepping import Stepper
-from logitlab.pages.widgets import progress
 
-from .cache import Cache, CacheScope, Pool
-
-
-@cache
-def _shared_cache() -> Cache:
-    return Cache(limits().shared_cache_mb)
-
-
-def own_data_bytes() -> int:
-    """The most that all sessions' uploads hold together, and the most that their results do."""
-    return 2 * limits().session_cache_mb * 2**20
-
-
-@cache
-def _own_caches() -> Pool:
-    return Pool(own_data_bytes())
-
-
-def shared_scope() -> CacheScope:
-    """For results that owe nothing to a user's own table."""
-    return CacheScope(_shared_cache(), waiting=lambda: progress.tell("Working it out"))
+from .cache import CacheScope
+from .progress import Report
 
 
 class _CutShort(Exception):
@@ -50,27 +28,21 @@ class Results:
     dataset: Dataset
     scope: CacheScope
 
-    @classmethod
-    def built_in(cls, source: Source) -> "Results":
-        scope = shared_scope()
-        dataset = scope.get(source, lambda: load_dataset(source.dataset, **dict(source.options)))
-        return cls(dataset, scope.under(source))
+    @property
+    def report(self) -> Report:
+        return self.scope.progress.report
 
-    @classmethod
-    def own(cls, dataset: Dataset) -> "Results":
-        """With a cache of its own, which goes when the session does."""
-        own_cache = Cache(limits().session_cache_mb, _own_caches())
-        scope = CacheScope(own_cache, waiting=shared_scope().waiting)
-        return cls(dataset, scope)
-
-    def settings_in(self, words: Mapping[str, str], is_own: bool, problems: list[str]) -> Settings:
+    def settings_in(
+        self, words: Mapping[str, str], is_own: bool, problems: list[str], must_train: bool = True
+    ) -> Settings:
         """A link's settings for this table. Each word that does not fit it is a problem."""
         base = self.dataset.settings
         if is_own and words.get("target") in self.dataset.table.columns:
             base = Settings(target=words["target"])
 
         def check(settings: Settings) -> None:
-            Stepper(self.problem(settings).objective, settings).init()
+            if must_train:
+                Stepper(self.problem(settings).objective, settings).init()
 
         return read_settings(words, base, problems, check)
 
@@ -83,16 +55,16 @@ class Results:
     def run(self, settings: Settings, among: int = 1, what: str = "Training") -> Run:
         """`among` runs share the time limit equally. `what` names this one while it trains."""
         problem, scope = self._problem(settings)
-        course = _course(settings)
+        course = _between(settings, "l2", "changes")
 
         def train(parts: int = 1) -> Run:
             seconds = limits().run_seconds / parts
 
-            def tell(done: Progress) -> None:
+            def report(done: Progress) -> None:
                 share = max(done.epoch / done.epochs, done.seconds / seconds)
-                progress.tell(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
+                self.report(f"{what}: epoch {done.epoch:,} of {done.epochs:,}", share)
 
-            run = solve(problem, settings, tell, seconds)
+            run = solve(problem, settings, report, seconds)
             if parts > 1 and run.history.ending == "time":
                 raise _CutShort(run)
             return run
@@ -118,9 +90,9 @@ class Results:
     def run_scope(self, settings: Settings) -> CacheScope:
         """For what also depends on the solver's course.
 
-        No shelf tells thresholds apart, nor the positive or reference class out of three or more.
+        No scope tells thresholds apart, nor the positive or reference class out of three or more.
         """
-        return self._problem(settings)[1].under(_course(settings))
+        return self._problem(settings)[1].under(_between(settings, "l2", "changes"))
 
     def _design(self, settings: Settings) -> tuple[Design, CacheScope]:
         design, scope = self._prepared(settings.but(positive=None, reference_class=None))
@@ -135,7 +107,7 @@ class Results:
 
     def _prepared(self, settings: Settings) -> tuple[Design, CacheScope]:
         def make() -> Design:
-            progress.tell("Preparing the rows", at_once=self.dataset.table.size > 1_000_000)
+            self.report("Preparing the rows", at_once=self.dataset.table.size > 1_000_000)
             return prepare(self.dataset.table, settings)
 
         key = (settings.up_to("seed"), settings.penalised)
@@ -143,9 +115,10 @@ class Results:
 
     def _problem(self, settings: Settings) -> tuple[Problem, CacheScope]:
         design, scope = self._design(settings)
-        key = (settings.loss, settings.l1, settings.l2)
+        key = _between(settings, "seed", "l2")
         return scope.get(key, lambda: Problem.of(design, settings)), scope.under(key)
 
 
-def _course(settings: Settings) -> Hashable:
-    return settings.up_to("changes")[len(settings.up_to("l2")) :]
+def _between(settings: Settings, after: str, last: str) -> Hashable:
+    """The values of the keywords that one stage adds to those of the stages before it."""
+    return settings.up_to(last)[len(settings.up_to(after)) :]

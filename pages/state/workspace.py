@@ -1,86 +1,167 @@
-"""The owner of a session's table, settings and step. Widgets and the address are views of it."""
+"""A tab's link, and the edits that users make to it. Controls and the address only show it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, NamedTuple
-
-import streamlit as st
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
 
 from logitlab.core import Dataset, InputError, Run, Settings
-from logitlab.core.link import SOURCE_WORDS, WORDS, read_source, write_words
 from logitlab.core.ranges import screen_text
 from logitlab.core.source import Source
 from logitlab.core.training.stepping import Position
 
-from .cache import CacheScope
-from .params import View
+from .context import Context, model_words, resolve
+from .history import History
+from .link import LESSON_WORDS, MODEL_WORDS, POSITION_WORDS, Link, Value
+from .params import Params
 from .results import Results
+from .store import TabStore
+from .tables import TableMissing, Tables
 
 # Changing these does not start the run again.
 SAME_RUN = {"threshold", "positive", "reference_class"}
 # These decide what the coefficients are, so a chosen start does not outlive them.
 MODEL_SHAPE = {"target", "one_vs_rest", "cut", "features", "categorical", "degree"}
-COMMON_WORDS = ("charts", "by", "step", "update")
-LESSON_WORDS = {"lesson", "scene", "part", "present"}
-
-
-class Bookmark(NamedTuple):
-    lesson: str
-    scene: int
-    part: int
-
-
-# Streamlit and the uploader see to these.
-UNREAD_WORDS = ("embed", "embed_options", "reading")
 
 
 class Workspace:
-    def __init__(self) -> None:
-        self.source = Source()
-        self.settings = self.results.dataset.settings
-        self.step: Position | None = None  # None while playing
-        self.plays_on = False  # from `step`, once it is reached
-        self.page = ""
-        self.views: defaultdict[str, View] = defaultdict(View)
-        self.own: dict[str, Results] = {}  # the upload and the drawing
-        self.own_settings: dict[str, Settings] = {}  # as each was left
-        self.reading = ""  # how the upload was read, as a word of the link
-        self.awaited: dict[str, str] | None = None  # a link that needs a table not yet here
-        self.messages: list[str] = []  # shown once
-        self.pending: tuple[str, Mapping[str, str]] | None = None  # a page and words to open
-        self.bookmark: Bookmark | None = None
-        self.presenting = False
-        self.panels: dict[str, str] = {}  # the titles of the page's panels, by name
-        self.shown_widgets: set[str] = set()  # their keys, since the page was opened
-        self.open_sections: dict[str, bool] = {}  # of the sidebar
-        self.jumps = 0  # how often the step was set from outside the player
-        self.last_action = 0.0  # when the player's last action was made, by the browser's clock
-        self.edited = False  # by a widget, in this rerun
-        self._written: dict[str, str] | None = None
+    def __init__(self, tables: Tables, link: Link) -> None:
+        self.tables, self.link, self.history = tables, link, History()
+        self.is_foreign = True  # the link was not written here, so its bad words get messages
+        self.messages: list[str] = []  # about the last action
+        self.cues = 0  # how often the player was sent to a step
+        self.resume_at: Position | None = None  # where it plays on from, if not from the start
+        # What the page on screen needs and no link holds.
+        self.handlers: dict[str, Callable[..., Any]] = {}  # by control
+        self.transient: dict[str, Any] = {}  # lasts until a link is opened
+        self.controls: dict[str, Any] = {}  # each one's revision, and which sections are open
+        # A superseded rerun goes on for a moment beside the one that replaces it.
+        self.lock = threading.RLock()
+        self._context: Context | None = None
+        self._new_entry = True
 
     @property
-    def view(self) -> View:
-        return self.views[self.page]
+    def store(self) -> TabStore:
+        assert self.tables.own is not None
+        return self.tables.own
+
+    def use_store(self, store: TabStore) -> None:
+        self.tables, self._context = replace(self.tables, own=store), None
+
+    @property
+    def context(self) -> Context:
+        """What the link means. Raises TableMissing."""
+        link, context = self.link, self._context
+        if context and context.link is link:
+            return context
+        problems: list[str] = []
+        context = resolve(link, self.tables, problems, must_train=self.is_foreign)
+        with self.lock:
+            if self.link is link:
+                self.link, self._context = context.link, context
+                self.messages += problems
+                self._remember(context)
+        return context
+
+    def _remember(self, context: Context) -> None:
+        if context.own:
+            words = context.link.only(MODEL_WORDS).words
+            self.store.last_words[context.source.dataset] = words
+            self.store.setups[context.own.setup_key] = words
+
+    @property
+    def settings(self) -> Settings:
+        return self.context.settings
 
     @property
     def results(self) -> Results:
-        if self.source.is_own:
-            return self.own[self.source.dataset]
-        return Results.built_in(self.source)
+        return self.context.results
 
     @property
     def dataset(self) -> Dataset:
-        return self.results.dataset
+        return self.context.dataset
+
+    @property
+    def presenting(self) -> bool:
+        return Params(self.link.words).flag("present")
 
     def run(self) -> Run:
-        return self.results.run(self.settings)
+        return self.context.run()
 
-    def run_scope(self) -> CacheScope:
-        return self.results.run_scope(self.settings)
+    @contextmanager
+    def action(self) -> Iterator[None]:
+        """One action of the user: at most one history entry, or a message and no change at all."""
+        with self.lock:
+            before = self.link, self.is_foreign, self.cues, self.resume_at
+            self.messages, self.is_foreign, self._new_entry = [], False, True
+            try:
+                yield
+                with suppress(TableMissing):
+                    self.link = self.context.link
+            except BaseException as error:
+                self.link, self.is_foreign, self.cues, self.resume_at = before
+                if not isinstance(error, InputError):
+                    raise
+                self.messages.append(screen_text(error))
+            else:
+                self.history.write(self.link.address, self._new_entry)
+
+    def keep_entry(self) -> None:
+        """The current action changes the history's entry, and adds none."""
+        self._new_entry = False
+
+    def correct(self, seen: Link, without: Mapping[str, str]) -> None:
+        """Takes bad words, each with its message, out of the link if it is still the one seen."""
+        with self.lock:
+            if self.link is seen:
+                if without:
+                    self.link = seen.without(without)
+                    self.messages += list(without.values())[:6] if self.is_foreign else []
+                self.history.write(self.link.address, new_entry=False)
+
+    def open(self, link: Link, is_foreign: bool = True) -> None:
+        """What the link leaves unsaid has its default."""
+        self.link, self.is_foreign, self.transient = link, is_foreign, {}
+        self.cue()
+
+    def cue(self) -> None:
+        """Sends the player to the link's step; with none, it plays from the start."""
+        self.cues, self.resume_at = self.cues + 1, None
+
+    @property
+    def cue_id(self) -> list[object]:
+        """The player sends it with each event, which tells an event of an earlier view."""
+        return [self.history.id, self.cues]
+
+    def replay(self) -> None:
+        self.link = self.link.without(("step", "update"))
+        self.cue()
+
+    def set(self, **words: Value) -> None:
+        """Changes words of the view. None takes one out."""
+        self.link = self.link.but(**words)
+
+    def follow_player(self, **words: Value) -> None:
+        """The player has moved. That is no new entry, and no reason to drop a message."""
+        self.link, self.resume_at = self.link.but(**words), None
+        self.history.write(self.link.address, new_entry=False)
+
+    def go_to_section(self, tab: str | None) -> None:
+        self.link = self.link.without(("charts", *POSITION_WORDS)).but(tab=tab)
+        self.cue()
+
+    def link_to(self, page: str) -> Link:
+        """The same model and lesson on another page."""
+        kept = {*LESSON_WORDS, *MODEL_WORDS}
+        return Link(page, {word: text for word, text in self.link.words.items() if word in kept})
+
+    def go_to_page(self, page: str) -> None:
+        if page != self.link.page:
+            self.open(self.link_to(page), is_foreign=False)
 
     def change(self, **changes: Any) -> None:
-        """Change some settings, and what cannot outlive them."""
+        """Changes some settings, and what cannot outlive them."""
         before = self.settings
         settings = before.but(**changes)
         changed = {name for name in changes if getattr(settings, name) != getattr(before, name)}
@@ -88,109 +169,31 @@ class Workspace:
             is_softmax = len(self.results.design(before).classes) > 2
             if changed & MODEL_SHAPE or (is_softmax and settings.penalised != before.penalised):
                 settings = settings.but(start=None)
-        self.settings = settings
+        self.link = self.link.with_model(self.context.words_for(settings))
         if changed - SAME_RUN:
-            self.step = None
+            self.replay()
 
     def steer(self, **changes: Any) -> None:
         """A new solver or rate: from here if paused under the microscope, else from the start."""
-        epoch = self.step.epoch + bool(self.step.update) if self.step else 0
-        if not (self.view.flag("microscope") and 0 < epoch < self.run().epochs):
+        params = self.context.params
+        epoch = step.epoch + bool(step.update) if (step := params.step()) else 0
+        if not (params.flag("microscope") and 0 < epoch < self.run().epochs):
             epoch = 0
-        self.settings, self.step = self.settings.steered(epoch, **changes), None
-        if epoch:
-            self.go_to(Position(epoch), playing=True)
+        self.use_model(self.context.words_for(self.settings.steered(epoch, **changes)))
+        self.resume_at = Position(epoch) if epoch else None
+
+    def use_model(self, words: Mapping[str, str]) -> None:
+        """The same view of the table and settings that these words name."""
+        self.link = self.link.with_model(words)
+        self.replay()
 
     def choose(self, source: Source) -> None:
-        """Another dataset starts with its own settings; other options keep the user's."""
-        before, old_defaults = self.source, self.dataset.settings
-        if before.is_own:
-            self.own_settings[before.dataset] = self.settings
-        self.source, self.step, self.awaited = source, None, None
-        defaults = self.dataset.settings
-        if source.dataset != before.dataset:
-            self.settings = self.own_settings.get(source.dataset, defaults)
-        elif self.settings.l2 == old_defaults.l2:
-            self.settings = self.settings.but(l2=defaults.l2)
-
-    def adopt(self, kind: str, dataset: Dataset, settings: Settings | None = None) -> None:
-        """Take a user's own table, "upload" or "drawing", and switch to it."""
-        awaited = self.awaited
-        self.own[kind] = Results.own(dataset)
-        self.choose(Source(kind))
-        self.settings = self.own_settings[kind] = settings or dataset.settings
-        self.jumps += 1
-        if awaited and awaited["dataset"] == kind:
-            self._open_run(awaited)
-            self.go_to(View(dict(awaited)).step())
-
-    def go_to(self, step: Position | None, playing: bool = False) -> None:
-        self.step, self.plays_on = step, playing
-        self.jumps += 1
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Round a callback: a refused change becomes a message, and everything stays as it was."""
-        self.edited = True
-        try:
-            yield
-        except InputError as error:
-            self.messages.append(screen_text(error))
-
-    def view_link(self) -> dict[str, str]:
-        """The words that bring back what the page shows."""
-        if self.awaited:
-            return {word: text for word, text in self.awaited.items() if word not in LESSON_WORDS}
-        base = None if self.source.is_own else self.dataset.settings
-        words = write_words(self.source, self.settings, base) | self.view.words
-        if self.source.dataset == "upload" and self.reading:
-            words["reading"] = self.reading
-        if self.step and not self.plays_on:
-            words["step"] = str(self.step.epoch)
-            words |= {"update": str(self.step.update)} if self.step.update else {}
-        return words
-
-    def link(self) -> dict[str, str]:
-        words = {"present": "true"} if self.presenting else {}
-        if self.bookmark:
-            words = {word: str(value) for word, value in self.bookmark._asdict().items()} | words
-        return words | self.view_link()
-
-    def write_link(self) -> None:
-        self.edited, self._written = False, self.link()
-        if st.query_params.to_dict() != self._written:
-            st.query_params.from_dict(self._written)
-
-    def new_address(self) -> dict[str, str] | None:
-        """The address's words if the user, and not this workspace, put them there."""
-        words = st.query_params.to_dict()
-        # Right after a widget's change, the browser may still send the address from before.
-        return words if words and words != self._written and not self.edited else None
-
-    def open(self, words: Mapping[str, str], page_words: Collection[str]) -> None:
-        """Follow a link on the current page. What it leaves unsaid is the dataset's default."""
-        own = {word: words[word] for word in (*page_words, *COMMON_WORDS) if word in words}
-        for word in unknown_words(words, page_words)[:3]:
-            self.messages.append(f"The link's word “{word[:40]}” means nothing on this page.")
-        self.views[self.page] = View(own, from_link=set(own))
-        self._open_run(words)
-        self.go_to(self.view.step())
-
-    def _open_run(self, words: Mapping[str, str]) -> None:
-        source = read_source(words, self.messages)
-        if source.is_own and source.dataset not in self.own:
-            self.awaited = {**words, "dataset": source.dataset}
-            return
-        self.choose(source)
-        self.settings = self.results.settings_in(words, source.is_own, self.messages)
-
-
-def unknown_words(words: Collection[str], page_words: Collection[str]) -> list[str]:
-    known = {*page_words, *COMMON_WORDS, *LESSON_WORDS, *WORDS, *SOURCE_WORDS, *UNREAD_WORDS}
-    return [word for word in words if word not in known]
-
-
-def workspace() -> Workspace:
-    if "workspace" not in st.session_state:
-        st.session_state.workspace = Workspace()
-    return st.session_state.workspace
+        """Another dataset comes with its own settings; other options keep the user's."""
+        if source.is_own:
+            return self.use_model(self.store.last_words[source.dataset])
+        dataset = self.tables.built_in(source).dataset
+        settings = dataset.settings
+        if source.dataset == self.link.words.get("dataset"):
+            has_usual_penalty = self.settings.l2 == self.dataset.settings.l2
+            settings = self.settings.but(l2=settings.l2) if has_usual_penalty else self.settings
+        return self.use_model(model_words(source, None, dataset, settings))

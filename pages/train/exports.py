@@ -4,22 +4,26 @@ import streamlit as st
 
 from logitlab.core import export
 from logitlab.pages.charts.readout import solvers_used
-from logitlab.pages.data.upload import file_in_use
 from logitlab.pages.player.offline import offline_page
+from logitlab.pages.server.static import font
+from logitlab.pages.state.context import Context
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import spec_of
 from logitlab.pages.widgets.downloads import csv_button, file_button
 
-from .charts.training import Stage, training_spec
+from . import views
 
 
-def buttons(work: Workspace, stage: Stage) -> None:
-    run, loading = stage.kept.run, _loading(work)
+def buttons(work: Workspace) -> None:
+    context = work.context
+    stage = views.stage(context)
+    run, loading = stage.kept.run, _loading(context)
     title = f"{work.dataset.title}: {solvers_used(run)}"
     file_button(
         "Offline player (HTML)",
         "logitlab-run.html",
         "text/html",
-        lambda: offline_page(title, training_spec(stage, stage.kept)),
+        lambda: offline_page(title, spec_of(context, views.view(context)), font()),
     )
     file_button(
         "Python script", "logitlab_run.py", "text/x-python", lambda: export.script(run, loading)
@@ -32,9 +36,9 @@ def buttons(work: Workspace, stage: Stage) -> None:
     st.caption("For a picture, point at a chart and choose PNG or SVG.")
 
 
-def _loading(work: Workspace) -> str:
-    if work.source.dataset == "upload" and (file := file_in_use()):
-        return export.file_loading(file.name, file.options)
-    if work.source.is_own:
-        return export.literal_loading(work.dataset.table)
-    return export.built_in_loading(work.source)
+def _loading(context: Context) -> str:
+    if not (own := context.own):
+        return export.built_in_loading(context.source)
+    if own.options:
+        return export.file_loading(own.dataset.title, own.options)
+    return export.literal_loading(own.dataset.table)

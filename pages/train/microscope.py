@@ -1,6 +1,7 @@
 """The step microscope's controls: choosing the start, and reading the solver's source."""
 
 import inspect
+from types import ModuleType
 
 import streamlit as st
 
@@ -12,16 +13,16 @@ from logitlab.pages.widgets import controls
 
 def switch(work: Workspace) -> None:
     def turn(on: bool) -> None:
-        work.view.set("microscope", on or None)
         # A scene's choice of charts would hide what was just asked for.
-        charts = [name for name in work.view.names("charts") if name != "microscope"]
-        work.view.set("charts", charts + ["microscope"] * on if charts else None)
+        charts = [name for name in work.context.params.names("charts") if name != "microscope"]
+        work.set(microscope=on or None, charts=charts + ["microscope"] * on if charts else None)
 
-    st.toggle(
+    controls.switch(
         "Step microscope",
+        work.context.params.flag("microscope"),
+        turn,
         help="Shows the next update with its numbers. While it is on, click the landscape to "
         "choose the start; or pause mid-run, and a new solver or rate goes on from there.",
-        **controls.bound("microscope", work.view.flag("microscope"), turn),
     )
 
 
@@ -29,9 +30,13 @@ def start_at(work: Workspace, land: Landscape, x: float, y: float) -> None:
     work.change(start=[float(f"{value:.4g}") for value in land.beta_at(x, y)])
 
 
-@st.dialog("The solver's source", width="large")
 def show_source(run: Run, epoch: int) -> None:
     module = inspect.getmodule(run.stepper().solver_at(epoch).update)
     assert module is not None
-    st.caption(f"`{module.__name__.replace('.', '/')}.py`")
+    _source_dialog(module)
+
+
+@st.dialog("The solver's source", width="large")
+def _source_dialog(module: ModuleType) -> None:
+    st.caption(f"`{module.__name__.removeprefix('logitlab.').replace('.', '/')}.py`")
     st.code(inspect.getsource(module), line_numbers=True)

@@ -1,46 +1,109 @@
-"""Widgets as views of the workspace: each shows its value, and hands a change back to it."""
+"""Controls that show a value of the link, and hand a change back to the workspace as one action.
 
-from collections.abc import Callable, Mapping, Sequence
+Streamlit is given only a handler's name. It keeps every callback that it has ever seen, and
+through a closure would keep a table long since replaced.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
+from zlib import crc32
 
 import streamlit as st
 
 from logitlab.core.link import read_number
 from logitlab.core.ranges import Range
 from logitlab.core.settings import RANGES
-from logitlab.pages.state.workspace import workspace
 
-from .callbacks import releasable
+from .session import call_handler, catch_up, workspace
 from .text import plain
 
-
-def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:
-    """The keywords that make any widget show `value` and pass its changes to `apply`."""
-    # On a new page the browser starts the widget afresh, though the server still has its value.
-    shown = workspace().shown_widgets
-    if key not in shown or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    shown.add(key)
-
-    def on_change() -> None:
-        with workspace().reporting():
-            apply(st.session_state[key])
-
-    return {"key": key, "on_change": releasable(key, on_change)}
+Apply = Callable[[Any], object]
+Choices = Mapping[Any, str] | Iterable[Any]
 
 
-def setting(name: str) -> dict[str, Any]:
-    """`bound`, for a keyword of Settings."""
-    work = workspace()
-    return bound(name, getattr(work.settings, name), lambda value: work.change(**{name: value}))
+def _changed(name: str, key: str | None) -> None:
+    work, values = catch_up(), [] if key is None else [st.session_state[key]]
+    with work.action():
+        call_handler(work, name, *values)
+
+
+def on_change(key: str, apply: Apply) -> dict[str, Any]:
+    """The keywords that pass a widget's changes to `apply`."""
+    workspace().handlers[key] = apply
+    return {"key": key, "on_change": partial(_changed, key, key)}
+
+
+def on_click(name: str, act: Callable[[], object]) -> dict[str, Any]:
+    workspace().handlers[name] = act
+    return {"on_click": partial(_changed, name, None)}
+
+
+def _bound(name: str, value: Any, apply: Apply) -> dict[str, Any]:
+    """A widget whose value has changed elsewhere is replaced by a new one.
+
+    Were it told the value instead, a rerun sent meanwhile would bring the old one back as a change.
+    """
+    revisions = workspace().controls
+    # Streamlit puts the key in a class name, where the browser finds it.
+    stem = f"{re.sub(r'[^a-z]+', '-', name.lower())[:30]}-{crc32(name.encode())}"
+    while st.session_state.get(key := f"{stem}-{revisions.setdefault(name, 0)}", value) != value:
+        revisions[name] += 1
+    return on_change(key, apply)
+
+
+def _labels(choices: Choices) -> dict[Any, str]:
+    return dict(choices) if isinstance(choices, Mapping) else {each: str(each) for each in choices}
+
+
+def button(label: str, act: Callable[[], object], key: str = "", **widget: Any) -> None:
+    key = f"button {key or label}"
+    st.button(label, key, **on_click(key, act), **widget)
+
+
+def select(
+    label: str, choices: Choices, value: Any, apply: Apply, key: str = "", **widget: Any
+) -> None:
+    labels = _labels(choices)
+    index = list(labels).index(value) if value in labels else None
+    binding = _bound(key or label, None if index is None else value, apply)
+    widget = {"format_func": labels.__getitem__, **widget}
+    st.selectbox(label, labels, index, **binding, **widget)
+
+
+def multiselect(
+    label: str, choices: Choices, values: Iterable[Any], apply: Apply, key: str = "", **widget: Any
+) -> None:
+    values = list(values)
+    labels = _labels(choices)
+    labels |= {value: str(value) for value in values if value not in labels}
+    binding = _bound(key or label, values, apply)
+    st.multiselect(label, labels, values, lambda each: labels.get(each, each), **binding, **widget)
+
+
+def switch(label: str, value: bool, apply: Apply, key: str = "", **widget: Any) -> None:
+    st.toggle(label, value, **_bound(key or label, value, apply), **widget)
+
+
+def text_box(label: str, value: str, apply: Apply, key: str = "", **widget: Any) -> None:
+    st.text_input(label, value, **_bound(key or label, value, apply), **widget)
+
+
+def number_box(
+    label: str, allowed: Range | None, value: Any, apply: Apply, key: str = "", **widget: Any
+) -> None:
+    low, high = allowed or (None, None)
+    widget = ({} if allowed and allowed.whole else {"format": "%g"}) | widget
+    st.number_input(label, low, high, value, **_bound(key or label, value, apply), **widget)
 
 
 def number_menu(
     label: str,
-    key: str,
-    value: float,
     usual: Sequence[float],
+    value: float,
     apply: Callable[[float], object],
+    key: str = "",
     *,
     whole: bool = False,
     **widget: Any,
@@ -50,77 +113,76 @@ def number_menu(
     def text(number: float) -> str:
         return f"{number:,.0f}" if whole else f"{number:.6g}"
 
+    def read(typed: str | None) -> None:
+        if typed and typed.strip() != text(value):
+            apply(read_number(typed, whole, typed=True))
+
     # A select box starts afresh once what is typed equals what it shows: over 0.1, typing 0.15
     # would give 5. The space keeps the two apart.
     shown = f"{text(value)} "
     labels = dict.fromkeys(text(number) for number in sorted({*usual, value}))
     options = [shown if label == text(value) else label for label in labels]
-    binding = bound(
-        key, shown, lambda typed: typed and apply(read_number(typed, whole, typed=True))
-    )
-    st.selectbox(label, options, accept_new_options=True, filter_mode="prefix", **binding, **widget)
+    widget |= {"accept_new_options": True, "filter_mode": "prefix", "format_func": str}
+    # browser/controls.js knows these boxes by the start of their key.
+    select(label, options, shown, read, f"number {key or label}", **widget)
+
+
+def section(label: str, content: Callable[[], object]) -> None:
+    """An expander whose widgets cost nothing while it is closed."""
+    work = workspace()
+    if work.presenting:
+        return
+    is_open = bool(work.controls.get(state := f"{label} is open"))
+    binding = _bound(f"section {label}", is_open, partial(work.controls.__setitem__, state))
+    with st.expander(label, expanded=is_open, **binding):
+        if is_open:
+            content()
+
+
+def setting(name: str) -> tuple[Any, Apply]:
+    """The value of a keyword of Settings, and what changes it."""
+    work = workspace()
+    return getattr(work.settings, name), lambda value: work.change(**{name: value})
 
 
 def number_setting(label: str, name: str, usual: Sequence[float], **widget: Any) -> None:
+    number_menu(label, usual, *setting(name), whole=RANGES[name].whole, **widget)
+
+
+def option(
+    label: str, word: str, *, segmented: bool = False, replays: bool = False, **widget: Any
+) -> None:
+    """The control for a word that the view has read. If it has not, or when presenting, nothing.
+
+    With `replays`, a change starts the player again.
+    """
     work = workspace()
+    if work.presenting or word not in work.context.params.options:
+        return
+    value, default, allowed = work.context.params.options[word]
+    key = f"{work.link.page} {word}"
 
-    def apply(value: float) -> None:
-        work.change(**{name: value})
-
-    value, whole = getattr(work.settings, name), RANGES[name].whole
-    number_menu(label, name, value, usual, apply, whole=whole, **widget)
-
-
-# The controls below edit the page's view. In presenter mode they only return the value.
-
-
-def _view_binding(word: str, value: Any, default: Any) -> dict[str, Any]:
-    view = workspace().view
-    key = f"{workspace().page}-{word}"
-    return bound(key, value, lambda new: view.set(word, None if new == default else new))
-
-
-def toggle(label: str, word: str, default: bool = False, **widget: Any) -> bool:
-    value = workspace().view.flag(word, default)
-    if not workspace().presenting:
-        st.toggle(label, **_view_binding(word, value, default), **widget)
-    return value
-
-
-def menu(
-    label: str,
-    word: str,
-    choices: Mapping[str, str] | Sequence[str],
-    default: str | None = None,
-    *,
-    segmented: bool = False,
-    **widget: Any,
-) -> str:
-    """`choices` are stable values, or map them to plain labels. The first is the default."""
-    labels = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
-    default = next(iter(labels)) if default is None else default
-    value = workspace().view.choice(word, labels, default)
-    if not workspace().presenting:
-        widget |= _view_binding(word, value, default)
-        if segmented:
-            shown = {choice: plain(text) for choice, text in labels.items()}
-            st.segmented_control(
-                label, shown, required=True, format_func=shown.__getitem__, **widget
-            )
+    def apply(new: Any) -> None:
+        new = None if new == default else new
+        if word == "tab":
+            work.go_to_section(new)
         else:
-            st.selectbox(label, labels, format_func=labels.__getitem__, **widget)
-    return value
+            work.set(**{word: new})
+        if replays:
+            work.replay()
+
+    if isinstance(allowed, Range):
+        number_box(label, allowed, value, apply, key, **widget)
+    elif allowed is None:
+        switch(label, value, apply, key, **widget)
+    elif segmented:
+        shown = {choice: plain(text) for choice, text in allowed.items()}
+        widget = {"label_visibility": "collapsed", "format_func": shown.__getitem__, **widget}
+        binding = _bound(key, value, apply)
+        st.segmented_control(label, shown, default=value, required=True, **binding, **widget)
+    else:
+        select(label, allowed, value, apply, key, **widget)
 
 
-def tabs(choices: Mapping[str, str]) -> str:
-    """A page's sections, of which only the chosen one is worked out."""
-    return menu("Section", "tab", choices, segmented=True, label_visibility="collapsed")
-
-
-def number(label: str, word: str, allowed: Range, default: float, **widget: Any) -> float:
-    value = allowed.checked(word, workspace().view.number(word, allowed, default))
-    if not workspace().presenting:
-        widget = ({} if allowed.whole else {"format": "%g"}) | widget
-        widget |= _view_binding(word, value, default)
-        st.number_input(label, allowed.low, allowed.high, **widget)
-    return value
+def tabs() -> None:
+    option("Section", "tab", segmented=True)

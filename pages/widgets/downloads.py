@@ -1,9 +1,12 @@
 """Files to take away, made only when asked for."""
 
+import weakref
 from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
+
+from .session import workspace
 
 # A spreadsheet would run a cell that starts with one of these, unless it is only a signed number.
 _FORMULA = r"^(?=[=+\-@\t\r])(?![+\-][$€£]?[\d., ]*(?:[eE][+\-]?\d+)?[%€]?\Z)"
@@ -30,4 +33,15 @@ def csv_button(label: str, file_name: str, make_table: Callable[[], pd.DataFrame
 
 
 def file_button(label: str, file_name: str, mime: str, make: Callable[[], str]) -> None:
-    st.download_button(label, make, file_name, mime, on_click="ignore", icon=":material/download:")
+    # Streamlit keeps what it is given, and through `make` it would keep the table.
+    work, key = workspace(), f"download {file_name}"
+    work.handlers[key] = make
+    owner = weakref.proxy(work)
+    st.download_button(
+        label,
+        lambda: owner.handlers[key](),
+        file_name,
+        mime,
+        on_click="ignore",
+        icon=":material/download:",
+    )

@@ -4,51 +4,49 @@ import streamlit as st
 
 from logitlab.pages.lessons.bar import go_to_slide
 from logitlab.pages.lessons.format import lesson_text, scene_text
+from logitlab.pages.state.link import LESSON_WORDS
+from logitlab.pages.state.params import Params
 from logitlab.pages.state.workspace import Workspace
 
-from .controls import bound
+from . import controls
 from .downloads import file_button
-from .navigation import HOME
+
+MENU = "present menu"
 
 
-def tools(work: Workspace) -> None:
-    if not work.bookmark:
-        st.button(
+def tools(work: Workspace, title: str) -> None:
+    if "lesson" not in work.link.words:
+        controls.button(
             "New here? Take the lecture",
+            lambda: go_to_slide(work, "lecture", 0),
             type="tertiary",
             icon=":material/school:",
-            on_click=_start_lecture,
-            args=(work,),
         )
-    popover = st.popover("Present", icon=":material/cast:", key="present menu", on_change="rerun")
+    popover = st.popover("Present", icon=":material/cast:", key=MENU, on_change="rerun")
     if popover.open:
         with popover:
-            _present_menu(work)
+            _present_menu(work, title)
 
 
-def _start_lecture(work: Workspace) -> None:
-    with work.reporting():
-        go_to_slide(work, "lecture", 0)
+def _present_menu(work: Workspace, title: str) -> None:
+    def present() -> None:
+        work.set(present=True)
+        st.session_state[MENU] = False
 
-
-def _present(work: Workspace) -> None:
-    work.presenting, work.edited = True, True
-    st.session_state["present menu"] = False
-
-
-def _present_menu(work: Workspace) -> None:
-    chosen = [name for name in work.view.names("charts") if name in work.panels]
-    st.multiselect(
+    panels = work.transient.get("panels", {})
+    controls.multiselect(
         "Charts to show",
-        work.panels,
-        format_func=work.panels.copy().__getitem__,
+        panels,
+        [name for name in Params(work.link.words).names("charts") if name in panels],
+        lambda names: work.set(charts=names or None),
         placeholder="All of them",
         help="The chosen charts share the screen between them.",
-        **bound("charts", chosen, lambda names: work.view.set("charts", names or None)),
     )
-    st.button("Start presenting", type="primary", on_click=_present, args=(work,))
+    controls.button("Start presenting", present, type="primary")
+
     st.caption("This view as a scene. Paste it into a lesson file, or start one with it.")
-    path = "/" if work.page == HOME else f"/{work.page}"
-    scene = scene_text(work.dataset.title, path, work.view_link())
+    # A student's copy of the file need not be the same byte for byte.
+    link = work.link.without((*LESSON_WORDS, "table"))
+    scene = scene_text(title, link.path, link.words)
     st.code(scene, language="toml", wrap_lines=True, width=460)
     file_button("A new lesson file", "lesson.toml", "application/toml", lambda: lesson_text(scene))

@@ -1,6 +1,6 @@
 """One progress bar for the page, shown only when work turns out to be slow.
 
-Streamlit stops a superseded rerun at its next command, so telling progress is also what lets a
+Streamlit stops a superseded rerun at its next command, so reporting progress is also what lets a
 changed setting abandon a long computation, and other sessions have their turn.
 """
 
@@ -14,7 +14,8 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.limits import limits
 from logitlab.core.solvers.auto import watched
-from logitlab.pages.server import scheduler as turns
+from logitlab.pages.server import scheduler
+from logitlab.pages.state.progress import Progress
 
 QUIET_SECONDS = 0.25
 UPDATE_SECONDS = 0.1
@@ -29,7 +30,7 @@ def bar() -> Iterator[None]:
     _rerun.due, _rerun.shown = time.monotonic() + QUIET_SECONDS, None
     _rerun.deadline = time.monotonic() + limits().run_seconds + EXTRA_SECONDS
     try:
-        with watched(lambda: tell("Finding the optimum")):
+        with watched(lambda: report("Finding the optimum")):
             yield
     finally:
         slot, _rerun.slot = _rerun.slot, None
@@ -37,9 +38,8 @@ def bar() -> Iterator[None]:
         slot.empty()
 
 
-def tell(what: str, share: float = 0.0, at_once: bool = False) -> None:
-    """Call it often. `at_once` is for a slow step that cannot call again."""
-    turns.give_way()
+def report(what: str, share: float = 0.0, at_once: bool = False) -> None:
+    scheduler.give_way()
     slot, now = getattr(_rerun, "slot", None), time.monotonic()
     if slot is not None and now > _rerun.deadline:
         raise InputError(
@@ -54,3 +54,6 @@ def tell(what: str, share: float = 0.0, at_once: bool = False) -> None:
         else:
             _rerun.shown = what, share
             slot.progress(min(max(share, 0.0), 1.0), f"{what}…")
+
+
+ON_PAGE = Progress(report, scheduler.waiting)

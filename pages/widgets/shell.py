@@ -1,67 +1,139 @@
-"""What surrounds every page: the link, the sidebar, messages and progress."""
+"""What surrounds every page: the address, the links to the pages, messages and progress."""
 
-from collections.abc import Callable
 from functools import cache
+from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.core import InputError
 from logitlab.core.lazy import imported
-from logitlab.pages.lessons import bar as lecture
-from logitlab.pages.state.workspace import Workspace, workspace
+from logitlab.core.source import OWN
+from logitlab.pages.lessons import bar
+from logitlab.pages.lessons.library import OWN_LESSON
+from logitlab.pages.player.component import component, ignore
+from logitlab.pages.server import sessions
+from logitlab.pages.state.link import HOME, PAGES, Link
+from logitlab.pages.state.tables import TableMissing
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import uses_model, views_module
 
 from . import header, progress, sidebar
-from .navigation import Page, go_to_page
+from .logo import ICON, WORDMARK
+from .session import CHANNEL, catch_up, receive, workspace
 from .text import plain
 
 
-def surround(page: Page, run_page: Callable[[], None]) -> None:
-    work = workspace()
-    if work.page != page.name:
-        work.page, work.edited, work.step = page.name, False, None
-        work.shown_widgets.clear()
-    styles, corner = st.container(key="styles"), st.container(key="corner", horizontal=True)
+def render_shell() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state=280)
+    work = _start()
+    st.logo(WORDMARK, icon_image=ICON)
+    _connect(work)
+    st.set_page_config(page_title=f"{work.link.page.capitalize()} · Logit Lab", page_icon=ICON)
+    st.container(key="styles").html(_style("shell") + work.presenting * _style("presenting"))
+    pages, corner = st.container(key="pages"), st.container(key="corner", horizontal=True)
+    address = st.container(key="address-box")
+    if _awaits_token(work):
+        return
+    earlier_handlers = dict(work.handlers)
     with progress.bar():
-        _follow_links(work, page)
-        styles.html(_style("shell.css") + work.presenting * _style("presenting.css"))
         notices = st.container()
-        with st.container():
-            lecture.bar(work)
-        work.panels = {}
-        try:
-            if work.awaited:
-                imported("logitlab.pages.data.upload").ask_for_table(work)
-            else:
-                if getattr(page.module, "SIDEBAR", True) and not work.presenting:
-                    with st.sidebar:
-                        sidebar.draw(work, getattr(page.module, "ANY_SOLVER", False))
-                run_page()
-        except InputError as error:
-            st.error(plain(error), icon=":material/error:")
+        seen, title, invalid = _render_page(work, pages, address)
+    work.correct(seen, invalid)
     if not work.presenting:
         with corner:
-            header.tools(work)
-    for message in (*work.messages, *work.view.problems):
+            header.tools(work, title)
+    for message in work.messages:
         notices.warning(plain(message), icon=":material/warning:")
-    work.messages.clear()
-    work.view.problems.clear()
-    work.write_link()
-    lecture.look_ahead(work)
+    with address:
+        _write_address(work, "late")
+    # Those of controls that have left the page may hold a table that is no longer in use.
+    for name, handler in earlier_handlers.items():
+        if work.handlers.get(name) is handler:
+            del work.handlers[name]
+    bar.prefetch(work)
 
 
-def _follow_links(work: Workspace, page: Page) -> None:
-    """Opens what the address or a lesson asks for, and brings the address up to date."""
-    if not work.pending and (words := work.new_address()):
-        lecture.follow_address(work, words)
-    if work.pending:
-        if work.pending[0] != page.name:
-            go_to_page(work.pending[0])
-        work.open(work.pending[1], page.module.WORDS)
-        work.pending = None
-    work.write_link()
+def _start() -> Workspace:
+    """Streamlit knows the pages only so that it serves their addresses. It never switches page."""
+    entries = [st.Page(ignore, title=name, url_path=name, default=name == HOME) for name in PAGES]
+    opened = st.navigation(entries, position="hidden")
+    if not sessions.find_workspace():
+        workspace().open(Link(opened.url_path or HOME, st.query_params.to_dict()))
+    return catch_up()
+
+
+def _connect(work: Workspace) -> None:
+    with st.container(key="channel-box"):
+        data = {"needsVisit": _awaits_token(work)}
+        channel = component("channel")(key=CHANNEL, data=data, on_message_change=ignore)
+    # A new session can read the browser's message only now.
+    receive(work, channel.message)
+
+
+def _awaits_token(work: Workspace) -> bool:
+    """Whether the link needs this tab's own data, and the browser has not sent its token."""
+    words = work.link.words
+    is_own = words.get("dataset") in OWN or words.get("lesson") == OWN_LESSON
+    return is_own and not work.history.visit and not work.history.address
+
+
+def _write_address(work: Workspace, key: str) -> None:
+    token = None if work.store.is_empty else work.store.token
+    component("address")(key=f"address-{key}", data=work.history.message() | {"token": token})
+
+
+def _render_page(
+    work: Workspace, pages: DeltaGenerator, address: DeltaGenerator
+) -> tuple[Link, str, dict[str, str]]:
+    """Returns the link that was drawn, its table's title, and a message for each bad word."""
+    bar.open_scene(work)
+    context, failure = None, ""
+    try:
+        context = work.context
+    except InputError as error:
+        failure = "" if isinstance(error, TableMissing) else str(error)
+    link = context.link if context else work.link
+    # Now, and not only at the end: the page may take long.
+    work.correct(link, {})
+    with address:
+        _write_address(work, "early")
+    pages.html(_page_links(work))
+    with st.container():
+        bar.render(work)
+
+    page, views = imported(f"logitlab.pages.{link.page}.page"), views_module(link.page)
+    invalid = {
+        word: f"The link's word “{word[:40]}” means nothing on this page."
+        for word in link.unknown_words(views.WORDS)
+    }
+    try:
+        if context is None:
+            imported("logitlab.pages.data.upload").ask_for_table(work, failure)
+        elif context.needs_target and uses_model(link.page) and link.page != "data":
+            imported("logitlab.pages.data.upload").ask_for_target(work)
+        else:
+            if uses_model(link.page) and not work.presenting:
+                with st.sidebar:
+                    sidebar.render(work, getattr(page, "ANY_SOLVER", False))
+            page.render(work)
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+    if context is None:
+        return link, "", invalid
+    return link, context.dataset.title, invalid | context.params.invalid
+
+
+def _page_links(work: Workspace) -> str:
+    def link(page: str) -> str:
+        current = ' aria-current="page"' * (page == work.link.page)
+        address = escape(work.link_to(page).address)
+        return f'<a href="{address}" data-page="{page}"{current}>{page.capitalize()}</a>'
+
+    return f'<nav aria-label="Pages">{"".join(map(link, PAGES))}</nav>'
 
 
 @cache
 def _style(name: str) -> str:
-    return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
+    return f"<style>{Path(__file__).with_name(f'{name}.css').read_text(encoding='utf-8')}</style>"

@@ -1,11 +1,10 @@
 """The settings of the run, beside every page."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from logitlab.core import InputError
+from logitlab.core import InputError, Run
 from logitlab.core.data.datasets import DATASETS, OPTIONS, checked_options
 from logitlab.core.data.design import chosen_features
 from logitlab.core.link import WORDS
@@ -13,44 +12,43 @@ from logitlab.core.model.losses import LOSSES
 from logitlab.core.settings import RANGES, refusal
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.source import Source
-from logitlab.pages.state.workspace import Workspace, workspace
+from logitlab.pages.state.workspace import Workspace
 
-from .callbacks import releasable
-from .controls import bound, number_menu, number_setting, setting
+from . import controls
+from .controls import number_menu, number_setting, section, setting
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 EPOCHS = (10, 20, 50, 100, 200, 400, 1_000, 10_000, 100_000, 300_000, 1_000_000)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 
 
-def draw(work: Workspace, any_solver: bool) -> None:
-    titles = {name: entry.title for name, entry in DATASETS.items()}
-    titles = {kind: own.dataset.title for kind, own in work.own.items()} | titles
-    # A select box keeps showing its old label when only the label changes.
-    key = "dataset" + titles.get("upload", "")
-    st.selectbox(
+def render(work: Workspace, any_solver: bool) -> None:
+    own = {kind: words.get("file", "Your drawing") for kind, words in work.store.last_words.items()}
+    controls.select(
         "Dataset",
-        titles,
-        format_func=titles.__getitem__,
+        own | {name: entry.title for name, entry in DATASETS.items()},
+        work.context.source.dataset,
+        lambda name: work.choose(Source(name)),
+        # A select box keeps showing its old label when only the label changes.
+        key=f"dataset {own.get('upload')}",
         help="The table to learn from. Bring your own on the Data page.",
-        **bound(key, work.source.dataset, lambda name: work.choose(Source(name))),
     )
     settings, (_, solver, rate) = work.settings, work.settings.phases[-1]
-    st.selectbox(
+    able = [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)]
+    controls.select(
         "Solver",
-        [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)],
-        format_func=lambda name: SOLVERS[name].label,
+        {name: SOLVERS[name].label for name in able},
+        solver,
+        lambda name: work.steer(solver=name),
         help=f"The rule that improves the coefficients. {SOLVERS[solver].help}",
-        **bound("solver", solver, lambda name: work.steer(solver=name)),
     )
     solvers = SOLVERS if any_solver else [phase.solver for phase in settings.phases]
     uses = {word for name in solvers for word in SOLVERS[name].uses}
     with st.container(horizontal=True, wrap=False):
         number_menu(
             "Learning rate",
-            "learning_rate",
-            rate,
             RATES,
+            rate,
             lambda value: work.steer(learning_rate=value),
             disabled=not any_solver and "learning_rate" not in SOLVERS[solver].uses,
             help="The size of a step: too small crawls, too large overshoots. Pick or type one.",
@@ -65,23 +63,18 @@ def draw(work: Workspace, any_solver: bool) -> None:
     section("Batches and start", partial(_course, work, uses))
 
 
-def section(label: str, content: Callable[[], object]) -> None:
-    """An expander whose widgets cost nothing while it is closed."""
-    work = workspace()
-    if work.presenting:
-        return
-    is_open = work.open_sections.get(label, False)
-    binding = bound(f"section-{label}", is_open, partial(work.open_sections.__setitem__, label))
-    with st.expander(label, expanded=is_open, **binding):
-        if is_open:
-            content()
+def positive_control(work: Workspace, run: Run) -> None:
+    names = run.design.class_names
+    controls.select(
+        "Positive class",
+        names,
+        names[run.positive],
+        lambda name: work.change(positive=name),
+        help="The class that probabilities, ROC and gain are about.",
+    )
 
 
 def _changes_of_course(work: Workspace) -> None:
-    def undo() -> None:
-        with work.reporting():
-            work.change(changes=())
-
     settings = work.settings
     lines = [
         f"From epoch {phase.epoch:,}: {SOLVERS[phase.solver].label}"
@@ -90,7 +83,7 @@ def _changes_of_course(work: Workspace) -> None:
         for phase in (settings.phases[0], *settings.changes)
     ]
     st.caption("  \n".join(lines))
-    st.button("Undo the changes of course", on_click=releasable("undo course", undo))
+    controls.button("Undo the changes of course", lambda: work.change(changes=()))
 
 
 def _rows_and_features(work: Workspace) -> None:
@@ -100,31 +93,33 @@ def _rows_and_features(work: Workspace) -> None:
         features = work.results.scope.get(key, lambda: chosen_features(table, settings, []))
     except InputError:
         features = []
-    st.multiselect(
+    controls.multiselect(
         "Features",
         [name for name in table.columns if name != settings.target],
+        features,
+        lambda names: work.change(features=names),
         help="The columns that the model may use.",
-        **bound("features", features, lambda names: work.change(features=names)),
     )
-    st.number_input(
+    controls.number_box(
         "Degree",
-        *RANGES["degree"],
+        RANGES["degree"],
+        *setting("degree"),
         help="Above 1, powers and products of the features are added, so the frontier can curve.",
-        **setting("degree"),
     )
-    st.toggle(
+    controls.switch(
         "Standardise",
+        bool(settings.standardize),
+        lambda on: work.change(standardize=on),
         help="Shift and stretch features to mean 0 and standard deviation 1 before training.",
-        **bound("standardize", bool(settings.standardize), lambda on: work.change(standardize=on)),
     )
     if settings.standardize:
-        only = [] if settings.standardize is True else list(settings.standardize)
-        st.multiselect(
+        controls.multiselect(
             "Standardise only",
-            list(dict.fromkeys(features + only)),
+            features,
+            [] if settings.standardize is True else settings.standardize,
+            lambda names: work.change(standardize=names or True),
             placeholder="Every feature",
             help="Leave the other features in their own units.",
-            **bound("scaled", only, lambda names: work.change(standardize=names or True)),
         )
     number_setting(
         "Test share",
@@ -132,28 +127,29 @@ def _rows_and_features(work: Workspace) -> None:
         (0, 0.1, 0.2, 0.25, 0.3, 0.5),
         help="The share of rows kept out of training, to judge the model on.",
     )
-    st.toggle(
+    controls.switch(
         "Stratify",
+        *setting("stratify"),
         disabled=not settings.test_share,
         help="Give the test rows the same mix of classes as the whole table.",
-        **setting("stratify"),
     )
-    st.number_input(
-        "Seed", *RANGES["seed"], help="Fixes the random split and shuffling.", **setting("seed")
+    controls.number_box(
+        "Seed", RANGES["seed"], *setting("seed"), help="Fixes the random split and shuffling."
     )
-    if not work.source.is_own:
+    if not work.context.source.is_own:
         _generator_options(work)
 
 
 def _generator_options(work: Workspace) -> None:
     def apply(name: str, value: float) -> None:
-        work.choose(work.source.with_option(name, value))
+        work.choose(work.context.source.with_option(name, value))
 
-    for name, value in checked_options(work.source.dataset, dict(work.source.options)).items():
+    for name, value in checked_options(
+        work.context.source.dataset, dict(work.context.source.options)
+    ).items():
         label, help_text, allowed = OPTIONS[name]
         step = 1 if allowed.whole else 0.05
-        binding = bound(name, value, partial(apply, name))
-        st.number_input(label, *allowed, step=step, help=help_text, **binding)
+        controls.number_box(label, allowed, value, partial(apply, name), step=step, help=help_text)
 
 
 def _objective(work: Workspace) -> None:
@@ -171,13 +167,13 @@ def _objective(work: Workspace) -> None:
     def choose_loss(name: str) -> None:
         work.change(loss=name, **({} if LOSSES[name].has_probabilities else {"l1": 0, "l2": 0}))
 
-    st.selectbox(
+    controls.select(
         "Loss",
-        losses,
-        format_func=lambda name: LOSSES[name].label,
+        {name: LOSSES[name].label for name in losses},
+        settings.loss,
+        choose_loss,
         help=f"What a wrong prediction costs. {LOSSES[settings.loss].help}"
         + ("" if losses[1:] else " The other losses need two classes and a descent solver."),
-        **bound("loss", settings.loss, choose_loss),
     )
     no_penalty = not LOSSES[settings.loss].has_probabilities
     no_l1 = next(filter(None, (refusal(solver, settings.loss, 1) for solver in solvers)), None)
@@ -207,22 +203,19 @@ def _course(work: Workspace, uses: set[str]) -> None:
         disabled="batch_size" not in uses,
         help="How many rows each update of mini-batch descent looks at.",
     )
-    st.toggle(
+    controls.switch(
         "Shuffle",
+        *setting("shuffle"),
         disabled="shuffle" not in uses,
         help="Visit the rows in a new order each epoch, instead of the table's order.",
-        **setting("shuffle"),
     )
     start = WORDS["start"]
-    st.text_input(
+    controls.text_box(
         "Start",
+        start.write(settings.start or ()),
+        lambda text: work.change(start=start.read(text.strip()) or None),
         placeholder="All zero",
         help="The first coefficients, with commas between: intercept first, in the solver's units.",
-        **bound(
-            "start",
-            start.write(settings.start or ()),
-            lambda text: work.change(start=start.read(text.strip()) or None),
-        ),
     )
     number_setting(
         "Tolerance",

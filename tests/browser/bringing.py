@@ -19,7 +19,7 @@ def upload(page, content, name="table.csv"):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    page.get_by_role("link", name=title, exact=True).click()
     expect(page).to_have_title(f"{title} · Logit Lab")
     settle(page)
     page.wait_for_selector(f"{PLAYER}[data-step], [data-testid=stAlert]")

@@ -81,7 +81,7 @@ def test_two_sessions_with_the_same_columns_and_settings_see_their_own(open_page
         upload(page, table)
     expect(pages[0].locator(".equation")).to_contain_text("−2.67 + 0.594·x")
     expect(pages[1].locator(".equation")).to_contain_text("−2.67 − 0.594·x")
-    assert pages[0].url == pages[1].url
+    assert len({re.sub(r"table=\w+", "", page.url) for page in pages}) == 1
 
 
 def test_table_and_settings_outlast_changes_and_a_failed_upload(data_page):

@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 
-from logitlab.pages.widgets.navigation import PAGES
+from logitlab.pages.state.link import PAGES
 from tests.benchmarks.classroom import LONG_RUN, csv_file
 from tests.benchmarks.student import Student, play_out
 from tests.browser import driving
@@ -56,7 +56,7 @@ def test_by_default_nothing_leaves_this_machine(page, tmp_path):
     with serving(command=command, env={"CONTACTS": str(contacts)}) as server:
         visit(page, server.url)
         for name in list(PAGES)[1:]:
-            page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+            page.get_by_role("link", name=name).click()
             expect(page).to_have_title(f"{name.capitalize()} · Logit Lab", timeout=30_000)
             driving.settle(page)
         page.goto("about:blank")

@@ -69,11 +69,11 @@ def test_the_whole_lecture_by_keyboard(open_page, url):
             expect(page.locator(".answer")).to_be_hidden()
             page.keyboard.press("PageDown")
             expect(page.locator(".answer")).to_be_visible()
-        charts = slide.words.get("charts", "").split(",")
+        charts = slide.link.words.get("charts", "").split(",")
         for name in filter(None, charts):
             expect(page.locator(f'{PLAYER} [data-name="{name}"]')).to_be_visible()
         if figures := KEY_FIGURES.get((slide.scene, slide.part)):
-            if slide.page != "train" or "step" not in slide.words:
+            if slide.link.page != "train" or "step" not in slide.link.words:
                 page.keyboard.press("End")
             expect(page.locator(".words")).to_contain_text(figures[0])
             expect(page.locator(PLAYER)).to_contain_text(figures[1])

@@ -87,7 +87,7 @@ def test_the_browsers_probabilities_are_the_cores(page, url, name):
     visit(page, f"{url}/?dataset={name}&features={x},{y}&epochs=15&step=15")
     field = page.evaluate(
         """async () => {
-            const [{ probabilityField }] = await window.logitlabAssets;
+            const { probabilityField } = await window.logitlab.app;
             const { views } = document.querySelector(".logitlab-player").player;
             const view = views.get("Chart frontier");
             const nodes = view.marks[0].nodes.at(view.frame);

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from app import custody, main, routes
+from app import lifespan, main, routes
 
 MARK = "private "  # begins a column's name in each table that is watched
 
@@ -29,4 +29,4 @@ def holdings(request):
     )
 
 
-app = st.App(main, routes=[*routes(), Route("/holdings", holdings)], lifespan=custody)
+app = st.App(main, routes=[*routes(), Route("/holdings", holdings)], lifespan=lifespan)

@@ -5,23 +5,24 @@ from logitlab.core.analysis.racers import LINE_UPS, MOST_RACERS
 from logitlab.core.data.datasets import DATASETS
 from logitlab.core.source import Source
 from logitlab.pages.compare.field import field_of, racer_run, runs_of
-from logitlab.pages.compare.sections import build_race, build_sweep
 from logitlab.pages.player.packing import pack
-from logitlab.pages.state.params import View
+from logitlab.pages.state.cache import Cache, CacheScope
+from logitlab.pages.state.link import Link
 from logitlab.pages.state.results import Results
 from logitlab.pages.state.workspace import Workspace
+from tests.pages.linking import TABLES, context_at, spec_at
 
 
 def workspace_on(name, **changes):
-    work = Workspace()
+    work = Workspace(TABLES, Link("compare"))
     work.choose(Source(name))
     work.change(**{"epochs": 12} | changes)
     return work
 
 
 def race_of(work, against="epochs", **words):
-    field = field_of(work.results, work.settings, View(words))
-    show = build_race(work, field, against)
+    link = work.link.but(against=against, **words)
+    field, show = field_of(context_at(link)), spec_at(link)
     assert pack(show)
     assert len(show.footer_html.frames) == len(show.timeline.positions)
     return field, show
@@ -33,7 +34,7 @@ def test_every_dataset_has_a_race_and_a_sweep(name):
     field, show = race_of(work)
     assert (len(field.settings), field.refusals) == (5, {})
     assert "running" not in show.footer_html.frames[-1]
-    assert pack(build_sweep(work, work.settings))
+    assert pack(spec_at(work.link.but(tab="sweep", trial_epochs=12)))
 
 
 @pytest.mark.parametrize("line_up", LINE_UPS)
@@ -53,7 +54,7 @@ def test_every_line_up_can_start_under_awkward_settings(line_up, name, changes):
     field, _ = race_of(work, "seconds", race=line_up)
     assert not field.refusals
     assert 2 <= len(field.settings) <= MOST_RACERS
-    assert pack(build_sweep(work, work.settings))
+    assert pack(spec_at(work.link.but(tab="sweep", trial_epochs=12)))
 
 
 def test_newton_needs_a_handful_where_descent_needs_over_100000():
@@ -61,7 +62,7 @@ def test_newton_needs_a_handful_where_descent_needs_over_100000():
         "pets", standardize=["budget"], test_share=0, learning_rate=0.1, epochs=300_000
     )
     words = {"run1": "solver:gd", "run2": "solver:newton", "run3": "standardize:true"}
-    descent, newton = (racer_run(work.results, work.settings, View(words), n) for n in (1, 2))
+    descent, newton = (racer_run(context_at(work.link.but(**words)), n) for n in (1, 2))
     assert (descent.status, newton.status) == ("converged", "converged")
     assert newton.epochs < 10 < 100_000 < descent.epochs
     standings = race_of(work, **words)[1].footer_html.frames[-1]
@@ -80,7 +81,7 @@ def test_a_racer_that_cannot_start_is_named_and_the_others_run():
 
 def test_racers_share_the_time_limit_and_train_never_gets_a_shortened_run(monkeypatch):
     monkeypatch.setenv("LOGITLAB_RUN_SECONDS", "1")
-    results = Results.own(load_dataset("credit_default"))
+    results = Results(load_dataset("credit_default"), CacheScope(Cache(200)))
     endless = results.dataset.settings.but(solver="sgd", epochs=1_000_000, tolerance=0)
     quick = endless.but(solver="newton", epochs=3)
     runs = runs_of(results, {1: endless, 2: quick})

@@ -3,8 +3,10 @@ import math
 import pytest
 
 from logitlab.pages.charts.marks import PerFrame
-from logitlab.pages.concepts.page import EXPLORERS, WORDS
+from logitlab.pages.concepts.views import SECTIONS, WORDS
 from logitlab.pages.player.packing import pack
+
+EXPLORERS = {name: section for name, section in SECTIONS.items() if section[1]}
 
 
 def moving_parts(value):

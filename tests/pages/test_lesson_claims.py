@@ -12,7 +12,8 @@ from logitlab.core.analysis.confusion import confusion_matrix
 from logitlab.pages.charts.marks import Field, Line
 from logitlab.pages.lessons.captions import slide_texts
 from logitlab.pages.lessons.format import TEXTS, read_lesson
-from logitlab.pages.lessons.library import BUILT_IN, find_lesson, find_page
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson
+from tests.pages.linking import TABLES
 from tests.pages.screens import screen_of
 
 NUMBER = re.compile(r"(?<![\w.])(−?\d(?:[\d,]*\d)?(?:\.(\d+))?)(%?)")
@@ -56,7 +57,7 @@ def said(part, without=None):
     if without:
         texts = {key: re.sub(without, "", getattr(slides[place], key)) for key in TEXTS}
         slides[place] = replace(slides[place], **texts)
-    return " ".join(slide_texts(replace(lesson, slides=slides), place, {})[0].values())
+    return " ".join(slide_texts(replace(lesson, slides=slides), place, TABLES).values())
 
 
 def numbers(text):
@@ -173,8 +174,8 @@ def three_class_scene(words):
     link = "/evaluate?dataset=iris&positive=versicolor&threshold=0.05&{words}"
     caption = "{{hits}} {{misses}} {{false_alarms}} {{accuracy}}"
     """
-    lesson = read_lesson(text.encode(), find_page)
-    return lesson.slides[0], slide_texts(lesson, 0, {})[0]["caption"].split()
+    lesson = read_lesson(text.encode())
+    return lesson.slides[0], slide_texts(lesson, 0, TABLES)["caption"].split()
 
 
 def test_with_three_classes_the_counts_are_those_of_the_section_on_screen():

@@ -4,7 +4,7 @@ import pytest
 
 from logitlab.core import InputError
 from logitlab.pages.lessons.format import read_lesson
-from logitlab.pages.lessons.library import find_lesson, find_page
+from logitlab.pages.lessons.library import find_lesson
 
 LESSON = 'format = 1\ntitle = "T"\n[[scene]]\ntitle = "S"\nlink = "/"\n'
 
@@ -25,4 +25,4 @@ def test_a_huge_file_in_the_folder_is_not_read_whole(tmp_path, monkeypatch):
 @pytest.mark.parametrize("line", ["caption = {}", "charts = [0x{}]"])
 def test_a_very_long_integer_gets_a_message(line):
     with pytest.raises(InputError, match="in quotes"):
-        read_lesson((LESSON + line.format("9" * 5000)).encode(), find_page)
+        read_lesson((LESSON + line.format("9" * 5000)).encode())

@@ -5,10 +5,9 @@ import pytest
 from logitlab.core import InputError
 from logitlab.pages.lessons.captions import slide_texts
 from logitlab.pages.lessons.format import lesson_text, read_lesson, scene_text
-from logitlab.pages.lessons.library import BUILT_IN, find_lesson, find_page
-from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.widgets.navigation import PAGES
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson
 from tests.browser.driving import ROOT
+from tests.pages.linking import TABLES, context_at
 
 # As a lecturer saved it under format 1. It must open, unchanged, in every later release.
 FORMAT_1 = """format = 1
@@ -31,23 +30,23 @@ caption = "{before.epochs} against {run1.epochs}; {coefficient height}"
 
 
 def read(text):
-    return read_lesson(text.encode(), find_page)
+    return read_lesson(text.encode())
 
 
 def texts_of(lesson):
-    return [slide_texts(lesson, place, {})[0] for place in range(len(lesson.slides))]
+    return [slide_texts(lesson, place, TABLES) for place in range(len(lesson.slides))]
 
 
 @pytest.mark.parametrize("saved", [FORMAT_1, "\ufeff" + FORMAT_1.replace("\n", "\r\n")])
 def test_format_1_opens_whole(saved):
     lesson = read(saved)
     first, second = lesson.slides
-    assert (first.page, first.words["step"], first.words["charts"]) == (
+    assert (first.link.page, first.link.words["step"], first.link.words["charts"]) == (
         "train",
         "7",
         "loss,landscape",
     )
-    assert (second.page, second.title, second.part, second.button) == (
+    assert (second.link.page, second.title, second.part, second.button) == (
         "compare",
         "Slow",
         2,
@@ -86,7 +85,7 @@ def test_a_broken_file_is_told_where(right, wrong, message):
 def test_a_copied_view_opens_as_the_same_view():
     words = {"dataset": "iris", "features": 'a "b",c&d=é', "step": "3", "charts": "roc,gain"}
     (slide,) = read(lesson_text(scene_text('The "one" 🐧', "/", words))).slides
-    assert (slide.title, slide.page, slide.words) == ('The "one" 🐧', "train", words)
+    assert (slide.title, slide.link.page, slide.link.words) == ('The "one" 🐧', "train", words)
 
 
 def test_the_manuals_example_opens():
@@ -109,9 +108,7 @@ def test_a_mounted_folder_adds_lessons(tmp_path, monkeypatch):
 def test_built_in_lessons_open_with_every_figure(name):
     lesson = find_lesson(name)
     for slide, texts in zip(lesson.slides, texts_of(lesson), strict=True):
-        work = Workspace()
-        work.open(slide.words, PAGES[slide.page].module.WORDS)
-        assert work.messages == []
+        context_at(slide.link)
         assert not re.search(r"[\[{]|undefined", " ".join(texts.values()))
 
 

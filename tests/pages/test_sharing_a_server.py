@@ -12,38 +12,43 @@ import pytest
 from streamlit.file_util import get_static_dir
 
 from logitlab.core import InputError, infer, load_dataset, train
-from logitlab.pages.server import scheduler as turns
-from logitlab.pages.server.quota import FULL
+from logitlab.pages.server import scheduler
 from logitlab.pages.state.cache import Cache, CacheScope, Pool
+from logitlab.pages.state.store import FULL
 from logitlab.pages.widgets import progress
 from tests.benchmarks.classroom import csv_file
 from tests.benchmarks.student import Student, play_out
 from tests.browser.driving import serving
 
 
+@pytest.fixture(autouse=True)
+def started():
+    scheduler.start()
+
+
 @pytest.fixture
 def no_lapse(monkeypatch):
-    monkeypatch.setattr(turns, "LAPSE", 10_000)
+    monkeypatch.setattr(scheduler, "LAPSE", 10_000)
 
 
 def queued(work):
     """Starts a rerun while another has the turn."""
-    waiting = turns._queue.qsize()
-    thread = threading.Thread(target=turns.taken()(work), daemon=True)
+    waiting = scheduler._queue.qsize()
+    thread = threading.Thread(target=scheduler.turn()(work), daemon=True)
     thread.start()
-    while turns._queue.qsize() == waiting:
+    while scheduler._queue.qsize() == waiting:
         time.sleep(0.001)
     return thread
 
 
 def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch):
-    monkeypatch.setattr(turns, "FIRST_TURN_SECONDS", 0.005)
+    monkeypatch.setattr(scheduler, "FIRST_TURN_SECONDS", 0.005)
     order = []
-    with turns.taken():
+    with scheduler.turn():
         threads = [queued(lambda place=place: order.append(place)) for place in range(5)]
         assert order == []
         while not order:
-            turns.give_way()
+            scheduler.give_way()
         order.append("long")
     for thread in threads:
         thread.join()
@@ -52,23 +57,27 @@ def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch)
 
 def test_a_rerun_that_cannot_pause_holds_nobody_up():
     done = threading.Event()
-    with turns.taken():
-        threading.Thread(target=turns.taken()(done.set), daemon=True).start()
+    with scheduler.turn():
+        threading.Thread(target=scheduler.turn()(done.set), daemon=True).start()
         assert done.wait(30)
 
 
 def test_waiting_for_a_result_gives_the_turn_to_its_maker(no_lapse):
-    scope, started, wanted = CacheScope(Cache(1)), threading.Event(), threading.Event()
+    scope, started, wanted = (
+        CacheScope(Cache(1), progress=progress.ON_PAGE),
+        threading.Event(),
+        threading.Event(),
+    )
 
     def make():
-        with turns.stepping_aside():
+        with scheduler.waiting():
             started.set()
             wanted.wait()
         return "made once"
 
-    threading.Thread(target=turns.taken()(lambda: scope.get("key", make)), daemon=True).start()
+    threading.Thread(target=scheduler.turn()(lambda: scope.get("key", make)), daemon=True).start()
     started.wait()
-    with turns.taken():
+    with scheduler.turn():
         wanted.set()
         assert scope.get("key", lambda: "made twice") == "made once"
 

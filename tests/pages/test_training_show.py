@@ -15,10 +15,12 @@ from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.readout import solvers_used
 from logitlab.pages.charts.spec import Chart
 from logitlab.pages.player.packing import pack
+from logitlab.pages.state.link import Link
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.train import context as staging
 from logitlab.pages.train.charts.microscope import worked_rule
 from logitlab.pages.train.charts.training import training_spec
+from logitlab.pages.train.context import frames_near, stage_of
+from tests.pages.linking import TABLES
 
 AWKWARD = [
     ("pets", {"learning_rate": 1e6, "l2": 1}),
@@ -39,7 +41,7 @@ AWKWARD = [
 
 
 def workspace_on(name, **changes):
-    work = Workspace()
+    work = Workspace(TABLES, Link())
     work.choose(Source(name))
     work.change(**changes)
     return work
@@ -58,8 +60,8 @@ def themed(value):
 def test_every_chart_works_for_every_run(name, changes, microscope):
     work = workspace_on(name, **changes)
     options = {"microscope": microscope, "log_epochs": microscope, "log_loss": microscope}
-    stage = staging.stage_of(work, work.run(), None, **options)
-    for frames in (stage.kept, staging.frames_round(stage.kept, Position(1, 2), by_update=True)):
+    stage = stage_of(work.results, work.run(), None, **options)
+    for frames in (stage.kept, frames_near(stage.kept, Position(1, 2), by_update=True)):
         show = training_spec(stage, frames)
         assert pack(show)
     for chart in (panel for panel in show.panels if isinstance(panel, Chart)):
@@ -109,7 +111,7 @@ def test_the_microscope_reproduces_the_next_step(solver, name, l1):
 @pytest.mark.parametrize("solver", ["sgd", "minibatch"])
 def test_the_microscope_also_gives_the_next_epoch_of_a_stochastic_solver(solver):
     work = workspace_on("pets", solver=solver, learning_rate=0.1, epochs=3)
-    stage = staging.stage_of(work, work.run(), None, microscope=True)
+    stage = stage_of(work.results, work.run(), None, microscope=True)
     (panel,) = training_spec(stage, stage.kept).only(["microscope"]).panels
     page = panel.html.frames[1]
     shown = [on_a_calculator(text) for text in re.findall(r"\(epoch 2: (.*?)\)", page)]
@@ -135,7 +137,7 @@ def test_the_microscope_works_a_row_as_a_student_would():
 
 def show_of(name, **changes):
     work = workspace_on(name, **changes)
-    stage = staging.stage_of(work, work.run(), None)
+    stage = stage_of(work.results, work.run(), None)
     return training_spec(stage, stage.kept)
 
 

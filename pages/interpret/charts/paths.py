@@ -73,7 +73,7 @@ def _setting(penalty: str, strength: float) -> str:
 
 
 def paths_spec(title: str, run: Run, studies: Sequence[Study]) -> PlayerSpec:
-    """Each study has a slider, and a button for the slider's strength. Both are named by penalty."""
+    """Each study has a slider, and a button for its strength that is named by the penalty."""
     # For each study, the place along its path in every frame. Dials rise, and paths fall.
     sizes = [len(study.path.strengths) for study in studies]
     places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
@@ -114,7 +114,13 @@ def _offers(study: Study, at: Ints) -> list[str]:
 
 def _dial(study: Study) -> Slider:
     penalty, rising = study.path.penalty, study.path.strengths[::-1].tolist()
-    return Slider(penalty, penalty.upper(), rising, list(map(write_number, rising)), study.best)
+    return Slider(
+        STRENGTH_WORDS[penalty],
+        penalty.upper(),
+        rising,
+        list(map(write_number, rising)),
+        study.best,
+    )
 
 
 def _strength_axis(path: Path) -> dict[str, Any]:

@@ -1,85 +1,98 @@
 // Connects a player to its Streamlit component (pages/player/component.py).
+
+import { channel } from "./channel.js";
 import { Player } from "./player.js";
+import { isConnected } from "./streamlit.js";
 import { splitHeader, unpack } from "./unpack.js";
 
-const QUIET_MS = 250; // a run of key presses is reported once
+const QUIET_MS = 250; // a run of key presses is reported at its start and its end
 
 export class Bridge {
   constructor(host, plotly) {
     this.player = new Player(host, plotly, this);
     this.arrivals = Promise.resolve();
-    this.actions = [];
   }
 
-  receive(message, send) {
-    this.send = send;
-    this.arrivals = this.arrivals.then(() => this.open(message)).catch(console.error);
+  receive({ data, setTriggerValue }) {
+    this.trigger = (request) => isConnected() && setTriggerValue("request", request);
+    this.arrivals = this.arrivals.then(() => this.open(data)).catch(console.error);
   }
 
   async open(message) {
     const [header, body] = splitHeader(message);
-    const { id, token, cue, large, sizes, done } = JSON.parse(header);
-    this.actions = this.actions.filter(([time]) => time > done);
+    const { id, cue, large, sizes, history } = JSON.parse(header);
+    if (history) channel.receive(history);
     const isNew = id !== this.id;
-    if (isNew && !sizes[0]) return this.tell();
+    if (isNew && !sizes[0]) return this.request();
     let offset = 0;
-    const [packedShow, ...others] = sizes.map((size) => body.subarray(offset, (offset += size)));
+    const [packedSpec, ...others] = sizes.map((size) => body.subarray(offset, (offset += size)));
     const [spec, overlays, chunk] = await Promise.all([
-      isNew ? unpack(packedShow) : this.player.spec,
+      isNew ? unpack(packedSpec) : this.player.spec,
       ...others.map((part) => (part.length ? unpack(part) : undefined)),
     ]);
     const { player } = this;
     if (!player.root.isConnected) return;
-    const isCued = token !== this.token;
-    if (isCued) clearTimeout(this.timer);
-    Object.assign(this, { id, token });
+    const isCued = String(cue.id) !== String(this.cue?.id);
+    const areSlidersSet = JSON.stringify(cue.sliders) !== JSON.stringify(this.cue?.sliders);
+    const isSliding = player.sliders.isHeld || channel.heldBack ||
+      channel.events.some(({ type }) => type === "sliders");
+    if (isCued) channel.heldBack = null;
+    Object.assign(this, { id, cue });
     if (isNew || isCued || large !== player.large) {
-      this.asking = false;
+      this.isAsking = false;
       player.load(spec, { cue: isCued ? cue : null, overlays, large });
     } else if (!chunk) player.arrange(); // the theme may have changed
+    if (areSlidersSet && !isCued && !isSliding) player.sliders.turn(cue.sliders);
     if (chunk) {
-      this.asking = false;
+      this.isAsking = false;
       player.transport.addChunk(chunk);
       player.paint();
     }
-    if (player.transport.missing) this.report();
+    if (player.transport.missing && !this.isAsking) this.request();
   }
 
-  report() {
+  /** The player has paused, stepped or enlarged a chart. */
+  reportPosition() {
     const { transport } = this.player;
-    clearTimeout(this.timer);
-    if (transport.missing && !this.asking) this.tell();
-    else this.timer = setTimeout(() => this.tell(), QUIET_MS);
+    this.throttled(() => {
+      const position = transport.timeline && !transport.playing ? transport.wanted : null;
+      const [by, enlarge] = [transport.unit.value, this.player.enlarged?.panel.name ?? null];
+      channel.send({ type: "position", cue: this.cue.id, position, by, enlarge }, () => this.request());
+    }, transport.missing && !this.isAsking);
   }
 
-  /** Streamlit keeps only the last of two quick events, so an action is resent until it is done. */
+  reportSliders() {
+    this.throttled(() => channel.send({ type: "sliders", cue: this.cue.id, values: this.player.sliders.values }));
+  }
+
   act(action) {
-    clearTimeout(this.timer);
-    this.actions.push([performance.timeOrigin + performance.now(), action]);
-    this.tell();
+    channel.send({ type: "action", cue: this.cue.id, ...action, sliders: this.player.sliders.values });
   }
 
-  tell() {
-    const { transport, sliders } = this.player;
-    const position = transport.timeline && !transport.playing ? transport.wanted : null;
-    if (transport.timeline) keepStepInAddress(position);
-    this.asking = transport.missing;
-    this.send({
-      has: this.id ?? null, token: this.token, position, actions: this.actions, sliders: sliders.values,
-      needs: transport.missing, byUpdate: transport.unit.value === "update",
+  throttled(send, isUrgent = false) {
+    const isQuiet = !this.timer;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.timer = null;
+      channel.flush();
+    }, QUIET_MS);
+    channel.heldBack = send;
+    if (isQuiet || isUrgent) channel.flush();
+  }
+
+  /** Reruns only the player's part of the page. */
+  request() {
+    const { transport } = this.player;
+    this.isAsking = transport.missing;
+    this.trigger({
+      has: this.id ?? null, needs: transport.missing ? transport.wanted : null,
+      byUpdate: transport.unit.value === "update", message: channel.message(),
     });
   }
 
   remove() {
     clearTimeout(this.timer);
+    channel.heldBack = null;
     this.player.remove();
   }
-}
-
-/** Python writes the same address next. Had it come first, each pause would be a page of history. */
-function keepStepInAddress(position) {
-  const [epoch, update] = position ?? [];
-  const step = position ? `&step=${epoch}${update ? `&update=${update}` : ""}` : "";
-  const rest = location.search.replace(/&(step|update)=\d+/g, "");
-  if (rest) history.replaceState(history.state, "", location.pathname + rest + step);
 }

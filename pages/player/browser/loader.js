@@ -1,25 +1,47 @@
-// The component itself: it fetches the player and Plotly once, and hands each message on.
+// Every Streamlit component of the app is this loader: it fetches the scripts once, and hands its
+// messages to the part of app.js that COMPONENT_NAME names.
 
-const bridges = new WeakMap();
+const RETRY_MS = [300, 1000, 3000]; // the last is repeated
 
-function loadPlotly(address) {
-  return new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
-    document.head.append(script);
+/** Tries until it works, with a message on the page meanwhile. */
+async function fetchScript(path, load) {
+  const notice = Object.assign(document.createElement("p"), {
+    className: "logitlab-notice", role: "alert",
+    textContent: "The charts' script did not load. Trying again…",
+  });
+  for (let attempt = 0; ; attempt++) {
+    try {
+      // A browser remembers a module that failed, so each attempt has its own address.
+      const script = await load(new URL(attempt ? `${path}?attempt=${attempt}` : path, location.href).href);
+      notice.remove();
+      return script;
+    } catch {
+      document.body.append(notice);
+      await new Promise((wake) => setTimeout(wake, RETRY_MS[attempt] ?? RETRY_MS.at(-1)));
+    }
+  }
+}
+
+function loadPlotly(src) {
+  return new Promise((resolve, onerror) => {
+    const onload = () => (window.Plotly ? resolve(window.Plotly) : onerror());
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  window.logitlabAssets ??= Promise.all([import(`${location.origin}PLAYER_ADDRESS`), loadPlotly("PLOTLY_ADDRESS")]);
-  if (!bridges.has(parentElement)) {
-    const connect = ([{ Bridge }, plotly]) => new Bridge(parentElement, plotly);
-    bridges.set(parentElement, window.logitlabAssets.then(connect));
-  }
-  const bridge = bridges.get(parentElement);
-  bridge.then((ready) => ready.receive(data, (event) => setTriggerValue("event", event)));
+const parts = new WeakMap();
+
+export default function (component) {
+  const scripts = (window.logitlab ??= {
+    app: fetchScript("APP_PATH", (address) => import(address)),
+    plotly: fetchScript("PLOTLY_PATH", loadPlotly),
+  });
+  const host = component.parentElement;
+  if (!parts.has(host)) parts.set(host, scripts.app.then((app) => app.COMPONENTS.COMPONENT_NAME(host, scripts)));
+  const part = parts.get(host);
+  part.then((ready) => ready.receive(component));
   return () => {
-    bridges.delete(parentElement);
-    bridge.then((ready) => ready.remove());
+    parts.delete(host);
+    part.then((ready) => ready.remove());
   };
 }

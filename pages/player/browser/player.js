@@ -1,6 +1,7 @@
 // Shows one frame at a time of what Python made (pages/charts/spec.py). It only draws.
 import { Sliders } from "./sliders.js";
 import { element, legend, write } from "./dom.js";
+import { onShortcut } from "./keys.js";
 import { lookOf } from "./look.js";
 import { ChartView, TextView } from "./panels.js";
 import { Transport } from "./transport.js";
@@ -9,10 +10,9 @@ import { at } from "./unpack.js";
 const STACK_BELOW = 700; // pixels of width
 const SHORTEST_ROW = 15; // letter heights
 const BOTTOM_GAP = 10; // pixels
-const TYPING = "input, select, textarea, [contenteditable], [role=slider], [role=tab], [role=radio], [role=grid], [role=listbox], [role=dialog], canvas";
 
 export class Player {
-  /** `server` has `report()` and `act(action)`; a saved page has none. */
+  /** `server` is a Bridge; a saved page has none. */
   constructor(host, plotly, server = null) {
     Object.assign(this, { host, plotly, server, views: new Map(), isLive: Boolean(server) });
     this.root = element("div", "logitlab-player", host);
@@ -34,7 +34,7 @@ export class Player {
     };
     this.listening = new AbortController();
     const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => this.press(event), { signal });
+    onShortcut((key) => this.press(key), signal, (target) => target === this.transport.slider);
     const rearrange = () => requestAnimationFrame(() => this.spec && this.arrange());
     addEventListener("resize", rearrange, { signal });
     this.watcher = new ResizeObserver(rearrange);
@@ -56,6 +56,7 @@ export class Player {
       this.views.get(key) ?? new (kind === "Chart" ? ChartView : TextView)(this);
     this.views = new Map([...wanted].map(([key, panel]) => [key, viewFor(key, panel)]));
     const views = [...this.views.values()];
+    if (cue) this.enlarged = views.find((view, index) => spec.panels[index].name === cue.enlarge);
     if (!views.includes(this.enlarged)) this.enlarged = null;
     views.forEach((view, index) => {
       if (this.grid.children[index] !== view.root) this.grid.insertBefore(view.root, this.grid.children[index] ?? null);
@@ -138,22 +139,15 @@ export class Player {
     this.enlarged = this.enlarged === view ? null : view;
     this.dressed = null;
     this.arrange();
+    this.server?.reportPosition();
   }
 
-  press(event) {
-    const { target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || !this.spec) return;
-    if (event.key === "Escape" && this.enlarged) {
-      event.preventDefault();
-      return this.enlarge(this.enlarged);
-    }
-    const isOurs = target === this.transport.slider || !target.closest(TYPING);
-    const elsewhere = target.closest("button, a, summary") && !this.root.contains(target);
-    if (isOurs && !(elsewhere && event.key === " ") && this.transport.press(event)) event.preventDefault();
-  }
-
-  report() {
-    this.server?.report();
+  /** Returns whether the key was the player's. */
+  press(key) {
+    if (key !== "Escape") return Boolean(this.spec) && this.transport.press(key);
+    const { enlarged } = this;
+    if (enlarged) this.enlarge(enlarged);
+    return Boolean(enlarged);
   }
 
   act(action) {

@@ -28,6 +28,7 @@ export function followPointer(view, player) {
 
   const steer = ({ x, y }) => {
     const [across, up] = view.panel.steers;
+    player.sliders.isHeld = true;
     player.sliders.turn({ [across]: x, [up]: y });
   };
 
@@ -53,7 +54,7 @@ export function followPointer(view, player) {
     const { inside, handle, moved } = press;
     const { x, y } = locate(event);
     stage.onpointercancel();
-    if (inside && view.panel.steers) player.report();
+    if (inside && view.panel.steers) player.server?.reportSliders();
     else if (inside && view.panel.action) {
       if (!moved || handle !== null) player.act({ name: view.panel.action, x, y, handle, moved });
     } else if (!moved) player.enlarge(view);
@@ -61,6 +62,7 @@ export function followPointer(view, player) {
 
   stage.onpointercancel = () => {
     press = null;
+    player.sliders.isHeld = false;
     view.carry(null);
   };
 }

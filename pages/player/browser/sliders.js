@@ -29,8 +29,14 @@ export class Sliders {
     const row = element("div", "slider", this.root);
     const name = element("span", "", row);
     const input = element("input", "", row, { type: "range", min: 0 });
-    input.oninput = () => this.player.paint();
-    input.onchange = () => this.player.report();
+    input.oninput = () => {
+      this.isHeld = true;
+      this.player.paint();
+    };
+    input.onchange = () => {
+      this.isHeld = false;
+      this.player.server?.reportSliders();
+    };
     return { name, input, value: element("b", "", row) };
   }
 

@@ -25,6 +25,7 @@ export class Transport {
     this.slider.oninput = () => this.jump(this.positions[this.slider.value]);
     this.speed = this.choice("Speed", SPEEDS.map((speed) => [speed, `${speed}×`]), 1);
     this.unit = this.choice("Step by", [["epoch", "epoch"], ["update", "update"]], "epoch");
+    this.unit.onchange = () => this.player.server?.reportPosition();
   }
 
   choice(label, options, value) {
@@ -98,7 +99,7 @@ export class Transport {
     this.wanted = position;
     this.seek();
     this.player.paint();
-    this.player.report();
+    this.player.server?.reportPosition();
   }
 
   step(direction) {
@@ -119,7 +120,7 @@ export class Transport {
     if (this.position[0] >= this.last) this.position = this.wanted = [0, 0];
     this.run();
     this.player.paint();
-    this.player.report();
+    this.player.server?.reportPosition();
   }
 
   run() {
@@ -151,12 +152,12 @@ export class Transport {
   }
 
   /** Returns whether the key was the player's. */
-  press({ key, target }) {
+  press(key) {
     const actions = {
       " ": () => this.toggle(), ArrowRight: () => this.step(1), ArrowLeft: () => this.step(-1),
       Home: () => this.jump([0, 0]), End: () => this.jump([this.last, 0]),
     };
-    if (!this.timeline || !actions[key] || (key === " " && target.closest("button"))) return false;
+    if (!this.timeline || !actions[key]) return false;
     actions[key]();
     return true;
   }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,9 @@ from logitlab.core.data.reading import (
 )
 from logitlab.core.data.reading.grid import listed, quoted
 from logitlab.core.data.reading.layout import ABOVE_TABLE
-from logitlab.pages.widgets.controls import bound
+from logitlab.core.ranges import Range
+
+from . import controls
 
 Apply = Callable[[ReadOptions], None]
 MAX_LISTED_ROWS = 1000
@@ -55,7 +58,7 @@ def skipped_rows(chosen: ReadOptions, reading: Reading, apply: Apply) -> None:
     """The rows that the reader left out, and a button that brings them back, or undoes that."""
 
     def button(label: str, keep_rows: bool) -> None:
-        st.button(label, "read-keep", on_click=apply, args=(replace(chosen, keep_rows=keep_rows),))
+        controls.button(label, lambda: apply(replace(chosen, keep_rows=keep_rows)))
 
     if chosen.keep_rows:
         button("Skip totals, notes and empty rows again", keep_rows=False)
@@ -91,15 +94,9 @@ def reading_controls(
 
     def menu(label: str, name: str, labels: Mapping[str, str], help_text: str) -> None:
         value = shown(name)
-        st.selectbox(
-            label,
-            list(dict.fromkeys([*labels, *([value] if value else [])])),
-            index=None,
-            format_func=lambda choice: labels.get(choice, choice),
-            placeholder="Guess",
-            help=help_text,
-            **bound(f"read-{name}", value, lambda new: change(name, new)),
-        )
+        choices = {**labels, **({value: labels.get(value, value)} if value else {})}
+        apply = partial(change, name)
+        controls.select(label, choices, value, apply, placeholder="Guess", help=help_text)
 
     with st.container(horizontal=True):
         if sheets:
@@ -109,14 +106,13 @@ def reading_controls(
             menu("Encoding", "encoding", ENCODINGS, "Try another if accents look wrong.")
         menu("Decimal mark", "decimal", DECIMAL_MARKS, "Whether 1,234 is near one or a thousand.")
         if not reading or reading.format != "parquet":
-            st.number_input(
+            controls.number_box(
                 "Header row",
-                NO_HEADER,
-                10_000,
-                value=None,
+                Range(NO_HEADER, 10_000),
+                shown("header_row"),
+                partial(change, "header_row"),
                 placeholder="Guess",
                 help="The row that names the columns, counted from 1. With 0, there is none.",
-                **bound("read-header", shown("header_row"), lambda row: change("header_row", row)),
             )
     if reading:
         _column_controls(chosen, reading, apply)
@@ -146,20 +142,14 @@ def _column_controls(chosen: ReadOptions, reading: Reading, apply: Apply) -> Non
                 replace(chosen, text_columns=(*sorted(text),), number_columns=(*sorted(numbers),))
             )
 
-        st.multiselect(
+        controls.multiselect(
             "Counts as missing",
-            list(dict.fromkeys([*words, *found, "NA", "None", "unknown", "-999"])),
+            [*words, *found, "NA", "None", "unknown", "-999"],
+            words,
+            set_missing,
             accept_new_options=True,
             placeholder="Only empty cells",
             help="Remove a word that is a real label, or type a code that stands for no value.",
-            **bound("read-missing", list(words), set_missing),
         )
-        st.selectbox(
-            "Holds",
-            KINDS,
-            format_func=KINDS.__getitem__,
-            help="Among numbers, any word counts as missing.",
-            **bound(
-                "read-kind", "numbers" if is_numeric(reading.table[name]) else "text", set_kind
-            ),
-        )
+        kind = "numbers" if is_numeric(reading.table[name]) else "text"
+        controls.select("Holds", KINDS, kind, set_kind, help="Among numbers, any word is missing.")

@@ -1,0 +1,150 @@
+"""The Evaluate page's sections."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from logitlab.core import Settings
+from logitlab.core.analysis.confusion import ClassReport, class_report
+from logitlab.core.analysis.cross_validation import FOLDS, CrossValidation, cross_validate
+from logitlab.core.analysis.thresholds import Costs, Scored, scored
+from logitlab.core.ranges import Range
+from logitlab.core.settings import refusal
+from logitlab.core.training.diagnosis import Cure
+from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.notices import no_probabilities
+from logitlab.pages.state.context import Context
+from logitlab.pages.views import View, offering
+
+from .charts.calibration import calibration_spec
+from .charts.classes import classes_spec
+from .charts.folds import METRICS, Trial, folds_spec
+from .charts.threshold import GRID, Choices, threshold_spec
+
+COSTS = Range(1e-6, 1e9)
+
+
+def threshold(context: Context) -> View:
+    run, params = context.run(), context.params
+    parts, now = parts_of(context), run.settings.threshold
+    costs = Costs(params.number("miss_cost", COSTS, 1.0), params.number("alarm_cost", COSTS, 1.0))
+    shares = params.flag("shares")
+
+    def cheapest() -> float | None:
+        if not run.objective.loss.has_probabilities:
+            return None
+        key = ("cheapest", run.positive, costs)
+        return context.run_scope().get(key, lambda: _scored(context, "train").cheapest(costs))
+
+    def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
+        if name == "cheapest":
+            return Cure("Use the cheapest threshold", {"threshold": cheapest()})
+        return run.diagnosis.cure if name == "cure" else None
+
+    def build() -> PlayerSpec:
+        rows = {name: _scored(context, name) for name in parts}
+        choices = Choices(costs, cheapest(), None if now in GRID else now, shares)
+        return threshold_spec(context.dataset.title, run, rows, choices)
+
+    return View(build, remedy, {"threshold": (now, None)}, reads_sliders=now not in GRID)
+
+
+def classes(context: Context) -> View:
+    run, parts, shares = context.run(), parts_of(context), context.params.flag("shares")
+
+    def report(name: str) -> ClassReport:
+        tell = partial(context.report, "Judging each class")
+        return context.run_scope().get(("classes", name), lambda: class_report(run, name, tell))
+
+    def build() -> PlayerSpec:
+        return classes_spec(context.dataset.title, run, {n: report(n) for n in parts}, shares)
+
+    return View(build, offering(run.diagnosis.cure))
+
+
+def calibration(context: Context) -> View:
+    run = context.run()
+    if not run.objective.loss.has_probabilities:
+        return no_probabilities("calibrate")
+    parts, equal_rows = parts_of(context), context.params.flag("equal_rows")
+
+    def build() -> PlayerSpec:
+        rows = {name: _scored(context, name) for name in parts}
+        return calibration_spec(context.dataset.title, run, rows, equal_rows)
+
+    return View(build, offering(run.diagnosis.cure))
+
+
+def folds(context: Context) -> View:
+    run, params = context.run(), context.params
+    is_soft = run.objective.loss.has_probabilities
+    metrics = {word: name for word, name in METRICS.items() if is_soft or word != "log_loss"}
+    metric, both = params.choice("metric", metrics), params.flag("scaling")
+    count = int(params.number("folds", FOLDS, 10))
+
+    def validated(settings: Settings) -> CrossValidation:
+        # A perceptron has no optimum, so its folds depend on the solver's course.
+        scope = (context.results.problem_scope if is_soft else context.results.run_scope)(settings)
+        design, tell = (
+            context.results.design(settings),
+            partial(context.report, "Fitting the folds"),
+        )
+        key = ("folds", count, settings.threshold)
+        return scope.get(key, lambda: cross_validate(design, settings, count, tell))
+
+    def build() -> PlayerSpec:
+        runs = {"": run}
+        if both:
+            runs = {name: context.results.run(s) for name, s in _scalings(run.settings).items()}
+        trials = [Trial(name, each, validated(each.settings)) for name, each in runs.items()]
+        return folds_spec(context.dataset.title, trials, metric)
+
+    return View(build)
+
+
+SECTIONS = {
+    "classes": ("All classes", classes),
+    "threshold": ("Threshold", threshold),
+    "calibration": ("Calibration", calibration),
+    "folds": ("Cross-validation", folds),
+}
+WORDS = (
+    *("tab", "rows", "shares", "miss_cost", "alarm_cost"),
+    *("equal_rows", "folds", "metric", "scaling"),
+)
+
+
+def view(context: Context) -> View:
+    sections = dict(SECTIONS)
+    if context.run().objective.classes == 2:
+        del sections["classes"]
+    return context.params.section(sections)(context)
+
+
+def _scalings(settings: Settings) -> dict[str, Settings]:
+    """Solved outright where that can be done: a descent would only show that it needs scaling."""
+    settings = settings.but(start=None)
+    if not refusal("auto", settings.loss, settings.l1):
+        settings = settings.but(solver="auto", changes=(), epochs=1000, tolerance=1e-8)
+    return {
+        "unscaled": settings.but(standardize=False),
+        "scaled": settings.but(standardize=settings.standardize or True),
+    }
+
+
+def _scored(context: Context, part: str) -> Scored:
+    run = context.run()
+
+    def make() -> Scored:
+        context.report("Scoring the rows", at_once=len(run.design.table) > 300_000)
+        return scored(run, part)
+
+    return context.run_scope().get(("scored", part, run.positive), make)
+
+
+def parts_of(context: Context) -> tuple[str, ...]:
+    """The rows to judge, the leading part first."""
+    if not len(context.run().design.test.rows):
+        return ("train",)
+    choices = {"test": "Test rows", "train": "Training", "both": "Both"}
+    chosen = context.params.choice("rows", choices)
+    return ("test", "train") if chosen == "both" else (chosen,)

@@ -1,0 +1,48 @@
+"""The controls that set the case of What if."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logitlab.core import Run
+from logitlab.core.analysis.effects import natural_step
+from logitlab.core.data.labels import label_text
+from logitlab.core.settings import ANY_NUMBER
+from logitlab.pages.charts.frames import with_unit
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.widgets import controls
+from logitlab.pages.widgets.text import plain
+
+from .case import MAX_INPUTS, case_of, usual_value, write_case
+
+
+def case_form(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
+    features = {feature.name: feature for feature in run.design.encoder.features}
+    case = case_of(work.context)
+
+    def choose(names: list[str]) -> None:
+        now = case_of(work.context)
+        chosen = {name: now.get(name, usual_value(features[name])) for name in names}
+        work.set(case=write_case(features, chosen))
+
+    def enter(name: str, value: float | None) -> None:
+        if value is not None:
+            changed = case_of(work.context) | {name: ANY_NUMBER.checked(name, value)}
+            work.set(case=write_case(features, changed))
+
+    if len(features) > MAX_INPUTS:
+        with bar.popover("Choose features"):
+            help_text = "The others stay at their mean or commonest level."
+            names = list(features)
+            controls.multiselect("Features to set", names, case, choose, width=420, help=help_text)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for name, value in case.items():
+            feature, label = features[name], plain(with_unit(name, work.dataset.units))
+            apply, key = partial(enter, name), f"case {name}"
+            if feature.levels:
+                levels = dict(enumerate(map(label_text, feature.levels)))
+                controls.select(label, levels, int(value), apply, key, width=190)
+            else:
+                step = natural_step((feature.high - feature.low) / 10)
+                controls.number_box(label, None, float(value), apply, key, step=step, width=190)

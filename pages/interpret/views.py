@@ -1,0 +1,117 @@
+"""The Interpret page's sections."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from logitlab.core import infer
+from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.settings import RANGES
+from logitlab.core.training.diagnosis import Cure
+from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.notices import no_probabilities
+from logitlab.pages.state.context import Context
+from logitlab.pages.views import View
+
+from .case import case_of, leading_features
+from .charts.case import case_spec
+from .charts.coefficients import coefficients_spec
+from .charts.curve import curve_spec
+from .charts.notices import FIT_CURE, cure_for
+from .charts.paths import STRENGTH_WORDS, Study, adoption, paths_spec
+
+PENALTIES = {"l1": "L1", "l2": "L2", "both": "Both"}
+
+
+def coefficients(context: Context) -> View:
+    return _of_fit(context, lambda fit: coefficients_spec(context.dataset, fit, context.run()))
+
+
+def curve(context: Context) -> View:
+    run = context.run()
+    if not run.objective.loss.has_probabilities:
+        return no_probabilities("draw")
+    names = [feature.name for feature in inference_of(context).design.encoder.features]
+    first = next((name for name in leading_features(run) if name in names), names[0])
+    name = context.params.choice("feature", names, first)
+    return _of_fit(context, lambda fit: curve_spec(context.dataset, fit, run, name))
+
+
+def what_if(context: Context) -> View:
+    case = case_of(context)
+    return _of_fit(context, lambda fit: case_spec(context.dataset, fit, context.run(), case))
+
+
+def paths(context: Context) -> View:
+    run, chosen = context.run(), context.params.choice("penalty", PENALTIES)
+    penalties = ("l1", "l2") if chosen == "both" else (chosen,)
+    scope = context.results.design_scope(run.settings)
+
+    def study(penalty: str) -> Study:
+        def tell(first: float, length: float) -> Callable[[float], None]:
+            what = f"Following the {PENALTIES[penalty]} path, and again in each fold"
+            return lambda share: context.report(what, first + length * share)
+
+        def make() -> Study:
+            path = coefficient_path(run.design, run.settings, penalty, tell(0, 0.2))
+            return Study(path, choose_strength(path, on_progress=tell(0.2, 0.8)))
+
+        return scope.get(("path", penalty), make)
+
+    def remedy(penalty: str, sliders: Mapping[str, float]) -> Cure:
+        return adoption(run, penalty, sliders[STRENGTH_WORDS[penalty]], context.results.run)
+
+    def strength(penalty: str) -> float | None:
+        """Without its word, the slider starts at the strength that the folds choose."""
+        word = STRENGTH_WORDS[penalty]
+        value = context.params.number(word, RANGES[penalty], 0.0)
+        return value if word in context.link.words and word not in context.params.invalid else None
+
+    return View(
+        lambda: paths_spec(context.dataset.title, run, [study(penalty) for penalty in penalties]),
+        remedy,
+        {STRENGTH_WORDS[penalty]: (strength(penalty), None) for penalty in penalties},
+    )
+
+
+def score(context: Context) -> None:
+    """It shows a table, and no charts."""
+
+
+SECTIONS: dict[str, tuple[str, Callable[[Context], View | None]]] = {
+    "coefficients": ("Coefficients", coefficients),
+    "curve": ("Probability curve", curve),
+    "what_if": ("What if", what_if),
+    "paths": ("Penalty paths", paths),
+    "score": ("Score a file", score),
+}
+WORDS = ("tab", "feature", "case", "penalty", *STRENGTH_WORDS.values())
+
+
+def view(context: Context) -> View | None:
+    return context.params.section(SECTIONS)(context)
+
+
+def inference_of(context: Context) -> Inference:
+    run = context.run()
+
+    def make() -> Inference:
+        is_large = run.objective.matrix.rows * run.objective.size > 500_000
+        context.report("Fitting all the rows", 0.3, at_once=is_large)
+        return infer(run)
+
+    # The reference class changes the table but not the fit.
+    fitted = context.results.problem_scope(run.settings).get("inference", make)
+    return fitted if fitted.reference == run.reference else replace(fitted, reference=run.reference)
+
+
+def _of_fit(context: Context, build: Callable[[Inference], PlayerSpec]) -> View:
+    """A view of the fit on all rows. Its notices may be about that fit, or about the run."""
+    run = context.run()
+
+    def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
+        if name == FIT_CURE:
+            return cure_for(inference_of(context), run)
+        return run.diagnosis.cure if name == "cure" else None
+
+    return View(lambda: build(inference_of(context)), remedy)

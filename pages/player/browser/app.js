@@ -1,0 +1,15 @@
+// The parts of the page that talk to Python, by the names that pages/player/component.py uses.
+
+import { Bridge } from "./bridge.js";
+import { channel } from "./channel.js";
+import { followControls } from "./controls.js";
+import { LessonBar } from "./lesson_bar.js";
+
+followControls();
+
+export const COMPONENTS = {
+  channel: () => ({ receive: (component) => channel.connect(component), remove() {} }),
+  address: () => ({ receive: ({ data }) => channel.receive(data), remove() {} }),
+  lesson: (host) => new LessonBar(host),
+  player: async (host, scripts) => new Bridge(host, await scripts.plotly),
+};

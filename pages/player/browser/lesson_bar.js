@@ -1,0 +1,80 @@
+// The lesson bar (pages/lessons/bar.py). Python counts the presses, so none is lost however quick.
+
+import { channel } from "./channel.js";
+import { onShortcut } from "./keys.js";
+
+export class LessonBar {
+  constructor(host) {
+    this.part = (name) => host.querySelector(name);
+    this.dialog = this.part("dialog");
+    const clicks = {
+      ".next": () => this.move(1),
+      ".back": () => this.move(-1),
+      ".reset": () => channel.send({ type: "restart" }),
+      ".present": () => channel.send({ type: "present", on: !this.presenting }),
+      ".close": () => channel.send({ type: "close" }),
+      ".qr": () => this.toggleCode(),
+      dialog: () => this.toggleCode(),
+    };
+    for (const [name, onclick] of Object.entries(clicks)) this.part(name).onclick = onclick;
+    this.listening = new AbortController();
+    onShortcut((key) => this.press(key), this.listening.signal);
+  }
+
+  receive({ data: { slide, presenting, qr } }) {
+    Object.assign(this, { slide, presenting });
+    const { part } = this;
+    part(".bar").classList.toggle("presenting", presenting);
+    part(".present").textContent = presenting ? "Stop presenting" : "Full screen";
+    for (const name of [".number", "h1", ".reset", ".back", ".next", ".words"]) part(name).hidden = !slide;
+    part(".close").hidden = !slide || presenting;
+    part(".strayed").hidden = !slide?.strayed;
+    if (slide) this.drawSlide(slide);
+    if (qr && qr.id !== this.qrId) this.showCode(qr);
+  }
+
+  drawSlide(slide) {
+    const { part } = this;
+    part(".reset").textContent = slide.strayed ? "Back to the scene" : "Replay";
+    part("h1").textContent = slide.title;
+    for (const name of ["number", "caption", "question", "answer"]) part(`.${name}`).textContent = slide[name];
+    part(".quiz").hidden = !slide.question && !slide.answer;
+    part(".answer").classList.toggle("shown", slide.answered);
+    part(".next").textContent = slide.next;
+    part(".next").disabled = slide.isLast;
+    part(".back").disabled = slide.isFirst;
+  }
+
+  showCode({ id, image, address }) {
+    this.qrId = id;
+    this.part("dialog img").src = image;
+    this.part(".address").textContent = address;
+    this.part(".local").hidden = !["localhost", "127.0.0.1"].includes(location.hostname);
+    this.dialog.showModal();
+  }
+
+  toggleCode() {
+    if (this.dialog.open) this.dialog.close();
+    else channel.send({ type: "qr", folder: new URL(".", location.href).href });
+  }
+
+  move(direction) {
+    if (this.slide) channel.send({ type: "move", direction });
+  }
+
+  press(key) {
+    const direction = { PageDown: 1, PageUp: -1 }[key];
+    const isEnlarged = document.querySelector(".logitlab-player")?.player.enlarged;
+    if (direction && this.dialog.open) this.dialog.close();
+    else if (direction && this.slide) this.move(direction);
+    else if (key.toLowerCase() === "q") this.toggleCode();
+    else if (key === "Escape" && this.presenting && !this.dialog.open && !isEnlarged) {
+      channel.send({ type: "present", on: false });
+    } else return false;
+    return true;
+  }
+
+  remove() {
+    this.listening.abort();
+  }
+}

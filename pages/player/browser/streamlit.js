@@ -1,0 +1,35 @@
+// What the app relies on in Streamlit's own page. tests/browser/test_streamlit_internals.py holds it.
+
+const STREAMLIT_WORDS = ["embed", "embed_options"];
+
+/** Streamlit would write its own idea of the address, and rerun on Back. Returns the one writer. */
+export function takeOverHistory(onTraversal) {
+  history.pushState = history.replaceState = () => {};
+  addEventListener("popstate", (event) => {
+    event.stopImmediatePropagation();
+    onTraversal();
+  }, { capture: true });
+  return (address, isNewEntry) => {
+    const url = new URL(address, location.href);
+    for (const [word, value] of new URLSearchParams(location.search)) {
+      if (STREAMLIT_WORDS.includes(word)) url.searchParams.append(word, value);
+    }
+    const isPushed = isNewEntry && url.href !== location.href;
+    History.prototype[isPushed ? "pushState" : "replaceState"].call(history, { written: true }, "", url);
+  };
+}
+
+const app = () => document.querySelector("[data-testid=stApp]");
+
+export const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
+
+/** Streamlit reconnects by itself, but a restarted server hears nothing until the next click. */
+export function onReconnect(listener) {
+  new MutationObserver(() => isConnected() && listener())
+    .observe(app(), { attributeFilter: ["data-test-connection-state"] });
+}
+
+/** The `key` of the widget that an element is part of. */
+export function widgetKey(element) {
+  return element.closest('[class*="st-key-"]')?.className.match(/st-key-(\S+)/)[1];
+}

@@ -1,0 +1,69 @@
+"""Each Streamlit session's workspace, kept outside Streamlit so that it can be let go."""
+
+import asyncio
+import gc
+from functools import cache
+
+from streamlit import config, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from logitlab.core.limits import limits
+from logitlab.pages.state.cache import Cache
+from logitlab.pages.state.files import File
+from logitlab.pages.state.link import Link
+from logitlab.pages.state.progress import Progress
+from logitlab.pages.state.store import Store, TabStore
+from logitlab.pages.state.tables import Tables
+from logitlab.pages.state.workspace import Workspace
+
+MAX_SWEEP_SECONDS = 60
+
+_workspaces: dict[str, Workspace] = {}
+
+
+@cache
+def shared_cache() -> Cache:
+    return Cache(limits().shared_cache_mb)
+
+
+@cache
+def store() -> Store:
+    return Store(limits().session_cache_mb)
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    assert context is not None
+    return context.session_id
+
+
+def find_workspace() -> Workspace | None:
+    """None on a session's first run, and after a long break in its connection."""
+    return _workspaces.get(session_id())
+
+
+def new_workspace(link: Link, progress: Progress) -> Workspace:
+    work = Workspace(Tables(shared_cache(), store().new_tab(), progress), link)
+    return _workspaces.setdefault(session_id(), work)
+
+
+def admit(work: Workspace, file: File) -> None:
+    """Refuses a file that the server has no room for."""
+    store().admit(work.store, file, _open_tabs())
+
+
+async def expire_for_ever() -> None:
+    seconds = config.get_option("server.disconnectedSessionTTL")
+    while True:
+        await asyncio.sleep(min(max(seconds, 1), MAX_SWEEP_SECONDS))
+        if store().expire(_open_tabs(), seconds):
+            gc.collect()
+
+
+def _open_tabs() -> set[TabStore]:
+    """Drops the workspaces of closed sessions: a tab that returns brings its link and token."""
+    server = runtime.get_instance()
+    for session in list(_workspaces):
+        if not server.is_active_session(session):
+            _workspaces.pop(session, None)
+    return {work.store for work in list(_workspaces.values())}

@@ -1,0 +1,78 @@
+"""What a link means, given the tables: all that a view is made from."""
+
+from dataclasses import dataclass
+
+from logitlab.core import Dataset, Run, Settings
+from logitlab.core.link import WORDS, read_source, write_words
+from logitlab.core.source import Source
+
+from .cache import CacheScope
+from .link import STREAMLIT_WORDS, Link
+from .params import Params
+from .progress import Report
+from .results import Results
+from .tables import OwnTable, Tables
+
+
+@dataclass(frozen=True)
+class Context:
+    link: Link  # as the app writes it
+    tables: Tables
+    source: Source
+    own: OwnTable | None
+    results: Results
+    settings: Settings
+    params: Params
+    needs_target: bool  # the outcome is a weak guess, which the user has not confirmed
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.results.dataset
+
+    @property
+    def report(self) -> Report:
+        return self.results.report
+
+    @property
+    def presenting(self) -> bool:
+        return self.params.flag("present")
+
+    def run(self) -> Run:
+        return self.results.run(self.settings)
+
+    def run_scope(self) -> CacheScope:
+        return self.results.run_scope(self.settings)
+
+    def words_for(self, settings: Settings) -> dict[str, str]:
+        """The model words of a link to this table with those settings."""
+        return model_words(self.source, self.own, self.dataset, settings)
+
+
+def model_words(
+    source: Source, own: OwnTable | None, dataset: Dataset, settings: Settings
+) -> dict[str, str]:
+    if own:
+        return {**own.words, **write_words(source, settings, None)}
+    return write_words(source, settings, dataset.settings)
+
+
+def resolve(
+    link: Link, tables: Tables, problems: list[str] | None = None, must_train: bool = True
+) -> Context:
+    """A bad word gets its default, and a message in `problems`.
+
+    Without `must_train`, settings stay even if they cannot be trained: a set-up in progress.
+    """
+    problems = [] if problems is None else problems
+    source = read_source(link.words, problems)
+    own = tables.find(source.dataset, link.words, problems) if source.is_own else None
+    results = tables.results_of(own) if own else tables.built_in(source)
+    settings = results.settings_in(link.words, source.is_own, problems, must_train)
+    words = model_words(source, own, results.dataset, settings)
+    needs_target = bool(
+        own and own.proposal and not own.proposal.sure and "target" not in link.words
+    )
+    if needs_target:
+        words = {word: text for word, text in words.items() if word not in WORDS}
+    link = link.without(STREAMLIT_WORDS).with_model(words)
+    return Context(link, tables, source, own, results, settings, Params(link.words), needs_target)

@@ -1,0 +1,79 @@
+"""A link: a page and its query words. It is the whole state of a view (docs/links.md)."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from logitlab.core import InputError
+from logitlab.core.link import SOURCE_WORDS, WORDS, write_list, write_number
+
+HOME = "train"
+PAGES = (HOME, "compare", "evaluate", "interpret", "data", "concepts", "lessons")
+
+LESSON_WORDS = ("lesson", "scene", "part", "answer", "present")
+# Which of the user's own tables, and how it was read.
+TABLE_WORDS = ("file", "table", "reading")
+MODEL_WORDS = (*SOURCE_WORDS, *WORDS, *TABLE_WORDS)
+# Where the player stands. They change nothing in what it is given to play.
+POSITION_WORDS = ("enlarge", "by", "step", "update")
+STREAMLIT_WORDS = ("embed", "embed_options")
+
+Value = str | bool | float | Collection[str] | None
+
+
+@dataclass(frozen=True)
+class Link:
+    page: str = HOME
+    words: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, address: str) -> "Link":
+        """A whole address from the browser will do, whatever folder the app is under."""
+        try:
+            parts = urlsplit(address.strip())
+        except ValueError:
+            raise InputError("its link is not an address.") from None
+        path = parts.path
+        is_folder = path.endswith("/") and path.strip("/") not in PAGES
+        page = HOME if is_folder else path.strip("/").rpartition("/")[2] or HOME
+        if page not in PAGES:
+            raise InputError(f"its link leads to “{page}”, which is not one of {', '.join(PAGES)}.")
+        return cls(page, dict(parse_qsl(parts.query, keep_blank_values=True)))
+
+    @property
+    def path(self) -> str:
+        return "/" if self.page == HOME else f"/{self.page}"
+
+    @property
+    def address(self) -> str:
+        """Relative to the app's folder."""
+        parts = self.only(LESSON_WORDS), self.without(POSITION_WORDS), self.only(POSITION_WORDS)
+        ordered = {word: text for part in parts for word, text in part.words.items()}
+        return f".{self.path}?{urlencode(ordered)}"
+
+    def but(self, **values: Value) -> "Link":
+        """A copy with some words changed. None takes a word out."""
+        words = {**self.words, **{word: _text(value) for word, value in values.items()}}
+        return Link(self.page, {word: text for word, text in words.items() if text is not None})
+
+    def only(self, names: Collection[str]) -> "Link":
+        return Link(self.page, {word: self.words[word] for word in names if word in self.words})
+
+    def without(self, names: Collection[str]) -> "Link":
+        return self.but(**dict.fromkeys(names))
+
+    def with_model(self, words: Mapping[str, str]) -> "Link":
+        """The same view of another table or model."""
+        return Link(self.page, {**words, **self.without(MODEL_WORDS).words})
+
+    def unknown_words(self, page_words: Collection[str]) -> list[str]:
+        known = {*page_words, "charts", *LESSON_WORDS, *MODEL_WORDS, *POSITION_WORDS}
+        return [word for word in self.words if word not in known and word not in STREAMLIT_WORDS]
+
+
+def _text(value: Value) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    return write_number(value) if isinstance(value, int | float) else write_list(list(value))

@@ -1,0 +1,126 @@
+"""What users have brought or made. It is held in memory only, is bounded, and expires."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cachetools import LRUCache
+
+from logitlab.core import InputError
+from logitlab.core.data.sketch import Sketch
+
+from .cache import Cache, Pool, size_of
+from .files import File, PendingFile, fingerprint
+
+if TYPE_CHECKING:
+    from logitlab.core.data.reading import ReadOptions
+
+    from .tables import OwnTable
+
+MAX_FILES = 4  # the one in use, and those that Undo and Back can return to
+MAX_REVISIONS = 200
+BLANK = "blank"
+FULL = "The server has no room for this file just now. Try a smaller one, or again in a while."
+
+Words = Mapping[str, str]
+
+
+class Revision(NamedTuple):
+    """A drawing, and the id of the one that it was made from."""
+
+    sketch: Sketch
+    parent: str | None = None
+
+
+@dataclass(eq=False)
+class TabStore:
+    """One browser tab's files, drawings and lesson."""
+
+    new_cache: Callable[[], Cache]
+    token: str = field(default_factory=secrets.token_urlsafe)
+    last_open: float = field(default_factory=time.monotonic)
+    files: LRUCache[str, File] = field(default_factory=lambda: LRUCache(MAX_FILES))
+    revisions: LRUCache[str, Revision] = field(default_factory=lambda: LRUCache(MAX_REVISIONS))
+    # Of each kind, "upload" and "drawing": the table last opened, and its link's model words.
+    opened: dict[str, "OwnTable"] = field(default_factory=dict)
+    last_words: dict[str, Words] = field(default_factory=dict)
+    setups: LRUCache[Hashable, Words] = field(
+        default_factory=lambda: LRUCache(50)
+    )  # the same, by file and columns
+    replaced: LRUCache[str, Words] = field(
+        default_factory=lambda: LRUCache(50)
+    )  # by table: what was in use before it
+    pending: dict[str, PendingFile] = field(default_factory=dict)  # by the uploader's name
+    to_score: tuple[File, "ReadOptions"] | None = None
+    scores: tuple[Hashable, Any] | None = None  # the last scoring, and what it was made from
+    lesson: Any = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.revisions or self.pending or self.to_score or self.lesson)
+
+    @property
+    def bytes(self) -> int:
+        tables = [table.dataset.table for table in list(self.opened.values())]
+        held = [*self.files.values(), *self.revisions.values(), *self.pending.values()]
+        return size_of([held, tables, self.to_score, self.scores, self.lesson])
+
+    def revision(self, name: str) -> Revision | None:
+        return Revision(Sketch()) if name == BLANK else self.revisions.get(name)
+
+    def add_revision(self, sketch: Sketch, parent: str | None) -> str:
+        name = fingerprint(repr((sketch, parent)).encode())
+        self.revisions[name] = Revision(sketch, parent)
+        return name
+
+
+class Store:
+    """Every tab's store, found again by a token that only that tab knows."""
+
+    def __init__(self, cache_mb: int) -> None:
+        """One table's results may take `cache_mb`. All files, and all results, twice that."""
+        self._cache_mb, self._max_bytes = cache_mb, 2 * cache_mb * 2**20
+        self._pool = Pool(self._max_bytes)
+        self._tabs: dict[str, TabStore] = {}
+        self._lock = threading.Lock()
+
+    def new_tab(self) -> TabStore:
+        tab = TabStore(lambda: Cache(self._cache_mb, self._pool))
+        with self._lock:
+            self._tabs[tab.token] = tab
+        return tab
+
+    def find(self, token: str) -> TabStore | None:
+        return self._tabs.get(token)
+
+    def expire(self, open_tabs: set[TabStore], seconds: float) -> bool:
+        """Forgets the tabs that have been closed for that long. Returns whether any held data."""
+        now = time.monotonic()
+        with self._lock:
+            for tab in open_tabs:
+                tab.last_open = now
+            ended = [
+                tab
+                for tab in self._tabs.values()
+                if now - tab.last_open > (min(seconds, 1) if tab.is_empty else seconds)
+            ]
+            for tab in ended:
+                del self._tabs[tab.token]
+        return not all(tab.is_empty for tab in ended)
+
+    def admit(self, tab: TabStore, file: File, open_tabs: set[TabStore]) -> None:
+        """Makes room for a file: closed tabs lose their data, oldest first. Open ones never do."""
+        with self._lock:
+            others = {each: each.bytes for each in self._tabs.values() if not each.is_empty}
+            others.pop(tab, None)
+            closed = sorted(others.keys() - open_tabs, key=lambda each: each.last_open)
+            # One tab alone is bounded by the limits on a file.
+            excess = sum(others.values()) - max(self._max_bytes - tab.bytes - len(file.data), 0)
+            if excess > sum(others[each] for each in closed):
+                raise InputError(FULL)
+            for each in closed:
+                if excess > 0:
+                    excess -= others[self._tabs.pop(each.token)]

@@ -1,0 +1,36 @@
+"""The Train page's one view: the run, step by step."""
+
+from collections.abc import Mapping
+
+from logitlab.core.training.diagnosis import Cure
+from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.state.context import Context
+from logitlab.pages.views import View
+
+from .charts.training import Stage, training_spec
+from .context import chosen_slice, frames_near, stage_of
+
+FLAGS = ("log_epochs", "log_loss", "microscope")
+WORDS = (*FLAGS, "plane", "x", "y")
+
+
+def stage(context: Context) -> Stage:
+    run, params = context.run(), context.params
+    flags = {word: params.flag(word) for word in FLAGS}
+    # In a lecture, the outcome would answer the room's question for it.
+    outcome = not (context.presenting and "lesson" in context.link.words)
+    return stage_of(context.results, run, chosen_slice(params, run), outcome=outcome, **flags)
+
+
+def view(context: Context) -> View:
+    shown = stage(context)
+    diagnosis = shown.kept.run.diagnosis
+
+    def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
+        return {"cure": diagnosis.cure, "alternative": diagnosis.alternative}.get(name)
+
+    def replay(step: Position, by_update: bool) -> PlayerSpec:
+        return training_spec(shown, frames_near(shown.kept, step, by_update))
+
+    return View(lambda: training_spec(shown, shown.kept), remedy, replay=replay)

@@ -1,0 +1,109 @@
+"""From a link to a picture: `view_of(resolve(link, tables))`, with no Streamlit.
+
+Each page's folder has a module `views` with `WORDS`, its own words in a link, and `view(context)`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from types import ModuleType
+from typing import NamedTuple
+
+from logitlab.core.lazy import imported
+from logitlab.core.link import complaint
+from logitlab.core.training.diagnosis import Cure
+from logitlab.core.training.stepping import Position
+
+from .charts.spec import Chart, PlayerSpec
+from .player.packing import fingerprint, pack
+from .state.cache import CacheScope
+from .state.context import Context
+from .state.link import MODEL_WORDS, POSITION_WORDS
+
+Remedy = Callable[[str, Mapping[str, float]], Cure | None]
+
+
+@dataclass(frozen=True)
+class View:
+    """What one section of one page shows. Making it is quick; `build` does the work."""
+
+    build: Callable[[], PlayerSpec]
+    # The change of settings that a button in its notices offers, given its name and the sliders.
+    remedy: Remedy = lambda name, sliders: None
+    # The link's words that sliders set: the value of each, and the default that a link leaves out.
+    sliders: Mapping[str, tuple[float | None, float | None]] = field(default_factory=dict)
+    # Whether `build` reads those values. If not, one spec serves for all of them.
+    reads_sliders: bool = False
+    # The frames near a step that the spec lacks, by single updates or by epochs.
+    replay: Callable[[Position, bool], PlayerSpec] | None = None
+
+
+class Packed(NamedTuple):
+    """A view's spec as the player takes it."""
+
+    id: str
+    content: bytes
+    titles: dict[str, str]  # of all its panels, chosen or not
+
+
+def offering(cure: Cure | None) -> Remedy:
+    """For a view whose one button is the `cure` of a notice."""
+    return lambda name, sliders: cure if name == "cure" else None
+
+
+def views_module(page: str) -> ModuleType:
+    return imported(f"logitlab.pages.{page}.views")
+
+
+def uses_model(page: str) -> bool:
+    """False if the link's table and settings mean nothing to the page."""
+    return getattr(views_module(page), "USES_MODEL", True)
+
+
+def view_of(context: Context) -> View | None:
+    """None where the section has no player."""
+    return views_module(context.link.page).view(context)
+
+
+def spec_of(context: Context, view: View) -> PlayerSpec:
+    """With only the link's choice of charts."""
+    return _chosen(context, view.build())
+
+
+def packed(context: Context, view: View) -> Packed:
+    """Cached under everything in the link that can change it."""
+
+    def make() -> Packed:
+        whole = view.build()
+        content = pack(_chosen(context, whole))
+        return Packed(fingerprint(content), content, {p.name: p.title for p in whole.panels})
+
+    ignored, scope = {*POSITION_WORDS, "lesson", "scene", "part", "answer"}, context.results.scope
+    if not uses_model(context.link.page):
+        ignored |= {*MODEL_WORDS}
+        scope = CacheScope(context.tables.shared, progress=scope.progress)
+    ignored |= set() if view.reads_sliders else view.sliders.keys()
+    words = frozenset(context.link.without(ignored).words.items())
+    key = ("view", context.link.page, words, "lesson" in context.link.words)
+    result = scope.get(key, make)
+    chosen = context.params.names("charts")
+    if chosen and result.titles.keys().isdisjoint(chosen):
+        why = f"The charts here are {', '.join(result.titles)}."
+        context.params.invalid["charts"] = complaint("charts", context.link.words["charts"], why)
+    return result
+
+
+def packed_replay(context: Context, view: View, step: Position, by_update: bool) -> bytes:
+    """Only what moves: the player has the rest."""
+    if view.replay is None:
+        return b""
+    spec = _chosen(context, view.replay(step, by_update))
+    panels = [
+        replace(panel, figure={}, terrain=None) if isinstance(panel, Chart) else panel
+        for panel in spec.panels
+    ]
+    return pack(replace(spec, panels=panels))
+
+
+def _chosen(context: Context, spec: PlayerSpec) -> PlayerSpec:
+    spec = spec.only(context.params.names("charts"))
+    return replace(spec, row_height=None) if context.presenting else spec

@@ -1,0 +1,89 @@
+"""The one way that a file comes in: it is received, read, and asked about until it can be used."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from logitlab.core import InputError
+from logitlab.core.data.reading import Question, Reading, ReadOptions
+from logitlab.core.data.reading.workbook import sheet_names
+from logitlab.pages.server import sessions
+from logitlab.pages.server.uploads import claim
+from logitlab.pages.state.files import File, PendingFile
+from logitlab.pages.state.workspace import Workspace
+
+from . import controls
+from .reading import reading_controls
+from .session import workspace
+from .text import plain
+
+
+def uploader(label: str, name: str, receive: Callable[[File], object], **widget: Any) -> None:
+    """It is empty again after each file."""
+    work = workspace()
+    counter = f"files for {name}"
+
+    def take(value: object) -> None:
+        if file := claim(value):
+            work.controls[counter] += 1
+            receive(file)
+
+    key = f"file-{name}-{work.history.id}-{work.controls.setdefault(counter, 0)}"
+    st.file_uploader(label, **controls.on_change(key, take), **widget)
+
+
+def hold(work: Workspace, name: str, file: File, options: ReadOptions) -> None:
+    """Keeps a new file until `settle` reads it."""
+    sessions.admit(work, file)
+    read_again(work, name, file, options)
+
+
+def read_again(work: Workspace, name: str, file: File, options: ReadOptions) -> None:
+    work.store.pending[name] = PendingFile(file, options)
+
+
+def settle(
+    work: Workspace,
+    name: str,
+    use: Callable[[File, ReadOptions], None],
+    earlier: Callable[[File], Reading | None] = lambda file: None,
+) -> None:
+    """Passes the pending file to `use`, or says why it cannot be used and offers what may help.
+
+    `earlier` gives a reading of the same file that did work, if there is one.
+    """
+    pending = work.store.pending.get(name)
+    if pending and not pending.message:
+        try:
+            use(pending.file, pending.options)
+        except InputError as error:
+            asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
+            sheets = sheet_names(pending.file.content())
+            pending = PendingFile(pending.file, pending.options, str(error), *asked, sheets)
+            work.store.pending[name] = pending
+        else:
+            work.store.pending.pop(name, None)
+            st.rerun()
+    if pending:
+        _explain(work, name, pending, earlier(pending.file))
+
+
+def _explain(work: Workspace, name: str, pending: PendingFile, earlier: Reading | None) -> None:
+    retry = partial(read_again, work, name, pending.file)
+
+    def answer(choice: Any) -> None:
+        retry(replace(pending.options, **{pending.option: choice}))
+
+    alert, icon = (st.warning, "help") if pending.choices else (st.error, "error")
+    alert(f"**{plain(pending.file.name)}**: {plain(pending.message)}", icon=f":material/{icon}:")
+    with st.container(horizontal=True):
+        for choice, label in pending.choices.items():
+            controls.button(plain(label), partial(answer, choice), f"answer {choice}")
+        controls.button("Cancel", partial(work.store.pending.pop, name, None), type="tertiary")
+    controls.section(
+        "Change how it is read",
+        lambda: reading_controls(pending.options, earlier, retry, pending.sheets),
+    )
