@@ -51,16 +51,22 @@ class Settings:
     positive: Any = None
     one_vs_rest: Sequence[Any] = ()
     cut: float | None = None
+    frequency: str | None = None
+    trials: str | None = None
+    failures: str | None = None
     features: Sequence[str] | None = None
     categorical: Sequence[str] = ()
     reference_levels: Mapping[str, Any] | Sequence[tuple[str, Any]] = ()
     missing: str = "drop"
+    transforms: Mapping[str, str] | Sequence[tuple[str, str]] = ()
+    interactions: Sequence[tuple[str, str]] = ()
     degree: int = 1
     standardize: bool | Sequence[str] = True
     test_share: float = 0.25
     stratify: bool = True
     seed: int = 0
 
+    class_weight: str | Mapping[Any, float] | Sequence[tuple[Any, float]] | None = None
     loss: str = "cross_entropy"
     l1: float = 0.0
     l2: float = 0.0

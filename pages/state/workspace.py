@@ -22,7 +22,10 @@ from .tables import TableMissing, Tables
 # Changing these does not start the run again.
 SAME_RUN = {"threshold", "positive", "reference_class"}
 # These decide what the coefficients are, so a chosen start does not outlive them.
-MODEL_SHAPE = {"target", "one_vs_rest", "cut", "features", "categorical", "degree"}
+MODEL_SHAPE = {
+    *("target", "one_vs_rest", "cut", "trials", "failures"),
+    *("features", "categorical", "transforms", "interactions", "degree"),
+}
 
 
 class Workspace:
