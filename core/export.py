@@ -111,5 +111,5 @@ def history_table(run: Run, measures: Mapping[str, Measures]) -> pd.DataFrame:
         terms = [prefix + term for term in run.design.encoder.term_names]
         if index != run.reference:
             columns += zip(terms, weights[:, index].T, strict=True)
-    table = pd.DataFrame({place: values for place, (_, values) in enumerate(columns)})
+    table = pd.DataFrame({position: values for position, (_, values) in enumerate(columns)})
     return table.set_axis([name for name, _ in columns], axis=1)

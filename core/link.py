@@ -20,7 +20,7 @@ from .source import Source
 ALWAYS_WRITTEN = ("solver", "learning_rate", "epochs")
 FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # Words that may only make sense together: a measured target needs its cut, and so on.
-_JOINT_WORDS = ("target", "one_vs_rest", "cut", "features", "positive", "missing")
+_JOINT_PARAMS = ("target", "one_vs_rest", "cut", "features", "positive", "missing")
 _THOUSANDS = re.compile(r"([-+]?[1-9]\d{0,2}([,. _])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 
 
@@ -100,7 +100,7 @@ def _number_word(whole: bool) -> Word:
 _FLAG = Word(read_flag, lambda value: str(bool(value)).lower())
 _LIST = Word(read_list, write_list)
 _CHOICE = Word(lambda text: text.strip().lower())
-WORDS: dict[str, Word] = {
+QUERY_PARAMS: dict[str, Word] = {
     "solver": _CHOICE,
     "target": Word(str),
     "one_vs_rest": _LIST,
@@ -125,7 +125,7 @@ WORDS: dict[str, Word] = {
         _read_changes, lambda changes: ",".join(f"{e}:{s}:{write_number(r)}" for e, s, r in changes)
     ),
 }
-SOURCE_WORDS = ("dataset", *OPTIONS)
+SOURCE_PARAMS = ("dataset", *OPTIONS)
 
 
 def write_words(source: Source, settings: Settings, base: Settings | None) -> dict[str, str]:
@@ -133,16 +133,16 @@ def write_words(source: Source, settings: Settings, base: Settings | None) -> di
     words = {"dataset": source.dataset} | {name: write_number(v) for name, v in source.options}
     always = ALWAYS_WRITTEN if base else ("target", *ALWAYS_WRITTEN)
     base = base or Settings(target=settings.target)
-    changed = [name for name in WORDS if getattr(settings, name) != getattr(base, name)]
+    changed = [name for name in QUERY_PARAMS if getattr(settings, name) != getattr(base, name)]
     for name in (*always, *changed):
         value = getattr(settings, name)
-        words[name] = "" if value is None else WORDS[name].write(value)
+        words[name] = "" if value is None else QUERY_PARAMS[name].write(value)
     return words
 
 
 def read_source(words: Mapping[str, str], problems: list[str]) -> Source:
     source = Source()
-    for name in SOURCE_WORDS:
+    for name in SOURCE_PARAMS:
         try:
             if name == "dataset" and name in words:
                 source = Source(words[name].strip().lower())
@@ -162,7 +162,7 @@ def read_settings(
 ) -> Settings:
     """`base` with the words applied. One that is bad, or that `check` refuses, is left out."""
     values = {}
-    for name, word in WORDS.items():
+    for name, word in QUERY_PARAMS.items():
         if name in words:
             try:
                 text = words[name]
@@ -170,7 +170,7 @@ def read_settings(
             except InputError as error:
                 problems.append(complaint(name, words[name], error))
     # All the words, if they will do; otherwise as many of the joint ones as will.
-    joint = [name for name in _JOINT_WORDS if name in values]
+    joint = [name for name in _JOINT_PARAMS if name in values]
     groups = [group for size in range(len(joint), 1, -1) for group in combinations(joint, size)]
     settings = base
     for group in (tuple(values), *groups):

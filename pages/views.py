@@ -1,6 +1,6 @@
 """From a link to a picture: `view_of(resolve(link, tables))`, with no Streamlit.
 
-Each page's folder has a module `views` with `WORDS`, its own words in a link, and `view(context)`.
+Each page's `views.py` has `QUERY_PARAMS`, its own words in a link, and `view(context)`.
 """
 
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ from .charts.spec import Chart, PlayerSpec
 from .player.packing import fingerprint, pack
 from .state.cache import CacheScope
 from .state.context import Context
-from .state.link import MODEL_WORDS, POSITION_WORDS
+from .state.link import MODEL_PARAMS, POSITION_PARAMS
 
 Remedy = Callable[[str, Mapping[str, float]], Cure | None]
 
@@ -77,9 +77,9 @@ def packed(context: Context, view: View) -> Packed:
         content = pack(_chosen(context, whole))
         return Packed(fingerprint(content), content, {p.name: p.title for p in whole.panels})
 
-    ignored, scope = {*POSITION_WORDS, "lesson", "scene", "part", "answer"}, context.results.scope
+    ignored, scope = {*POSITION_PARAMS, "lesson", "scene", "part", "answer"}, context.results.scope
     if not uses_model(context.link.page):
-        ignored |= {*MODEL_WORDS}
+        ignored |= {*MODEL_PARAMS}
         scope = CacheScope(context.tables.shared, progress=scope.progress)
     ignored |= set() if view.reads_sliders else view.sliders.keys()
     words = frozenset(context.link.without(ignored).words.items())

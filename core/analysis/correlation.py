@@ -12,7 +12,7 @@ from ..data.labels import MISSING, label_text
 from ..errors import InputError
 from .explore import MAX_POINTS, TableProfile
 
-MOST_TERMS = 100
+MAX_TERMS = 100
 _BLOCK_ROWS = 8192
 
 
@@ -34,7 +34,7 @@ class Correlation(NamedTuple):
     scores: Floats  # (points, 2): a sample of the rows along them
     labels: Ints  # of that sample
     rows: int  # those with no gap, which are the ones counted
-    is_partial: bool  # there were more than MOST_TERMS
+    is_partial: bool  # there were more than MAX_TERMS
 
     def closest_pairs(self, count: int) -> list[tuple[str, str, float]]:
         first, second = np.triu_indices(len(self.names), 1)
@@ -45,8 +45,8 @@ class Correlation(NamedTuple):
 
 def correlate(profile: TableProfile) -> Correlation:
     """Pearson's. A category counts as a 0 or 1 for each level but its first."""
-    terms = list(islice(_terms(profile), MOST_TERMS + 1))
-    is_partial, terms = len(terms) > MOST_TERMS, terms[:MOST_TERMS]
+    terms = list(islice(_terms(profile), MAX_TERMS + 1))
+    is_partial, terms = len(terms) > MAX_TERMS, terms[:MAX_TERMS]
     complete = profile.labels != MISSING
     for term in terms:
         complete &= ~np.isnan(term.values)
@@ -87,8 +87,8 @@ def _terms(profile: TableProfile) -> Iterator[_Term]:
         column = profile.column(name)
         if column.levels is None:
             yield _Term(name, column.values)
-        for place, level in enumerate((column.levels or ())[1:], start=1):
-            yield _Term(f"{name}={label_text(level)}", column.values, place)
+        for position, level in enumerate((column.levels or ())[1:], start=1):
+            yield _Term(f"{name}={label_text(level)}", column.values, position)
 
 
 def _moments(terms: list[_Term], rows: Ints) -> tuple[Floats, Floats]:

@@ -55,8 +55,8 @@ def effects(inference: Inference) -> list[Effect]:
     labels = [label for label in range(len(design.classes)) if label != inference.reference]
     table = inference.table[["estimate", "low", "high"]].to_numpy().reshape(len(labels), -1, 3)
     found = []
-    for place, (term, step, spread) in enumerate(zip(encoder.terms, steps, spreads, strict=True)):
-        start, changes = None, table[:, 1 + place] * step
+    for index, (term, step, spread) in enumerate(zip(encoder.terms, steps, spreads, strict=True)):
+        start, changes = None, table[:, 1 + index] * step
         if term.name in bent and not term.factors[1:]:
             start = rounded(encoder.feature(term.name).typical, spread)
             ends = encoder.encode({term.name: np.array([start, start + step])})
@@ -73,11 +73,11 @@ def _combined(inference: Inference, weights: Floats) -> Floats:
     estimates, weights = inference.table["estimate"].to_numpy(), weights[used]
     rows = []
     for first in range(0, len(estimates), width):
-        places, reach = first + used, np.nan
+        indices, reach = first + used, np.nan
         if inference.covariance is not None:
-            variance = weights @ inference.covariance.to_numpy()[np.ix_(places, places)] @ weights
+            variance = weights @ inference.covariance.to_numpy()[np.ix_(indices, indices)] @ weights
             reach = ndtri((1 + CONFIDENCE) / 2) * np.sqrt(max(variance, 0))
-        rows.append(estimates[places] @ weights + np.array([0, -reach, reach]))
+        rows.append(estimates[indices] @ weights + np.array([0, -reach, reach]))
     return np.array(rows)
 
 
@@ -96,10 +96,10 @@ def coefficient_table(inference: Inference, run: Run) -> pd.DataFrame:
     # Rare levels can give the two fits different terms, or another reference level.
     alike = _comparable_terms(inference.design, run.design)
     for name, weights in own.items():
-        place = {term: at for at, term in enumerate(weights.index) if term in alike}
+        index = {term: at for at, term in enumerate(weights.index) if term in alike}
         values = np.append(weights.to_numpy(), np.full((1, weights.shape[1]), np.nan), axis=0)
         table[name] = values[
-            [place.get(t, -1) for t in inference.design.encoder.term_names]
+            [index.get(t, -1) for t in inference.design.encoder.term_names]
         ].T.ravel()
     return table
 

@@ -79,10 +79,10 @@ class TableProfile:
         codes = np.nan_to_num(column.values, nan=MISSING).astype(int)
         sizes = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:]
         kept = np.sort(np.argsort(-sizes, kind="stable")[: MAX_LEVELS - 1])
-        places = np.append(np.full(len(sizes), len(kept), float), np.nan)
-        places[kept] = np.arange(len(kept))
+        indices = np.append(np.full(len(sizes), len(kept), float), np.nan)
+        indices[kept] = np.arange(len(kept))
         levels = (*(column.levels[at] for at in kept), f"{len(sizes) - len(kept):,} others")
-        return Column(name, places[codes], levels)
+        return Column(name, indices[codes], levels)
 
 
 class Histogram(NamedTuple):
@@ -119,9 +119,9 @@ def histogram(profile: TableProfile, name: str, bins: int) -> Histogram:
         first = np.floor(low / step + 1e-9) * step
         count = max(int(np.ceil((high - first) / step - 1e-9)), 1)
     # The nudge keeps 0.3 out of the bin below 0.1 × 3.
-    places = np.minimum(((values - first) / step + 1e-9).astype(np.intp), count - 1)
-    places *= len(profile.classes)
-    counts = np.bincount(places + labels, minlength=count * len(profile.classes))
+    indices = np.minimum(((values - first) / step + 1e-9).astype(np.intp), count - 1)
+    indices *= len(profile.classes)
+    counts = np.bincount(indices + labels, minlength=count * len(profile.classes))
     levels = [label_text(level) for level in column.levels] if column.levels else None
     return Histogram(name, first + step * np.arange(count + 1), counts.reshape(count, -1).T, levels)
 
@@ -147,7 +147,7 @@ def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
     rows = known[sample_rows(len(known), MAX_POINTS)]
 
     def axis(side: Column, number: int) -> Axis:
-        places = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)
-        return feature_axis(Feature(side.name, 0, 0, 0, side.levels), places, 1)
+        indices = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)
+        return feature_axis(Feature(side.name, 0, 0, 0, side.levels), indices, 1)
 
     return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known))

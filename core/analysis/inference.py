@@ -102,7 +102,7 @@ class Inference:
         """The terms, the intercept among them, that have no finite estimate for some class."""
         names = self.design.encoder.term_names
         finite = self.is_finite.reshape(-1, len(names)).all(axis=0)
-        return [names[place] for place in np.flatnonzero(~finite)]
+        return [names[index] for index in np.flatnonzero(~finite)]
 
     @property
     def features_without_estimate(self) -> list[str]:
@@ -113,8 +113,8 @@ class Inference:
     @property
     def separating_features(self) -> list[str]:
         """The few of those columns that are enough to separate the rows: the ones to leave out."""
-        places = self.separation.terms if self.separation else ()
-        return _features_of(self.design.encoder.terms[place] for place in places)
+        indices = self.separation.terms if self.separation else ()
+        return _features_of(self.design.encoder.terms[index] for index in indices)
 
     @lazy
     def table(self) -> pd.DataFrame:
@@ -228,7 +228,7 @@ class Inference:
 
     @property
     def _index(self) -> pd.MultiIndex:
-        classes = [c for place, c in enumerate(self.design.classes) if place != self.reference]
+        classes = [c for index, c in enumerate(self.design.classes) if index != self.reference]
         terms = self.design.encoder.term_names
         return pd.MultiIndex.from_product([classes, terms], names=["class", "term"])
 

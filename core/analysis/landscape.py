@@ -26,7 +26,7 @@ class Landscape:
     def is_exact(self) -> bool:
         return len(self.origin) == 2
 
-    def places(self, betas: Floats) -> Floats:
+    def project(self, betas: Floats) -> Floats:
         return (betas - self.origin) @ self.directions.T
 
     def beta_at(self, x: float, y: float) -> Floats:
@@ -41,7 +41,7 @@ class Landscape:
         with np.errstate(all="ignore"):
             radii = np.sqrt(offset @ flat @ offset / curvatures)
             circle = np.column_stack([np.cos(angles), np.sin(angles)])
-            return self.places(centre) + circle * radii @ axes.T
+            return self.project(centre) + circle * radii @ axes.T
 
 
 def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
@@ -95,9 +95,9 @@ def _directions(to_goal: Floats, moves: Floats) -> Floats:
 
 
 def _spans(
-    places: Floats, distance: float, own_units: bool
+    project: Floats, distance: float, own_units: bool
 ) -> tuple[tuple[float, float], tuple[float, float]]:
-    low, high = places.min(axis=0), places.max(axis=0)
+    low, high = project.min(axis=0), project.max(axis=0)
     extent = high - low
     # Two coefficients may have very different scales; a projection keeps its shape.
     least = np.where(extent > 0, 0, 0.4 * distance) if own_units else 0.42 * distance

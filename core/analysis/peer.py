@@ -13,7 +13,7 @@ from ..lazy import imported
 from ..model.objective import Objective
 from ..training.run import Run
 
-MOST_WORK = 2e9  # multiplications: its fit cannot be interrupted, so it has to be short
+MAX_WORK = 2e9  # multiplications: its fit cannot be interrupted, so it has to be short
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +91,12 @@ def peer_keywords(objective: Objective) -> dict[str, Any]:
     """The `LogisticRegression` with this objective: C = 1/(n·(l1 + l2))."""
     rows, strength = objective.matrix.rows, objective.l1 + objective.l2
     keywords: dict[str, Any] = {"C": 1 / (rows * strength) if strength else np.inf}
-    passes = int(np.clip(MOST_WORK / (rows * objective.size), 20, 10_000))
+    passes = int(np.clip(MAX_WORK / (rows * objective.size), 20, 10_000))
     if objective.l1:
         # Only saga has L1 and leaves the intercept alone. Its passes are slow.
         keywords |= {"l1_ratio": objective.l1 / strength, "solver": "saga", "random_state": 0}
         return keywords | {"tol": 1e-8, "max_iter": max(passes // 5, 10)}
-    if rows * objective.size**2 + objective.size**3 <= MOST_WORK:
+    if rows * objective.size**2 + objective.size**3 <= MAX_WORK:
         return keywords | {"solver": "newton-cholesky", "tol": 1e-10}
     return keywords | {"solver": "lbfgs", "tol": 1e-10, "max_iter": passes}
 

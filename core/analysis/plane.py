@@ -54,8 +54,8 @@ def feature_plane(
 
     def locate(rows: Sample) -> tuple[Floats, Floats]:
         if y_name is None:
-            return feature_places(design, x_name, rows), rows.labels + 0.3 * jitter(rows.rows, 1)
-        return feature_places(design, x_name, rows), feature_places(design, y_name, rows, 1)
+            return feature_positions(design, x_name, rows), rows.labels + 0.3 * jitter(rows.rows, 1)
+        return feature_positions(design, x_name, rows), feature_positions(design, y_name, rows, 1)
 
     across, up = locate(sample)
     x = feature_axis(encoder.feature(x_name), across, degree)
@@ -68,7 +68,7 @@ def feature_plane(
     return Plane(x, y, nodes, "whole" if len(encoder.features) == 2 else "slice", locate)
 
 
-def feature_places(design: Design, name: str, rows: Sample, axis: int = 0) -> Floats:
+def feature_positions(design: Design, name: str, rows: Sample, axis: int = 0) -> Floats:
     """Rows are scattered round a level, or they would hide each other."""
     values = design.values_of(name, rows.rows)
     return values + 0.3 * jitter(rows.rows, axis) if design.encoder.feature(name).levels else values

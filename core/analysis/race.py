@@ -9,8 +9,8 @@ from ..arrays import Floats, Ints
 from ..training.problem import Problem
 from ..training.run import Run
 
-MOST_TICKS = 170
-LEAST_GAP = 1e-15  # a smaller difference between two losses is rounding
+MAX_TICKS = 170
+MIN_LOSS_GAP = 1e-15  # a smaller difference between two losses is rounding
 
 
 def gaps(run: Run) -> Floats:
@@ -18,7 +18,7 @@ def gaps(run: Run) -> Floats:
     best = run.problem.best_value
     # Squared error is not convex, so a run may get below the minimum that was found for it.
     floor = 0.0 if best is None else min(best, float(np.nanmin(run.values)))
-    return np.maximum(run.values - floor, LEAST_GAP)
+    return np.maximum(run.values - floor, MIN_LOSS_GAP)
 
 
 def clock(run: Run, against: str) -> Floats:
@@ -66,9 +66,9 @@ class Race:
     def of(cls, runs: Sequence[Run], against: str = "epochs") -> "Race":
         clocks = [clock(run, against) for run in runs]
         ticks = np.unique(np.concatenate(clocks))
-        if len(ticks) > MOST_TICKS:
+        if len(ticks) > MAX_TICKS:
             # Even on a log axis, with a tick for every finish.
-            spaced = np.searchsorted(ticks, np.geomspace(ticks[1], ticks[-1], MOST_TICKS))
+            spaced = np.searchsorted(ticks, np.geomspace(ticks[1], ticks[-1], MAX_TICKS))
             ticks = np.unique([0, *ticks[spaced], *(times[-1] for times in clocks)])
         reached = [np.searchsorted(times, ticks, "right") - 1 for times in clocks]
         return cls(runs, against, clocks, ticks, reached)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..errors import InputError
-from ..link import WORDS
+from ..link import QUERY_PARAMS
 from ..model.objective import MAX_HESSIAN_SIZE, Objective
 from ..ranges import check_choice
 from ..settings import RANGES, Settings, refusal
@@ -17,13 +17,13 @@ from ..training.stepping import OVERHEAD, Stepper
 
 Changes: TypeAlias = dict[str, Any]
 
-MOST_RACERS = 6
+MAX_RACERS = 6
 # None of these changes the rows or the model, so all racers fit on one plot.
-RACER_WORDS = (
+RACER_PARAMS = (
     *("solver", "learning_rate", "epochs", "batch_size", "shuffle", "start", "standardize"),
     *("loss", "l1", "l2", "tolerance"),
 )
-MOST_WORK = 2_000_000_000  # multiplications for a ready-made racer: a second or two
+MAX_WORK = 2_000_000_000  # multiplications for a ready-made racer: a second or two
 SIGMOID_WORK = 20  # multiplications that take as long as one sigmoid
 SHUFFLED_WORK = 4  # how much slower rows are to read out of order
 
@@ -38,16 +38,18 @@ def read_racer(text: str) -> Changes:
         name, colon, value = map(str.strip, item.partition(":"))
         if not colon:
             raise InputError("Write it as solver:gd;learning_rate:0.1.")
-        check_choice("What a run changes", name, RACER_WORDS)
-        changes[name] = None if WORDS[name].optional and not value else WORDS[name].read(value)
+        check_choice("What a run changes", name, RACER_PARAMS)
+        changes[name] = (
+            None if QUERY_PARAMS[name].optional and not value else QUERY_PARAMS[name].read(value)
+        )
     return changes
 
 
 def write_racer(changes: Mapping[str, Any]) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=";", lineterminator="").writerow(
-        f"{name}:{'' if changes[name] is None else WORDS[name].write(changes[name])}"
-        for name in RACER_WORDS
+        f"{name}:{'' if changes[name] is None else QUERY_PARAMS[name].write(changes[name])}"
+        for name in RACER_PARAMS
         if name in changes
     )
     return line.getvalue()
@@ -64,7 +66,7 @@ def rated_solver(base: Settings) -> str:
 
 
 def affordable(
-    base: Settings, changes: Changes, objective: Objective, work: int = MOST_WORK
+    base: Settings, changes: Changes, objective: Objective, work: int = MAX_WORK
 ) -> Changes:
     """The changes, with fewer epochs if the table is so large that nobody would wait."""
     updates = Stepper(objective, racer_settings(base, changes)).updates_in(0)
@@ -75,7 +77,7 @@ def affordable(
 
 def _solvers(base: Settings, objective: Objective) -> list[Changes]:
     batch = 2 ** max(round(np.log2(objective.matrix.rows / 8)), 1)
-    field: list[Changes] = [
+    racers: list[Changes] = [
         {"solver": "gd"},
         {"solver": "minibatch", "batch_size": min(batch, 4096)},
         {"solver": "adam", "learning_rate": 0.1},
@@ -84,7 +86,7 @@ def _solvers(base: Settings, objective: Objective) -> list[Changes]:
         {"solver": "momentum"},
         {"solver": "auto"},
     ]
-    return [racer for racer in field if not refusal(racer["solver"], base.loss, base.l1)][:5]
+    return [racer for racer in racers if not refusal(racer["solver"], base.loss, base.l1)][:5]
 
 
 def _rates(base: Settings, objective: Objective) -> list[Changes]:

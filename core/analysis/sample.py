@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..data.columns import sample_rows
 from ..data.design import Design
 
-MOST_POINTS = 600
+MAX_POINTS = 600
 
 
 class Sample(NamedTuple):
@@ -19,7 +19,7 @@ class Sample(NamedTuple):
     total: int  # how many rows there are in all
 
 
-def drawn_rows(design: Design, most: int = MOST_POINTS) -> Sample:
+def drawn_rows(design: Design, most: int = MAX_POINTS) -> Sample:
     """Training rows first."""
     parts = (design.train, design.test)
     total = sum(len(part.rows) for part in parts)
@@ -31,10 +31,10 @@ def drawn_rows(design: Design, most: int = MOST_POINTS) -> Sample:
     return Sample(features, labels, rows, np.arange(len(rows)) >= len(picks[0]), total)
 
 
-def training_rows(design: Design, places: Ints) -> Sample:
+def training_rows(design: Design, indices: Ints) -> Sample:
     features, labels, rows = design.train
-    is_test = np.zeros(len(places), dtype=bool)
-    return Sample(features[places], labels[places], rows[places], is_test, len(places))
+    is_test = np.zeros(len(indices), dtype=bool)
+    return Sample(features[indices], labels[indices], rows[indices], is_test, len(indices))
 
 
 def jitter(rows: Ints, axis: int = 0) -> Floats:

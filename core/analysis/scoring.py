@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..data.encoder import Encoder
 from ..data.features import read_column
-from ..data.labels import MISSING, counted, label_text, listing, places_among
+from ..data.labels import MISSING, counted, indices_among, label_text, listing
 from ..data.reading import Reading, ReadOptions, read_cells, read_file
 from ..errors import InputError
 from ..limits import limits
@@ -89,14 +89,14 @@ def _row_notes(
     for feature in encoder.features:
         header, levels = headers[feature.name], feature.levels
         column = read_column(values, feature.name, levels is not None)
-        gaps = np.isnan(column.values)
+        is_missing = np.isnan(column.values)
         if encoder.fills:
             typical = label_text(levels[int(feature.typical)]) if levels else f"{feature.typical:g}"
-            add(header, gaps, "Filled", f", taken as {typical}")
+            add(header, is_missing, "Filled", f", taken as {typical}")
         else:
-            add(header, gaps, "Not scored", "")
+            add(header, is_missing, "Not scored", "")
         if levels and column.levels:
-            unseen = np.flatnonzero(np.equal(places_among(levels, column.levels), MISSING))
+            unseen = np.flatnonzero(np.equal(indices_among(levels, column.levels), MISSING))
             reference = f", taken as {label_text(levels[0])}"
             add(header, np.isin(column.values, unseen), "Unseen level", reference)
     return notes

@@ -12,7 +12,7 @@ from ..settings import RANGES, Settings
 from ..solvers import SOLVERS
 from ..training.run import Run
 from .race import gaps
-from .racers import MOST_WORK, affordable, racer_settings, rated_solver
+from .racers import MAX_WORK, affordable, racer_settings, rated_solver
 
 Verdict = Literal["too slow", "right", "overshooting", "diverging"]
 
@@ -37,7 +37,7 @@ class Sweep:
 def usual_epochs(base: Settings, objective: Objective) -> int:
     """Enough to tell rates apart, and fewer on a large table."""
     trial = {"solver": rated_solver(base)}
-    return affordable(base.but(epochs=EPOCHS), trial, objective, MOST_WORK // 4).get(
+    return affordable(base.but(epochs=EPOCHS), trial, objective, MAX_WORK // 4).get(
         "epochs", EPOCHS
     )
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..settings import Settings
 from .columns import is_numeric
-from .labels import MISSING, places_among, read_labels
+from .labels import MISSING, indices_among, read_labels
 from .proposal import Proposal, propose
 from .target import read_target
 
@@ -87,5 +87,5 @@ def fitted_to(table: pd.DataFrame, settings: Settings) -> Settings:
 
 
 def _among(values: Sequence[Any], wanted: Sequence[Any]) -> list[Any]:
-    places = places_among(values, wanted)
-    return [value for value, place in zip(wanted, places, strict=True) if place != MISSING]
+    indices = indices_among(values, wanted)
+    return [value for value, index in zip(wanted, indices, strict=True) if index != MISSING]

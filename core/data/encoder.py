@@ -14,7 +14,7 @@ from .features import Column, Feature, read_column
 from .labels import listing
 from .terms import Term, count_terms, make_terms, redundant_terms
 
-LARGEST_TERM = 1e100
+MAX_TERM_VALUE = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows
 def _standardise(matrix: Floats, terms: Sequence[Term]) -> tuple[Floats, Floats, Bools]:
     """In place. Returns each term's mean and standard deviation, and whether it varies."""
     low, high = matrix.min(axis=0), matrix.max(axis=0)
-    if (huge := ~(np.maximum(-low, high) < LARGEST_TERM)).any():
+    if (huge := ~(np.maximum(-low, high) < MAX_TERM_VALUE)).any():
         raise InputError(
             f"“{terms[int(huge.argmax())].name}” is too large to compute with. Rescale the "
             "column, or lower the degree."

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from .columns import is_numeric
 from .durations import SECONDS_IN, duration_unit
-from .labels import MISSING, counted, find_label, listing, places_among, read_labels
+from .labels import MISSING, counted, find_label, indices_among, listing, read_labels
 
 
 class Column(NamedTuple):
@@ -69,8 +69,8 @@ class Feature:
     @classmethod
     def learn(cls, column: Column, reference: str | None, notes: list[str]) -> "Feature | None":
         """The feature that these training rows give; None if the column does not vary."""
-        gaps = np.isnan(column.values)
-        known = column.values[~gaps] if gaps.any() else column.values
+        is_missing = np.isnan(column.values)
+        known = column.values[~is_missing] if is_missing.any() else column.values
         if not known.size or (low := known.min()) == (high := known.max()):
             return None
         if column.levels is None:
@@ -96,9 +96,9 @@ class Feature:
                 raise InputError(f"“{self.name}” should hold numbers, but it holds durations.")
             values = values * (SECONDS_IN[column.unit] / SECONDS_IN[self.unit])
         if self.levels is not None and column.levels is not None:
-            places = np.array([*places_among(self.levels, column.levels), np.nan])
+            indices = np.array([*indices_among(self.levels, column.levels), np.nan])
             codes = np.nan_to_num(values, nan=MISSING).astype(int)
-            values = places[codes]
+            values = indices[codes]
             if (unseen := values == MISSING).any():
                 names = [column.levels[code] for code in np.unique(codes[unseen])]
                 notes.append(

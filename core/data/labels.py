@@ -38,8 +38,8 @@ def read_labels(column: pd.Series, ignore_case: bool = True) -> Labels:
         ordered = sorted(spelling, key=declared.__getitem__)
     else:
         ordered = sorted(spelling, key=lambda key: _sort_key(spelling[key]))
-    place = {key: index for index, key in enumerate(ordered)}
-    recode = np.array([*(place.get(key, MISSING) for key in keys), MISSING], dtype=np.int32)
+    index_by_key = {key: index for index, key in enumerate(ordered)}
+    recode = np.array([*(index_by_key.get(key, MISSING) for key in keys), MISSING], dtype=np.int32)
     return Labels(tuple(spelling[key] for key in ordered), recode[codes])
 
 
@@ -51,20 +51,22 @@ def declares_order(column: pd.Series) -> bool:
     )
 
 
-def places_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:
+def indices_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:
     """Where each wanted label is, exactly or else loosely (any case, 1 for True); or MISSING."""
-    exact = {label_text(value): place for place, value in enumerate(values)}
-    loose = {text.casefold(): place for text, place in exact.items()}
-    loose = {_SAME[text]: place for text, place in loose.items() if text in _SAME} | loose
+    exact = {label_text(value): index_by_key for index_by_key, value in enumerate(values)}
+    loose = {text.casefold(): index_by_key for text, index_by_key in exact.items()}
+    loose = {
+        _SAME[text]: index_by_key for text, index_by_key in loose.items() if text in _SAME
+    } | loose
     return [
         exact.get(text, loose.get(text.casefold(), MISSING)) for text in map(label_text, wanted)
     ]
 
 
 def find_label(values: Sequence[Any], wanted: object, column: str) -> int:
-    if (place := places_among(values, [wanted])[0]) == MISSING:
+    if (index_by_key := indices_among(values, [wanted])[0]) == MISSING:
         raise InputError(f"“{column}” has no value “{wanted}”. It has {listing(values)}.")
-    return place
+    return index_by_key
 
 
 def listing(values: Sequence[Any], most: int = 8) -> str:

@@ -16,10 +16,10 @@ def usable_rows(
     dropped = target.codes == MISSING
     missing = {settings.target: int(dropped.sum())}
     for column in columns:
-        gaps = np.isnan(column.values)
-        missing[column.name] = int(np.count_nonzero(gaps))
+        is_missing = np.isnan(column.values)
+        missing[column.name] = int(np.count_nonzero(is_missing))
         if settings.missing == "drop":
-            dropped |= gaps
+            dropped |= is_missing
     missing = {name: count for name, count in missing.items() if count}
     causes = {
         n: c for n, c in missing.items() if settings.missing == "drop" or n == settings.target
@@ -63,12 +63,12 @@ def _check_classes_remain(
 
 def _columns_to_blame(columns: tuple[Column, ...], in_class: Bools) -> list[str]:
     """The columns to leave out, emptiest first, until two rows of the class are complete."""
-    gaps = {column.name: np.isnan(column.values[in_class]) for column in columns}
-    per_row = np.sum(list(gaps.values()), axis=0)
+    is_missing = {column.name: np.isnan(column.values[in_class]) for column in columns}
+    per_row = np.sum(list(is_missing.values()), axis=0)
     blamed = []
-    for name in sorted(gaps, key=lambda name: -gaps[name].sum()):
+    for name in sorted(is_missing, key=lambda name: -is_missing[name].sum()):
         if np.count_nonzero(per_row == 0) >= min(2, len(per_row)):
             break
         blamed.append(name)
-        per_row -= gaps[name]
+        per_row -= is_missing[name]
     return blamed

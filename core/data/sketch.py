@@ -78,11 +78,11 @@ class Sketch:
             raise InputError(f"A drawing holds at most {MAX_POINTS:,} points. Remove some first.")
         return replace(self, points=(*self.points, Point(*self._on_sheet(x, y), label)))
 
-    def moved(self, place: Sequence[float], to: tuple[float, float] | None) -> "Sketch":
+    def moved(self, position: Sequence[float], to: tuple[float, float] | None) -> "Sketch":
         """The top point at `place` goes elsewhere, or with None is removed."""
         points = list(self.points)
         for index in reversed(range(len(points))):
-            if points[index][:2] == tuple(place):
+            if points[index][:2] == tuple(position):
                 moved = [Point(*self._on_sheet(*to), points[index].label)] if to else []
                 points[index : index + 1] = moved
                 break

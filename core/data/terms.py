@@ -41,8 +41,8 @@ def make_terms(features: Sequence[Feature], degree: int) -> list[Term]:
     for feature in features:
         if feature.levels is None:
             terms.append(Term(feature.name, (feature.name,)))
-        for place, level in enumerate((feature.levels or ())[1:], start=1):
-            terms.append(Term(f"{feature.name}={label_text(level)}", (feature.name,), place))
+        for position, level in enumerate((feature.levels or ())[1:], start=1):
+            terms.append(Term(f"{feature.name}={label_text(level)}", (feature.name,), position))
     numbers = [feature.name for feature in features if feature.levels is None]
     for power in range(2, degree + 1):
         for factors in combinations_with_replacement(numbers, power):

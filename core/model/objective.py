@@ -186,8 +186,8 @@ class Objective:
         """`hessian` without the penalty, where the rows have these scores."""
         if isinstance(self.loss, TwoClassLoss):
             return self.matrix.gram(self.loss.curvature(scores), among)
-        places = np.arange(self.size) if among is None else among
-        return softmax_hessian(self.matrix, self.loss.probabilities(scores), places + self.pinned)
+        indices = np.arange(self.size) if among is None else among
+        return softmax_hessian(self.matrix, self.loss.probabilities(scores), indices + self.pinned)
 
     def prox_l1(self, beta: Floats, rate: float | Floats) -> Floats:
         """L1's proximal step: move each coefficient towards zero, and stop there."""

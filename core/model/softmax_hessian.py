@@ -6,10 +6,10 @@ from ..arrays import Floats, Ints
 from .matrix import PRODUCT_ROWS, Matrix
 
 
-def softmax_hessian(matrix: Matrix, p: Floats, places: Ints) -> Floats:
+def softmax_hessian(matrix: Matrix, p: Floats, indices: Ints) -> Floats:
     """For the coefficients at these ordered places in the (classes, width) table of weights."""
-    classes, size = len(p), len(places)
-    owners, columns = np.divmod(places, matrix.width)
+    classes, size = len(p), len(indices)
+    owners, columns = np.divmod(indices, matrix.width)
     edges = np.searchsorted(owners, np.arange(classes + 1))
     parts = [slice(edges[k], edges[k + 1]) for k in range(classes)]
     # Adding up the other classes keeps the digits that 1 − p would lose.

@@ -32,7 +32,7 @@ def init(beta: Floats, objective: Objective) -> LbfgsState:
 
 
 def update(state: LbfgsState, objective: Objective, step: Step) -> LbfgsState:
-    direction = two_loops(state.gradient, state.history)
+    direction = two_loop_recursion(state.gradient, state.history)
     moved = backtrack(objective, state.beta, state.value, state.gradient, direction)
     history = remember(state.history, moved.beta - state.beta, moved.gradient - state.gradient)
     return LbfgsState(moved.beta, moved.value, moved.gradient, direction, moved.length, history)
@@ -43,7 +43,7 @@ def remember(history: Pairs, s: Floats, y: Floats) -> Pairs:
     return (*history, (s, y))[-MEMORY:] if s.dot(y) > 1e-100 else ()
 
 
-def two_loops(
+def two_loop_recursion(
     gradient: Floats, history: Pairs, preconditioner: Callable[[Floats], Floats] = np.copy
 ) -> Floats:
     """The two-loop recursion: H⁻¹g for the BFGS estimate of H, which is never formed.

@@ -13,7 +13,7 @@ MAX_HALVINGS = 60
 MAX_RETRY_LOG_ODDS = 32.0  # a step that changes scores by more is halved without being tried
 
 
-class Move(NamedTuple):
+class LineSearchResult(NamedTuple):
     """Where a line search ended."""
 
     length: float  # α, a power of two; 0 if no step helps
@@ -30,7 +30,7 @@ def backtrack(
     gradient: Floats,
     direction: Floats,
     stop_at_zero: bool = False,
-) -> Move:
+) -> LineSearchResult:
     """Halve α from 1 until the objective falls by c₁ times the fall that g predicts.
 
     With `stop_at_zero`, no penalised coefficient changes sign.
@@ -49,12 +49,12 @@ def backtrack(
             # Rounding error hides so small a fall, but the slopes at its two ends still show it.
             fall = promised + 0.5 * (slope - gradient).dot(beta - moved)
         if fall >= ARMIJO_C1 * max(promised, 0) - 1e-24:
-            return Move(length, moved, reached, slope, promised)
+            return LineSearchResult(length, moved, reached, slope, promised)
         length /= 2
         reach = _reach(objective, direction)
         while np.inf > length * reach > MAX_RETRY_LOG_ODDS:
             length /= 2
-    return Move(0.0, beta, value, gradient)
+    return LineSearchResult(0.0, beta, value, gradient)
 
 
 def _reach(objective: Objective, direction: Floats) -> float:

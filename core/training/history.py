@@ -43,7 +43,7 @@ class History:
     def checkpoint_before(self, epoch: int) -> int:
         if epoch in self.checkpoints:
             return epoch
-        return max(kept for kept in self.checkpoints if kept < epoch)
+        return max(checkpoint for checkpoint in self.checkpoints if checkpoint < epoch)
 
 
 class _OutOfTime(Exception):
@@ -93,11 +93,11 @@ def record(
         frames |= {*range(change.epoch, min(change.epoch + MIN_FRAMES, settings.epochs))}
     with np.errstate(all="ignore"):
         states, clock, ending = _follow(stepper, _stops(frames, settings, objective), ending_at)
-    kept = sorted((frames & states.keys()) | {max(states)})
+    checkpoint = sorted((frames & states.keys()) | {max(states)})
     return History(
-        np.array(kept),
-        np.array([states[epoch].beta for epoch in kept]),
-        np.array([clock[epoch] for epoch in kept]),
+        np.array(checkpoint),
+        np.array([states[epoch].beta for epoch in checkpoint]),
+        np.array([clock[epoch] for epoch in checkpoint]),
         states,
         ending,
     )

@@ -103,9 +103,9 @@ class Run:
         features = encoder.encode(encoder.read(plain_table(table), notes))
         scores = self.objective.scores_of(features, self.beta)
         probabilities = self.objective.loss.probabilities(scores).T
-        if (gaps := np.isnan(features).any(axis=1)).any():
-            probabilities[gaps] = np.nan
-            notes.append(f"No prediction for {counted(int(gaps.sum()), 'row')} with gaps.")
+        if (is_missing := np.isnan(features).any(axis=1)).any():
+            probabilities[is_missing] = np.nan
+            notes.append(f"No prediction for {counted(int(is_missing.sum()), 'row')} with gaps.")
         result = pd.DataFrame(probabilities, table.index, list(self.design.classes))
         result.attrs["notes"] = notes
         return result, notes

@@ -186,15 +186,15 @@ def _minimal_terms(margins: Margins, strict: Bools, terms: Ints) -> tuple[int, .
     Among few terms every smaller set is tried too, so that no fewer will do.
     """
 
-    def used(places: list[int]) -> list[int] | None:
-        weights = margins.smallest_weights(strict, places)
-        return None if weights is None else [p for p in places if weights[:, p + 1].any()]
+    def used(indices: list[int]) -> list[int] | None:
+        weights = margins.smallest_weights(strict, indices)
+        return None if weights is None else [p for p in indices if weights[:, p + 1].any()]
 
     everything = list(range(len(terms)))
     kept = used(everything) or everything
-    for place in kept[::-1][:MAX_SUBSETS]:
-        if place in kept and len(kept) > 1:
-            kept = used([other for other in kept if other != place]) or kept
+    for index in kept[::-1][:MAX_SUBSETS]:
+        if index in kept and len(kept) > 1:
+            kept = used([other for other in kept if other != index]) or kept
     for count in range(1, len(kept)):
         if comb(len(terms), count) > MAX_SUBSETS:
             break

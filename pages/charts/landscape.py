@@ -16,35 +16,37 @@ from .theme import axis, figure, shorten
 GOLD = "#e0a400"
 
 
-def landscape_chart(frames: Frames, land: Landscape) -> Chart:
-    path, now = land.places(frames.run.history.betas), land.places(frames.betas)
+def landscape_chart(frames: Frames, landscape: Landscape) -> Chart:
+    path, now = landscape.project(frames.run.history.betas), landscape.project(frames.betas)
     tip = (PerFrame(now[:, 0]), PerFrame(now[:, 1]))
     line = Line(path[:, 0], path[:, 1], width=2, upto=PerFrame(frames.passed), tip=tip)
-    chart = terrain_chart(frames.run.problem, land, [line, Dots(*tip, size=11)])
+    chart = terrain_chart(frames.run.problem, landscape, [line, Dots(*tip, size=11)])
     start = Dots(path[0, 0], path[0, 1], size=7, hollow=True)
     return replace(chart, marks=[start, *chart.marks])
 
 
-def terrain_chart(problem: Problem, land: Landscape, paths: Sequence[Mark]) -> Chart:
+def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark]) -> Chart:
     """The landscape and its optimum, under any marks."""
     titles = ("from the start towards the optimum", "sideways")
-    notes = [] if land.is_exact else ["A projection"]
-    if land.is_exact:
+    notes = [] if landscape.is_exact else ["A projection"]
+    if landscape.is_exact:
         encoder = problem.design.encoder
         scaled = "" if encoder.scale[0] == 1 and encoder.centre[0] == 0 else ", standardised"
         titles = ("intercept", f"slope of {shorten(encoder.terms[0].name, 16)}{scaled}")
-    if land.rows < problem.objective.matrix.rows:
-        notes.append(f"on {land.rows:,} rows" if notes else f"On {land.rows:,} rows")
+    if landscape.rows < problem.objective.matrix.rows:
+        notes.append(f"on {landscape.rows:,} rows" if notes else f"On {landscape.rows:,} rows")
     marks, keys = list(paths), []
     if problem.optimum is not None:
-        across, up = land.places(problem.optimum)
+        across, up = landscape.project(problem.optimum)
         marks.insert(0, Dots(across, up, GOLD, "star", 14))
         keys.append(Key("optimum", GOLD, shape="star"))
     else:
         notes.append("no optimum" if notes else "No optimum")
-        titles = titles if land.is_exact else ("from the start towards the last step", titles[1])
-    depth = land.values - land.values.min()
-    x, y = (axis(t, span, showgrid=False) for t, span in zip(titles, land.spans, strict=True))
+        titles = (
+            titles if landscape.is_exact else ("from the start towards the last step", titles[1])
+        )
+    depth = landscape.values - landscape.values.min()
+    x, y = (axis(t, span, showgrid=False) for t, span in zip(titles, landscape.spans, strict=True))
     return Chart(
         name="landscape",
         title="Loss landscape",

@@ -18,14 +18,14 @@ AXIS_TITLES = {
 }
 
 
-def loss_chart(frames: Frames, kept: Frames, log_epochs: bool, log_loss: bool) -> Chart:
+def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: bool) -> Chart:
     """`kept` holds the run's kept steps, which make the curves."""
     run = frames.run
     epochs, times = run.history.epochs.astype(float), PerFrame(frames.times)
     marks: list[Mark] = [
         Rule(change.epoch, None, "@muted", 1, "dot") for change in run.settings.changes
     ]
-    keys, curves, passed = [], _curves(kept), PerFrame(frames.passed)
+    keys, curves, passed = [], _curves(recorded), PerFrame(frames.passed)
     for name, now in _curves(frames).items():
         color, dash = PART_STYLES.get(name, ("@muted", "dot"))
         tip = (times, PerFrame(now))

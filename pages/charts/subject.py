@@ -14,7 +14,7 @@ from .markup import button
 from .readout import status_html
 from .theme import shorten
 
-PART_WORDS = {"train": "training", "test": "test"}
+PART_LABELS = {"train": "training", "test": "test"}
 
 
 def subject_html(*facts: str) -> str:
@@ -50,7 +50,7 @@ def objective_words(settings: Settings) -> str:
 
 
 def rows_words(run: Run, parts: Sequence[str]) -> str:
-    counts = [f"{len(part_of(run, name).rows):,} {PART_WORDS[name]}" for name in parts]
+    counts = [f"{len(part_of(run, name).rows):,} {PART_LABELS[name]}" for name in parts]
     return (
         " and ".join(counts) + " rows" + ("" if len(run.design.test.rows) else " (none held out)")
     )

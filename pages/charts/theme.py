@@ -21,7 +21,7 @@ CLASS_COLORS = (
 SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "pentagon", "hexagon")
 RUN_COLORS = ("@accent", "#12a57c", "#d9483b", "#c4ad12", "#d071ad", "#8b949e")
 TRAIN, TEST = "@accent", "#12a57c"
-LONGEST_LABEL = 44
+MAX_LABEL_LENGTH = 44
 
 
 def class_color(index: int) -> str:
@@ -39,7 +39,7 @@ def class_keys(names: Sequence[str]) -> list[Key]:
     ]
 
 
-def shorten(text: str, most: int = LONGEST_LABEL) -> str:
+def shorten(text: str, most: int = MAX_LABEL_LENGTH) -> str:
     """Keeps the end too, since that is where long names tend to differ."""
     if len(text) <= most:
         return text
@@ -47,7 +47,7 @@ def shorten(text: str, most: int = LONGEST_LABEL) -> str:
     return f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
-def literal(text: object, most: int = LONGEST_LABEL) -> str:
+def literal(text: object, most: int = MAX_LABEL_LENGTH) -> str:
     """Users' text for Plotly, which would read tags in it."""
     return html.escape(shorten(str(text), most), quote=False)
 
@@ -65,9 +65,9 @@ def axis(
     if span is not None:
         spec["range"] = [float(np.log10(end) if log else end) for end in span]
     if levels is not None:
-        places = list(range(0, len(levels), -(-len(levels) // 32)))
-        ticks = [literal(levels[place], 26) for place in places]
-        spec |= {"tickvals": places, "ticktext": ticks, "automargin": True}
+        indices = list(range(0, len(levels), -(-len(levels) // 32)))
+        ticks = [literal(levels[position], 26) for position in indices]
+        spec |= {"tickvals": indices, "ticktext": ticks, "automargin": True}
     return spec | plotly
 
 

@@ -10,12 +10,12 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.analysis.racers import (
     LINE_UPS,
-    MOST_RACERS,
+    MAX_RACERS,
     Changes,
     racer_settings,
     write_racer,
 )
-from logitlab.core.link import WORDS
+from logitlab.core.link import QUERY_PARAMS
 from logitlab.core.settings import RANGES, refusal
 from logitlab.core.solvers import SOLVERS
 from logitlab.pages.state.workspace import Workspace
@@ -23,7 +23,7 @@ from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.sidebar import EPOCHS, PENALTIES, RATES
 
 from .charts.entries import scaling_words
-from .field import RUN_WORDS, Field, checked, steady
+from .racers import RUN_PARAMS, Racers, checked, steady
 
 OWN = "own"
 TITLES = {
@@ -44,57 +44,57 @@ USUAL: dict[str, Sequence[float]] = {
 WIDTHS = (0.15, 2.1, 1.15, 1.1, 1.3, 1.3, 1.65, 1.25, 0.7)
 
 
-def line_up_menu(work: Workspace, field: Field) -> None:
+def line_up_menu(work: Workspace, racers: Racers) -> None:
     labels = {name: f"Race: {line_up.label.lower()}" for name, line_up in LINE_UPS.items()}
-    labels |= {} if field.line_up else {OWN: "Race: your own runs"}
+    labels |= {} if racers.line_up else {OWN: "Race: your own runs"}
 
     def choose(name: str) -> None:
         _write(work, [])
         work.set(race=None if name == "solvers" else name)
 
     hidden = {"label_visibility": "collapsed"}
-    controls.select("What to race", labels, field.line_up or OWN, choose, width=190, **hidden)
+    controls.select("What to race", labels, racers.line_up or OWN, choose, width=190, **hidden)
 
 
-def rows(work: Workspace, field: Field) -> None:
-    racers = list(field.changes.values())
+def rows(work: Workspace, racers: Racers) -> None:
+    edited = list(racers.changes.values())
     with st.container(border=True, gap="xsmall"):
         for cell, title in zip(
             st.columns(WIDTHS, gap="xsmall")[1:-1], TITLES.values(), strict=True
         ):
             cell.caption(title)
-        for number in field.changes:
-            _row(work, field, number)
+        for number in racers.changes:
+            _row(work, racers, number)
         with st.container(horizontal=True, vertical_alignment="center"):
             controls.button(
                 "Add a run",
-                lambda: _write(work, [*racers, racers[-1]]),
+                lambda: _write(work, [*edited, edited[-1]]),
                 icon=":material/add:",
-                disabled=len(racers) >= MOST_RACERS,
+                disabled=len(edited) >= MAX_RACERS,
             )
             st.caption("Up to six. What you do not change here follows the sidebar.")
 
 
-def _row(work: Workspace, field: Field, number: int) -> None:
-    changes, settings = field.changes[number], steady(work.settings)
+def _row(work: Workspace, racers: Racers, number: int) -> None:
+    changes, settings = racers.changes[number], steady(work.settings)
     with suppress(InputError):
         settings = racer_settings(settings, changes)
-    place, solver, *numbers, scaling, start, remove = st.columns(
+    heading, solver, *numbers, scaling, start, remove = st.columns(
         WIDTHS, gap="xsmall", vertical_alignment="center"
     )
 
     def change(name: str, value: Any) -> None:
         changed = changes | {name: value}
         # A racer that cannot start may need two repairs, so only a sound one is guarded.
-        if number in field.settings:
+        if number in racers.settings:
             checked(work.results, steady(work.settings), changed)
-        _write(work, (field.changes | {number: changed}).values())
+        _write(work, (racers.changes | {number: changed}).values())
 
     def label(name: str) -> str:
         return f"{TITLES[name]} of run {number}"
 
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-    place.markdown(f"**{number}**")
+    heading.markdown(f"**{number}**")
     with solver:
         able = [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)]
         labels = {name: SOLVERS[name].label for name in able}
@@ -124,7 +124,7 @@ def _row(work: Workspace, field: Field, number: int) -> None:
             **hidden,
         )
     with start:
-        word = WORDS["start"]
+        word = QUERY_PARAMS["start"]
         controls.text_box(
             label("start"),
             word.write(settings.start or ()),
@@ -133,12 +133,12 @@ def _row(work: Workspace, field: Field, number: int) -> None:
             **hidden,
         )
     with remove:
-        others = [racer for other, racer in field.changes.items() if other != number]
+        others = [racer for other, racer in racers.changes.items() if other != number]
         drop = partial(_write, work, others)
         controls.button("Remove", drop, f"remove {number}", type="tertiary", disabled=not others)
 
 
-def _write(work: Workspace, racers: Iterable[Changes]) -> None:
-    texts = dict(enumerate(map(write_racer, racers), 1))
-    work.set(race=None, **{word: texts.get(number) for number, word in RUN_WORDS.items()})
+def _write(work: Workspace, edited: Iterable[Changes]) -> None:
+    texts = dict(enumerate(map(write_racer, edited), 1))
+    work.set(race=None, **{word: texts.get(number) for number, word in RUN_PARAMS.items()})
     work.replay()

@@ -7,7 +7,7 @@ from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
 from . import editor, views
-from .field import field_of
+from .racers import racers_of
 
 ANY_SOLVER = True  # so the sidebar offers every solver's settings
 
@@ -20,15 +20,15 @@ def render(work: Workspace) -> None:
         controls.tabs()
     view = section(context)
     if section is views.race and not work.presenting:
-        field = field_of(context)
+        racers = racers_of(context)
         with bar:
-            editor.line_up_menu(work, field)
+            editor.line_up_menu(work, racers)
             controls.option("Count in", "against", segmented=True, replays=True)
             is_editing = context.params.flag("edit")
             controls.option("Edit runs", "edit")
         if is_editing:
             with below:
-                editor.rows(work, field)
+                editor.rows(work, racers)
     elif section is views.rates and not work.presenting:
         with bar:
             controls.option(

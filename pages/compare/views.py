@@ -12,6 +12,7 @@ from logitlab.core.analysis.thresholds import is_short_of_optimum
 from logitlab.core.settings import RANGES
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.training.diagnosis import Cure, add_penalty
+from logitlab.pages.charts.cached import plane_of, sample_of
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.charts.subject import (
     judged_html,
@@ -24,35 +25,34 @@ from logitlab.pages.charts.subject import (
 from logitlab.pages.charts.theme import shorten
 from logitlab.pages.notices import USE_CROSS_ENTROPY, notice_view
 from logitlab.pages.state.context import Context
-from logitlab.pages.train.context import plane_of, sample_of
 from logitlab.pages.views import View, offering
 
 from .charts.entries import entries
 from .charts.peer import peer_spec
 from .charts.race import CLOCK_LABELS, race_spec
 from .charts.sweep import best_rate, sweep_spec
-from .field import RUN_WORDS, Field, field_of, runs_of, steady
+from .racers import RUN_PARAMS, Racers, racers_of, runs_of, steady
 
 TO_THE_OPTIMUM = Cure("Run to the optimum", {"solver": "auto", "changes": (), "epochs": 1000})
 
 
 def race(context: Context) -> View:
-    field, against = field_of(context), context.params.choice("against", CLOCK_LABELS)
-    return View(lambda: _race_spec(context, field, against))
+    racers, against = racers_of(context), context.params.choice("against", CLOCK_LABELS)
+    return View(lambda: _race_spec(context, racers, against))
 
 
-def _race_spec(context: Context, field: Field, against: str) -> PlayerSpec:
-    refusals = " ".join(field.refusals.values())
-    if not field.settings:
+def _race_spec(context: Context, racers: Racers, against: str) -> PlayerSpec:
+    refusals = " ".join(racers.refusals.values())
+    if not racers.settings:
         raise InputError(refusals)
-    runs = list(runs_of(context.results, field.settings).values())
+    runs = list(runs_of(context.results, racers.settings).values())
     conditions = [_condition(context, run) for run in runs]
     context.report("Drawing the race")
     objectives = {objective_words(run.settings) for run in runs}
     headline = _subject(context, runs[0], *(() if len(objectives) > 1 else objectives))
     return race_spec(
         Race.of(runs, against),
-        entries(field.settings),
+        entries(racers.settings),
         conditions,
         _plane(context, runs[0]),
         sample_of(context.results, runs[0]),
@@ -114,7 +114,7 @@ def peer(context: Context) -> View:
 
 
 SECTIONS = {"race": ("Race", race), "sweep": ("Rate sweep", rates), "peer": ("scikit-learn", peer)}
-WORDS = ("tab", "race", "against", "edit", "trial_epochs", *RUN_WORDS.values())
+QUERY_PARAMS = ("tab", "race", "against", "edit", "trial_epochs", *RUN_PARAMS.values())
 
 
 def view(context: Context) -> View:

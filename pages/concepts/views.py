@@ -20,7 +20,7 @@ SECTIONS = {
     "derivation": ("The derivation", None),
 }
 _SLIDERS = [slider for _, module in SECTIONS.values() if module for slider in module.SLIDERS]
-WORDS = ("tab", "finish", *(slider.name for slider in _SLIDERS))
+QUERY_PARAMS = ("tab", "finish", *(slider.name for slider in _SLIDERS))
 USES_MODEL = False
 
 
@@ -32,7 +32,7 @@ def view(context: Context) -> View | None:
     if explorer is by_hand and params.flag("finish"):
         return View(partial(by_hand.finishing_spec, **values))
     sliders = {slider.name: (values[slider.name], slider.start) for slider in explorer.SLIDERS}
-    return View(explorer.show, sliders=sliders)
+    return View(explorer.build_spec, sliders=sliders)
 
 
 def _nearest_stop(params: Params, slider: Slider) -> float:

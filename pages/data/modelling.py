@@ -9,7 +9,7 @@ from logitlab.core import Settings
 from logitlab.core.analysis.explore import TableProfile
 from logitlab.core.data.choices import fitted_to, with_rule, with_target
 from logitlab.core.data.columns import is_numeric, sample_rows
-from logitlab.core.data.labels import MISSING, label_text, listing, places_among, read_labels
+from logitlab.core.data.labels import MISSING, indices_among, label_text, listing, read_labels
 from logitlab.core.data.leakage import find_leakage
 from logitlab.core.data.proposal import middle_value
 from logitlab.pages.state.cache import CacheScope
@@ -168,12 +168,12 @@ def _class_menu(
     work: Workspace, profile: TableProfile, label: str, name: str, default: int
 ) -> None:
     classes = profile.classes
-    place = places_among(classes, [getattr(work.settings, name)])[0]
-    is_chosen = getattr(work.settings, name) is not None and place != MISSING
+    index = indices_among(classes, [getattr(work.settings, name)])[0]
+    is_chosen = getattr(work.settings, name) is not None and index != MISSING
     controls.select(
         label,
         classes,
-        classes[place if is_chosen else default],
+        classes[index if is_chosen else default],
         lambda value: work.change(**{name: value}),
         disabled=not profile.has_classes,
         help="The class that probabilities, ROC and gain are about."
@@ -195,8 +195,8 @@ def _references(work: Workspace, profile: TableProfile, categories: list[str]) -
             _class_menu(work, profile, "Reference class", "reference_class", 0)
         for name, levels in levels_of.items():
             if levels:
-                place = max(places_among(levels, [picked.get(name, levels[0])])[0], 0)
+                index = max(indices_among(levels, [picked.get(name, levels[0])])[0], 0)
                 choose = partial(apply, name)
                 controls.select(
-                    plain(name), levels, levels[place], choose, f"level {name}", width=190
+                    plain(name), levels, levels[index], choose, f"level {name}", width=190
                 )

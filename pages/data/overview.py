@@ -64,8 +64,8 @@ def _table(work: Workspace, profile: TableProfile) -> None:
     shown = table.head(max(min(SHOWN_CELLS // table.shape[1], 2000), 20))
     shown = shown.set_axis(pd.RangeIndex(1, len(shown) + 1))
     formats: dict[Any, Any] = {
-        place: st.column_config.NumberColumn(format=_number_format(column))
-        for place, (_, column) in enumerate(shown.items(), start=1)
+        index: st.column_config.NumberColumn(format=_number_format(column))
+        for index, (_, column) in enumerate(shown.items(), start=1)
         if column.dtype.kind == "f"
     }
     st.dataframe(shown, height=318, row_height=28, placeholder="missing", column_config=formats)

@@ -13,7 +13,7 @@ from logitlab.pages.views import View
 
 from .charts.correlation import components_spec, matrix_spec
 from .charts.explore import balance_chart, columns_panel, pair_spec, shares_spec
-from .charts.histograms import MOST_CELLS, histogram_grid
+from .charts.histograms import MAX_CELLS, histogram_grid
 from .drawing import sheet
 from .profiles import chosen_features, profile_of
 
@@ -27,9 +27,14 @@ def summary(context: Context) -> View:
             used = [each.name for each in context.results.design(context.settings).encoder.features]
         except InputError:
             used = chosen_features(profile, context.settings)
-        gaps = {str(name): int(column.isna().sum()) for name, column in profile.table.items()}
-        lines = max(min(len(gaps), 14) + 3, min(len(profile.classes), 32) + 4)
-        panels: list[Chart | Text] = [balance_chart(profile), columns_panel(profile, gaps, used)]
+        missing_counts = {
+            str(name): int(column.isna().sum()) for name, column in profile.table.items()
+        }
+        lines = max(min(len(missing_counts), 14) + 3, min(len(profile.classes), 32) + 4)
+        panels: list[Chart | Text] = [
+            balance_chart(profile),
+            columns_panel(profile, missing_counts, used),
+        ]
         return PlayerSpec(panels, row_height=max(1.7 * lines, 12))
 
     return View(build)
@@ -39,11 +44,11 @@ def histograms(context: Context) -> View:
     profile = profile_of(context)[0]
     names = profile.features
     starts = {
-        str(start + 1): f"Features {start + 1} to {min(start + MOST_CELLS, len(names))}"
-        for start in range(0, len(names), MOST_CELLS)
+        str(start + 1): f"Features {start + 1} to {min(start + MAX_CELLS, len(names))}"
+        for start in range(0, len(names), MAX_CELLS)
     }
     first = int(context.params.choice("first", starts)) - 1 if len(starts) > 1 else 0
-    names = names[first : first + MOST_CELLS]
+    names = names[first : first + MAX_CELLS]
 
     def build() -> PlayerSpec:
         bins, found = min(max(round(1.5 * len(profile.table) ** 0.45), 6), 20), []
@@ -98,7 +103,7 @@ SECTIONS = {
     "shares": ("Outcome by bins", shares),
     "draw": ("Draw", sheet),
 }
-WORDS = ("tab", "x", "y", "bins", "first", "pen")
+QUERY_PARAMS = ("tab", "x", "y", "bins", "first", "pen")
 
 
 def view(context: Context) -> View:

@@ -8,7 +8,7 @@ from logitlab.core.analysis.predictions import cell_rows
 from logitlab.core.data.labels import counted
 from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import class_titles
-from logitlab.pages.charts.subject import PART_WORDS
+from logitlab.pages.charts.subject import PART_LABELS
 from logitlab.pages.player.component import Action
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.downloads import csv_button
@@ -40,7 +40,7 @@ def answer(work: Workspace, run: Run) -> None:
         title = "{1}: {2}".format(*CELLS[actual, predicted]).capitalize()
         names = [side_names(run)[side] for side in (actual, predicted)]
     rows = cell_rows(run, parts, actual, predicted, against_rest=not own_part)
-    kind = " and ".join(PART_WORDS[part] for part in parts)
+    kind = " and ".join(PART_LABELS[part] for part in parts)
     summary = f"{counted(len(rows), f'{kind} row')}: truly {names[0]}, called {names[1]}"
     if run.objective.loss.has_probabilities and not own_part:
         summary += f" at a threshold of {write_number(run.settings.threshold)}"

@@ -52,8 +52,10 @@ def classes(context: Context) -> View:
     run, parts, shares = context.run(), parts_of(context), context.params.flag("shares")
 
     def report(name: str) -> ClassReport:
-        tell = partial(context.report, "Judging each class")
-        return context.run_scope().get(("classes", name), lambda: class_report(run, name, tell))
+        report_progress = partial(context.report, "Judging each class")
+        return context.run_scope().get(
+            ("classes", name), lambda: class_report(run, name, report_progress)
+        )
 
     def build() -> PlayerSpec:
         return classes_spec(context.dataset.title, run, {n: report(n) for n in parts}, shares)
@@ -84,12 +86,12 @@ def folds(context: Context) -> View:
     def validated(settings: Settings) -> CrossValidation:
         # A perceptron has no optimum, so its folds depend on the solver's course.
         scope = (context.results.problem_scope if is_soft else context.results.run_scope)(settings)
-        design, tell = (
+        design, report_progress = (
             context.results.design(settings),
             partial(context.report, "Fitting the folds"),
         )
         key = ("folds", count, settings.threshold)
-        return scope.get(key, lambda: cross_validate(design, settings, count, tell))
+        return scope.get(key, lambda: cross_validate(design, settings, count, report_progress))
 
     def build() -> PlayerSpec:
         runs = {"": run}
@@ -107,7 +109,7 @@ SECTIONS = {
     "calibration": ("Calibration", calibration),
     "folds": ("Cross-validation", folds),
 }
-WORDS = (
+QUERY_PARAMS = (
     *("tab", "rows", "shares", "miss_cost", "alarm_cost"),
     *("equal_rows", "folds", "metric", "scaling"),
 )

@@ -13,7 +13,7 @@ from logitlab.core.data.reading import ReadOptions
 from logitlab.core.data.reading.alike import options_like
 from logitlab.pages.charts.subject import positive_words, rows_words, run_words
 from logitlab.pages.state.files import LARGE_BYTES, File
-from logitlab.pages.state.link import MODEL_WORDS
+from logitlab.pages.state.link import MODEL_PARAMS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.downloads import csv_button
@@ -47,7 +47,7 @@ def scoring_section(work: Workspace, run: Run) -> None:
         return
     file, chosen = store.to_score
     try:
-        _show(work, file, chosen, _scored(work, run, file, chosen))
+        _render_scores(work, file, chosen, _scored(work, run, file, chosen))
     except InputError as error:  # the model has changed since
         st.error(f"**{plain(file.name)}**: {plain(error)}", icon=":material/error:")
     controls.button("Forget this file", forget, type="tertiary")
@@ -77,14 +77,14 @@ def _options(work: Workspace, run: Run, chosen: ReadOptions) -> ReadOptions:
 
 
 def _scored(work: Workspace, run: Run, file: File, chosen: ReadOptions) -> ScoredFile:
-    key = (file.id, chosen, work.link.only(MODEL_WORDS).address)
+    key = (file.id, chosen, work.link.only(MODEL_PARAMS).address)
     if not work.store.scores or work.store.scores[0] != key:
         work.context.report("Scoring the rows", 0.3, at_once=file.size >= LARGE_BYTES)
         work.store.scores = key, score_file(file.content(), _options(work, run, chosen), run)
     return work.store.scores[1]
 
 
-def _show(work: Workspace, file: File, chosen: ReadOptions, scored: ScoredFile) -> None:
+def _render_scores(work: Workspace, file: File, chosen: ReadOptions, scored: ScoredFile) -> None:
     cut = f" The first {MAX_LISTED:,} are listed." if len(scored.table) > MAX_LISTED else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_button("Predictions", "predictions.csv", lambda: scored.table)

@@ -18,7 +18,7 @@ from .charts.case import case_spec
 from .charts.coefficients import coefficients_spec
 from .charts.curve import curve_spec
 from .charts.notices import FIT_CURE, cure_for
-from .charts.paths import STRENGTH_WORDS, Study, adoption, paths_spec
+from .charts.paths import STRENGTH_PARAMS, Study, adoption, paths_spec
 
 PENALTIES = {"l1": "L1", "l2": "L2", "both": "Both"}
 
@@ -48,29 +48,29 @@ def paths(context: Context) -> View:
     scope = context.results.design_scope(run.settings)
 
     def study(penalty: str) -> Study:
-        def tell(first: float, length: float) -> Callable[[float], None]:
+        def report_progress(first: float, length: float) -> Callable[[float], None]:
             what = f"Following the {PENALTIES[penalty]} path, and again in each fold"
             return lambda share: context.report(what, first + length * share)
 
         def make() -> Study:
-            path = coefficient_path(run.design, run.settings, penalty, tell(0, 0.2))
-            return Study(path, choose_strength(path, on_progress=tell(0.2, 0.8)))
+            path = coefficient_path(run.design, run.settings, penalty, report_progress(0, 0.2))
+            return Study(path, choose_strength(path, on_progress=report_progress(0.2, 0.8)))
 
         return scope.get(("path", penalty), make)
 
     def remedy(penalty: str, sliders: Mapping[str, float]) -> Cure:
-        return adoption(run, penalty, sliders[STRENGTH_WORDS[penalty]], context.results.run)
+        return adoption(run, penalty, sliders[STRENGTH_PARAMS[penalty]], context.results.run)
 
     def strength(penalty: str) -> float | None:
         """Without its word, the slider starts at the strength that the folds choose."""
-        word = STRENGTH_WORDS[penalty]
+        word = STRENGTH_PARAMS[penalty]
         value = context.params.number(word, RANGES[penalty], 0.0)
         return value if word in context.link.words and word not in context.params.invalid else None
 
     return View(
         lambda: paths_spec(context.dataset.title, run, [study(penalty) for penalty in penalties]),
         remedy,
-        {STRENGTH_WORDS[penalty]: (strength(penalty), None) for penalty in penalties},
+        {STRENGTH_PARAMS[penalty]: (strength(penalty), None) for penalty in penalties},
     )
 
 
@@ -85,7 +85,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Context], View | None]]] = {
     "paths": ("Penalty paths", paths),
     "score": ("Score a file", score),
 }
-WORDS = ("tab", "feature", "case", "penalty", *STRENGTH_WORDS.values())
+QUERY_PARAMS = ("tab", "feature", "case", "penalty", *STRENGTH_PARAMS.values())
 
 
 def view(context: Context) -> View | None:

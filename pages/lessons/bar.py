@@ -14,7 +14,7 @@ from logitlab.core.lazy import imported
 from logitlab.core.ranges import Range
 from logitlab.pages.player.component import component
 from logitlab.pages.state.context import resolve
-from logitlab.pages.state.link import LESSON_WORDS
+from logitlab.pages.state.link import LESSON_PARAMS
 from logitlab.pages.state.params import Params
 from logitlab.pages.state.progress import SILENT
 from logitlab.pages.state.workspace import Workspace
@@ -59,7 +59,7 @@ def _bookmark(work: Workspace) -> Bookmark | None:
     if (name := params.words.get("lesson")) is None:
         return None
     lesson = find_lesson(name, work.store)
-    index = lesson.place_of(*(int(params.number(word, NUMBERS, 1)) for word in ("scene", "part")))
+    index = lesson.index_of(*(int(params.number(word, NUMBERS, 1)) for word in ("scene", "part")))
     return None if index is None else Bookmark(name, lesson, index, params.flag("answer"))
 
 
@@ -77,7 +77,7 @@ def open_scene(work: Workspace) -> None:
         if bookmark is None:
             work.messages.append("The lesson has no such scene, so it starts from its first.")
             go_to_slide(work, words["lesson"], 0)
-        elif not words.keys() - LESSON_WORDS:
+        elif not words.keys() - LESSON_PARAMS:
             go_to_slide(work, bookmark.name, bookmark.index, bookmark.is_answered)
 
 
@@ -89,7 +89,7 @@ def render(work: Workspace) -> None:
         "event move": lambda event: _move(work, event["direction"]),
         "event restart": lambda event: _restart(work),
         "event present": lambda event: work.set(present=bool(event["on"]) or None),
-        "event close": lambda event: work.set(**dict.fromkeys([*LESSON_WORDS, "charts"])),
+        "event close": lambda event: work.set(**dict.fromkeys([*LESSON_PARAMS, "charts"])),
         "event qr": lambda event: _show_code(work, event["folder"]),
     }
     data = {"presenting": work.presenting, "qr": work.transient.pop("qr", None)}

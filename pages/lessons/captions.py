@@ -2,7 +2,7 @@
 
 from logitlab.core import InputError, Run
 from logitlab.core.training.stepping import Position
-from logitlab.pages.compare.field import racer_run
+from logitlab.pages.compare.racers import racer_run
 from logitlab.pages.state.context import resolve
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.tables import Tables

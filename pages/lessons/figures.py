@@ -104,9 +104,9 @@ def _changed(subject: Subject, argument: str) -> str:
 
 def _coefficient(subject: Subject, term: str) -> str:
     run = subject.run()
-    place = find_label(run.design.encoder.term_names, term, "the model")
+    index = find_label(run.design.encoder.term_names, term, "the model")
     weights = run.design.encoder.in_data_units(run.log_odds_weights(run.beta))
-    return number(weights[run.positive, place], 4)
+    return number(weights[run.positive, index], 4)
 
 
 def _case(run: Run, argument: str) -> dict[str, Floats]:

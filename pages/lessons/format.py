@@ -16,7 +16,7 @@ from logitlab.pages.views import views_module
 from .figures import check_placeholders
 
 FORMAT = 1
-LARGEST_FILE = 200_000  # bytes
+MAX_FILE_BYTES = 200_000  # bytes
 TEXTS = ("caption", "question", "answer")
 _PART_KEYS = {"link": str, "charts": list, "button": str} | dict.fromkeys(TEXTS, str)
 _SCENE_KEYS = _PART_KEYS | {"title": str, "then": list}
@@ -44,14 +44,14 @@ class Lesson:
     about: str
     slides: tuple[Slide, ...]
 
-    def place_of(self, scene: int, part: int = 1) -> int | None:
-        places = [(slide.scene, slide.part) for slide in self.slides]
-        return places.index((scene, part)) if (scene, part) in places else None
+    def index_of(self, scene: int, part: int = 1) -> int | None:
+        numbers = [(slide.scene, slide.part) for slide in self.slides]
+        return numbers.index((scene, part)) if (scene, part) in numbers else None
 
 
 def read_lesson(data: bytes) -> Lesson:
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"A lesson file can be at most {LARGEST_FILE // 1000} kB.")
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"A lesson file can be at most {MAX_FILE_BYTES // 1000} kB.")
     try:
         text = data.decode("utf-8-sig")
         content = tomllib.loads(text)
@@ -72,29 +72,31 @@ def read_lesson(data: bytes) -> Lesson:
         parts = [scene, *(following if isinstance(following, list) else ())]
         for part, entry in enumerate(parts, start=1):
             line = next(lines, None)
-            place = (
+            location = (
                 f"Scene {number}" + (part > 1) * f", part {part}" + bool(line) * f" (line {line})"
             )
             keys, needed = (_PART_KEYS, ("link",)) if part > 1 else (_SCENE_KEYS, ("title", "link"))
-            _check_keys(entry, keys, needed, place)
+            _check_keys(entry, keys, needed, location)
             try:
                 slides.append(_slide(number, part, scene["title"], entry))
             except InputError as error:
-                raise InputError(f"{place}: {error}") from None
+                raise InputError(f"{location}: {error}") from None
     return Lesson(content["title"], content.get("about", ""), tuple(slides))
 
 
-def _check_keys(entry: Any, kinds: Mapping[str, type], needed: tuple[str, ...], place: str) -> None:
+def _check_keys(
+    entry: Any, kinds: Mapping[str, type], needed: tuple[str, ...], location: str
+) -> None:
     if not isinstance(entry, dict):
-        raise InputError(f"{place}: start it with a line [[scene]] or [[scene.then]].")
+        raise InputError(f"{location}: start it with a line [[scene]] or [[scene.then]].")
     for key, value in entry.items():
         if key not in kinds:
-            raise InputError(f"{place}: “{key}” is not one of {', '.join(kinds)}.")
+            raise InputError(f"{location}: “{key}” is not one of {', '.join(kinds)}.")
         if not isinstance(value, kinds[key]):
-            raise InputError(f"{place}: {key} must be {_KINDS[kinds[key]]}.")
+            raise InputError(f"{location}: {key} must be {_KINDS[kinds[key]]}.")
     for key in needed:
         if not entry.get(key):
-            raise InputError(f"{place}: it needs a {key}.")
+            raise InputError(f"{location}: it needs a {key}.")
 
 
 def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:

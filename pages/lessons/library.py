@@ -8,7 +8,7 @@ from logitlab.core import InputError
 from logitlab.pages import lessons
 from logitlab.pages.state.store import TabStore
 
-from .format import LARGEST_FILE, Lesson, read_lesson
+from .format import MAX_FILE_BYTES, Lesson, read_lesson
 
 OWN_LESSON = "own"
 BUILT_IN = ("lecture", "examples", "failures")
@@ -40,4 +40,4 @@ def find_lesson(name: str, store: TabStore | None = None) -> Lesson:
 @lru_cache(maxsize=64)
 def _read_file(path: Path, changed_at: int) -> Lesson:
     with path.open("rb") as file:  # one byte too many is enough for a refusal
-        return read_lesson(file.read(LARGEST_FILE + 1))
+        return read_lesson(file.read(MAX_FILE_BYTES + 1))

@@ -12,7 +12,7 @@ from logitlab.pages.widgets.text import plain
 from logitlab.pages.widgets.uploader import uploader
 
 from .bar import go_to_slide
-from .format import LARGEST_FILE, Lesson, read_lesson
+from .format import MAX_FILE_BYTES, Lesson, read_lesson
 from .library import OWN_LESSON, find_lesson, lesson_paths
 
 
@@ -26,7 +26,7 @@ def render(work: Workspace) -> None:
         "Open a lesson file",
         "lesson",
         partial(_keep, work),
-        max_upload_size=-(-LARGEST_FILE // 2**20),
+        max_upload_size=-(-MAX_FILE_BYTES // 2**20),
         help="To make one, open Present at the top right of any page and save the view as a scene.",
     )
 

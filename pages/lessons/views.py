@@ -2,7 +2,7 @@
 
 from logitlab.pages.state.context import Context
 
-WORDS = ()
+QUERY_PARAMS = ()
 USES_MODEL = False
 
 

@@ -21,7 +21,7 @@ GIVE_WAY_SECONDS = 5.0  # a long rerun lets pass those that arrive this much lat
 
 @dataclass(order=True)
 class _Turn:
-    place: float
+    priority: float
     seconds: float
     begun: threading.Event = field(default_factory=threading.Event, compare=False)
     ended: threading.Event = field(default_factory=threading.Event, compare=False)
@@ -54,7 +54,7 @@ def waiting() -> Iterator[None]:
     turn = _end()
     yield
     if turn:
-        _wait_for(_Turn(turn.place, turn.seconds))
+        _wait_for(_Turn(turn.priority, turn.seconds))
 
 
 def _wait_for(turn: _Turn) -> None:

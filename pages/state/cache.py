@@ -65,7 +65,7 @@ class Cache:
                 self._entries[path] = value, size
                 self._use(path)
         if self._pool:
-            self._pool.make_room_for(self)
+            self._pool.evict_for(self)
         return value
 
     def evict(self, amount: int) -> int:
@@ -90,7 +90,7 @@ class Pool:
         self._caches: WeakSet[Cache] = WeakSet()
         self._lock = threading.Lock()
 
-    def make_room_for(self, grown: Cache) -> None:
+    def evict_for(self, grown: Cache) -> None:
         with self._lock:
             self._caches.add(grown)
             excess = sum(cache.bytes for cache in self._caches) - self._max_bytes

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from logitlab.core import Dataset, Run, Settings
-from logitlab.core.link import WORDS, read_source, write_words
+from logitlab.core.link import QUERY_PARAMS, read_source, write_words
 from logitlab.core.source import Source
 
 from .cache import CacheScope
-from .link import STREAMLIT_WORDS, Link
+from .link import STREAMLIT_PARAMS, Link
 from .params import Params
 from .progress import Report
 from .results import Results
@@ -73,6 +73,6 @@ def resolve(
         own and own.proposal and not own.proposal.sure and "target" not in link.words
     )
     if needs_target:
-        words = {word: text for word, text in words.items() if word not in WORDS}
-    link = link.without(STREAMLIT_WORDS).with_model(words)
+        words = {word: text for word, text in words.items() if word not in QUERY_PARAMS}
+    link = link.without(STREAMLIT_PARAMS).with_model(words)
     return Context(link, tables, source, own, results, settings, Params(link.words), needs_target)

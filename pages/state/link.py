@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from logitlab.core import InputError
-from logitlab.core.link import SOURCE_WORDS, WORDS, write_list, write_number
+from logitlab.core.link import QUERY_PARAMS, SOURCE_PARAMS, write_list, write_number
 
 HOME = "train"
 PAGES = (HOME, "compare", "evaluate", "interpret", "data", "concepts", "lessons")
 
-LESSON_WORDS = ("lesson", "scene", "part", "answer", "present")
+LESSON_PARAMS = ("lesson", "scene", "part", "answer", "present")
 # Which of the user's own tables, and how it was read.
-TABLE_WORDS = ("file", "table", "reading")
-MODEL_WORDS = (*SOURCE_WORDS, *WORDS, *TABLE_WORDS)
+TABLE_PARAMS = ("file", "table", "reading")
+MODEL_PARAMS = (*SOURCE_PARAMS, *QUERY_PARAMS, *TABLE_PARAMS)
 # Where the player stands. They change nothing in what it is given to play.
-POSITION_WORDS = ("enlarge", "by", "step", "update")
-STREAMLIT_WORDS = ("embed", "embed_options")
+POSITION_PARAMS = ("enlarge", "by", "step", "update")
+STREAMLIT_PARAMS = ("embed", "embed_options")
 
 Value = str | bool | float | Collection[str] | None
 
@@ -47,7 +47,7 @@ class Link:
     @property
     def address(self) -> str:
         """Relative to the app's folder."""
-        parts = self.only(LESSON_WORDS), self.without(POSITION_WORDS), self.only(POSITION_WORDS)
+        parts = self.only(LESSON_PARAMS), self.without(POSITION_PARAMS), self.only(POSITION_PARAMS)
         ordered = {word: text for part in parts for word, text in part.words.items()}
         return f".{self.path}?{urlencode(ordered)}"
 
@@ -64,11 +64,11 @@ class Link:
 
     def with_model(self, words: Mapping[str, str]) -> "Link":
         """The same view of another table or model."""
-        return Link(self.page, {**words, **self.without(MODEL_WORDS).words})
+        return Link(self.page, {**words, **self.without(MODEL_PARAMS).words})
 
     def unknown_words(self, page_words: Collection[str]) -> list[str]:
-        known = {*page_words, "charts", *LESSON_WORDS, *MODEL_WORDS, *POSITION_WORDS}
-        return [word for word in self.words if word not in known and word not in STREAMLIT_WORDS]
+        known = {*page_words, "charts", *LESSON_PARAMS, *MODEL_PARAMS, *POSITION_PARAMS}
+        return [word for word in self.words if word not in known and word not in STREAMLIT_PARAMS]
 
 
 def _text(value: Value) -> str | None:

@@ -13,7 +13,7 @@ from logitlab.core.training.stepping import Position
 
 from .context import Context, model_words, resolve
 from .history import History
-from .link import LESSON_WORDS, MODEL_WORDS, POSITION_WORDS, Link, Value
+from .link import LESSON_PARAMS, MODEL_PARAMS, POSITION_PARAMS, Link, Value
 from .params import Params
 from .results import Results
 from .store import TabStore
@@ -69,7 +69,7 @@ class Workspace:
 
     def _remember(self, context: Context) -> None:
         if context.own:
-            words = context.link.only(MODEL_WORDS).words
+            words = context.link.only(MODEL_PARAMS).words
             self.store.last_words[context.source.dataset] = words
             self.store.setups[context.own.setup_key] = words
 
@@ -151,12 +151,12 @@ class Workspace:
         self.history.write(self.link.address, new_entry=False)
 
     def go_to_section(self, tab: str | None) -> None:
-        self.link = self.link.without(("charts", *POSITION_WORDS)).but(tab=tab)
+        self.link = self.link.without(("charts", *POSITION_PARAMS)).but(tab=tab)
         self.cue()
 
     def link_to(self, page: str) -> Link:
         """The same model and lesson on another page."""
-        kept = {*LESSON_WORDS, *MODEL_WORDS}
+        kept = {*LESSON_PARAMS, *MODEL_PARAMS}
         return Link(page, {word: text for word, text in self.link.words.items() if word in kept})
 
     def go_to_page(self, page: str) -> None:

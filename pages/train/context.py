@@ -1,26 +1,19 @@
-"""The cached parts of a run's picture."""
+"""What Train's charts are drawn from, computed once for each run."""
 
 from logitlab.core import Run
 from logitlab.core.analysis.landscape import landscape
-from logitlab.core.analysis.plane import Plane, feature_plane, fitted_plane
-from logitlab.core.analysis.sample import Sample, drawn_rows
 from logitlab.core.training.stepping import Position
+from logitlab.pages.charts.cached import Slice, plane_of, sample_of
 from logitlab.pages.charts.frames import Frames
 from logitlab.pages.state.params import Params
 from logitlab.pages.state.results import Results
 
-from .charts.training import Stage
+from .charts.training import TrainContext
 
 PLANES = {"fitted": "The fitted plane", "slice": "A slice through two features"}
 
-Slice = tuple[str, str] | None
 
-
-def sample_of(results: Results, run: Run) -> Sample:
-    return results.design_scope(run.settings).get("sample", lambda: drawn_rows(run.design))
-
-
-def kept_frames(results: Results, run: Run) -> Frames:
+def recorded_frames(results: Results, run: Run) -> Frames:
     def make() -> Frames:
         return Frames.of(
             run,
@@ -33,30 +26,17 @@ def kept_frames(results: Results, run: Run) -> Frames:
     return results.run_scope(run.settings).get(key, make)
 
 
-def plane_of(results: Results, run: Run, through: Slice = None) -> Plane:
-    """The features themselves if there are one or two; else a slice, or the fitted plane."""
-    design, sample, settings = run.design, sample_of(results, run), run.settings
-    names = through or [feature.name for feature in design.encoder.features]
-    if len(names) > 2:
-        weights = run.objective.by_class(run.beta)
-        scope = results.run_scope(settings)
-        return scope.get("plane", lambda: fitted_plane(design, sample, weights))
-    x, y = names[0], names[1] if names[1:] else None
-    return results.design_scope(settings).get(
-        ("plane", x, y),
-        lambda: feature_plane(design, sample, settings.degree, x, y, settings.target),
+def train_context_of(results: Results, run: Run, through: Slice, **options: bool) -> TrainContext:
+    scope = results.run_scope(run.settings)
+    surface = scope.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
+    return TrainContext(
+        recorded_frames(results, run), plane_of(results, run, through), surface, **options
     )
 
 
-def stage_of(results: Results, run: Run, through: Slice, **options: bool) -> Stage:
-    scope = results.run_scope(run.settings)
-    land = scope.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
-    return Stage(kept_frames(results, run), plane_of(results, run, through), land, **options)
-
-
-def frames_near(kept: Frames, step: Position, by_update: bool) -> Frames:
+def frames_near(recorded: Frames, step: Position, by_update: bool) -> Frames:
     """The frames near one step, so that the next few presses need no server."""
-    run, stepper = kept.run, kept.run.stepper()
+    run, stepper = recorded.run, recorded.run.stepper()
     first, last = Position(0), Position(run.epochs)
     step = run.nearest_step(step)
     positions = {step}
@@ -67,7 +47,7 @@ def frames_near(kept: Frames, step: Position, by_update: bool) -> Frames:
         if later < last:
             later = stepper.after(later) if by_update else Position(later.epoch + 1)
         positions |= {earlier, later}
-    return Frames.of(run, kept.sample, kept.units, sorted(positions))
+    return Frames.of(run, recorded.sample, recorded.units, sorted(positions))
 
 
 def chosen_slice(params: Params, run: Run) -> Slice:

@@ -16,8 +16,8 @@ from . import views
 
 def buttons(work: Workspace) -> None:
     context = work.context
-    stage = views.stage(context)
-    run, loading = stage.kept.run, _loading(context)
+    train = views.train_context(context)
+    run, loading = train.recorded.run, _loading(context)
     title = f"{work.dataset.title}: {solvers_used(run)}"
     file_button(
         "Offline player (HTML)",
@@ -31,7 +31,7 @@ def buttons(work: Workspace) -> None:
     csv_button(
         "History (CSV)",
         "logitlab-history.csv",
-        lambda: export.history_table(run, stage.kept.measures),
+        lambda: export.history_table(run, train.recorded.measures),
     )
     st.caption("For a picture, point at a chart and choose PNG or SVG.")
 

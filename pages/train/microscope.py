@@ -26,8 +26,8 @@ def switch(work: Workspace) -> None:
     )
 
 
-def start_at(work: Workspace, land: Landscape, x: float, y: float) -> None:
-    work.change(start=[float(f"{value:.4g}") for value in land.beta_at(x, y)])
+def start_at(work: Workspace, landscape: Landscape, x: float, y: float) -> None:
+    work.change(start=[float(f"{value:.4g}") for value in landscape.beta_at(x, y)])
 
 
 def show_source(run: Run, epoch: int) -> None:

@@ -11,30 +11,30 @@ from logitlab.pages.widgets import controls, sidebar
 from logitlab.pages.widgets.text import plain
 
 from . import microscope, views
-from .charts.training import Stage
+from .charts.training import TrainContext
 
 
 def render(work: Workspace) -> None:
-    view, stage = views.view(work.context), views.stage(work.context)
+    view, train = views.view(work.context), views.train_context(work.context)
     if not work.presenting:
         with st.sidebar:
-            _side_controls(work, stage)
+            _side_controls(work, train)
     if work.transient.pop("source", False):
         step = work.context.params.step()
-        microscope.show_source(stage.kept.run, step.epoch if step else 0)
+        microscope.show_source(train.recorded.run, step.epoch if step else 0)
 
     def act(action: Action) -> None:
         if action.name == "start":
-            microscope.start_at(work, stage.land, action.x, action.y)
+            microscope.start_at(work, train.landscape, action.x, action.y)
         elif action.name == "source":
             work.transient["source"] = True
 
-    play(work, view, act, _previous_loss(work, stage))
+    play(work, view, act, _previous_loss(work, train))
 
 
-def _side_controls(work: Workspace, stage: Stage) -> None:
-    run = stage.kept.run
-    controls.section("Charts", lambda: _chart_controls(work, stage))
+def _side_controls(work: Workspace, train: TrainContext) -> None:
+    run = train.recorded.run
+    controls.section("Charts", lambda: _chart_controls(work, train))
     # Imported late: it brings in the file reader, which would delay the first chart.
     controls.section("Take it home", lambda: imported("logitlab.pages.train.exports").buttons(work))
     microscope.switch(work)
@@ -44,7 +44,7 @@ def _side_controls(work: Workspace, stage: Stage) -> None:
         st.caption(plain(note))
 
 
-def _chart_controls(work: Workspace, stage: Stage) -> None:
+def _chart_controls(work: Workspace, train: TrainContext) -> None:
     controls.option("Log axis for epochs", "log_epochs", help="Spreads out a long run's start.")
     controls.option("Log axis for loss", "log_loss", help="Spreads out the small losses.")
     controls.option(
@@ -55,17 +55,19 @@ def _chart_controls(work: Workspace, stage: Stage) -> None:
     )
     controls.option("Across", "x", help="The feature on the horizontal axis.")
     controls.option("Up", "y", help="The feature on the vertical axis.")
-    if stage.kept.run.objective.classes == 2:
-        sidebar.positive_control(work, stage.kept.run)
+    if train.recorded.run.objective.classes == 2:
+        sidebar.positive_control(work, train.recorded.run)
 
 
-def _previous_loss(work: Workspace, stage: Stage) -> list[Overlay]:
+def _previous_loss(work: Workspace, train: TrainContext) -> list[Overlay]:
     """The training loss of the run before this one, if it is of the same table and loss."""
-    context, run = work.context, stage.kept.run
+    context, run = work.context, train.recorded.run
     table = context.own.identity if context.own else context.source
     kind, course = (table, run.settings.target, run.settings.loss), context.run_scope().path
     seen = work.transient.setdefault("loss curves", [])
     if not seen or seen[-1][:2] != (kind, course):
-        losses = plotted_loss(run, stage.kept.measures["train"].loss, len(run.design.train.rows))
+        losses = plotted_loss(
+            run, train.recorded.measures["train"].loss, len(run.design.train.rows)
+        )
         seen[:] = [*seen[-1:], (kind, course, previous_run(run.history.epochs * 1.0, losses))]
     return [overlay for other, _, overlay in seen[:-1] if other == kind]

@@ -8,29 +8,31 @@ from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.state.context import Context
 from logitlab.pages.views import View
 
-from .charts.training import Stage, training_spec
-from .context import chosen_slice, frames_near, stage_of
+from .charts.training import TrainContext, training_spec
+from .context import chosen_slice, frames_near, train_context_of
 
 FLAGS = ("log_epochs", "log_loss", "microscope")
-WORDS = (*FLAGS, "plane", "x", "y")
+QUERY_PARAMS = (*FLAGS, "plane", "x", "y")
 
 
-def stage(context: Context) -> Stage:
+def train_context(context: Context) -> TrainContext:
     run, params = context.run(), context.params
     flags = {word: params.flag(word) for word in FLAGS}
     # In a lecture, the outcome would answer the room's question for it.
     outcome = not (context.presenting and "lesson" in context.link.words)
-    return stage_of(context.results, run, chosen_slice(params, run), outcome=outcome, **flags)
+    return train_context_of(
+        context.results, run, chosen_slice(params, run), outcome=outcome, **flags
+    )
 
 
 def view(context: Context) -> View:
-    shown = stage(context)
-    diagnosis = shown.kept.run.diagnosis
+    train = train_context(context)
+    diagnosis = train.recorded.run.diagnosis
 
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
         return {"cure": diagnosis.cure, "alternative": diagnosis.alternative}.get(name)
 
     def replay(step: Position, by_update: bool) -> PlayerSpec:
-        return training_spec(shown, frames_near(shown.kept, step, by_update))
+        return training_spec(train, frames_near(train.recorded, step, by_update))
 
-    return View(lambda: training_spec(shown, shown.kept), remedy, replay=replay)
+    return View(lambda: training_spec(train, train.recorded), remedy, replay=replay)

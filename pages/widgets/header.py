@@ -4,7 +4,7 @@ import streamlit as st
 
 from logitlab.pages.lessons.bar import go_to_slide
 from logitlab.pages.lessons.format import lesson_text, scene_text
-from logitlab.pages.state.link import LESSON_WORDS
+from logitlab.pages.state.link import LESSON_PARAMS
 from logitlab.pages.state.params import Params
 from logitlab.pages.state.workspace import Workspace
 
@@ -46,7 +46,7 @@ def _present_menu(work: Workspace, title: str) -> None:
 
     st.caption("This view as a scene. Paste it into a lesson file, or start one with it.")
     # A student's copy of the file need not be the same byte for byte.
-    link = work.link.without((*LESSON_WORDS, "table"))
+    link = work.link.without((*LESSON_PARAMS, "table"))
     scene = scene_text(title, link.path, link.words)
     st.code(scene, language="toml", wrap_lines=True, width=460)
     file_button("A new lesson file", "lesson.toml", "application/toml", lambda: lesson_text(scene))

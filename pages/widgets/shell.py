@@ -106,7 +106,7 @@ def _render_page(
     page, views = imported(f"logitlab.pages.{link.page}.page"), views_module(link.page)
     invalid = {
         word: f"The link's word “{word[:40]}” means nothing on this page."
-        for word in link.unknown_words(views.WORDS)
+        for word in link.unknown_words(views.QUERY_PARAMS)
     }
     try:
         if context is None:

@@ -7,7 +7,7 @@ import streamlit as st
 from logitlab.core import InputError, Run
 from logitlab.core.data.datasets import DATASETS, OPTIONS, checked_options
 from logitlab.core.data.design import chosen_features
-from logitlab.core.link import WORDS
+from logitlab.core.link import QUERY_PARAMS
 from logitlab.core.model.losses import LOSSES
 from logitlab.core.settings import RANGES, refusal
 from logitlab.core.solvers import SOLVERS
@@ -209,7 +209,7 @@ def _course(work: Workspace, uses: set[str]) -> None:
         disabled="shuffle" not in uses,
         help="Visit the rows in a new order each epoch, instead of the table's order.",
     )
-    start = WORDS["start"]
+    start = QUERY_PARAMS["start"]
     controls.text_box(
         "Start",
         start.write(settings.start or ()),

@@ -28,9 +28,15 @@ GREEDY_LINKS = (
 
 def measure():
     with serving(env=AS_IN_THE_IMAGE) as server:
-        hall = Hall(server)
+        classroom = Classroom(server)
         with asyncio.Runner() as runner:
-            for scene in (hall.arrive, hall.change, hall.long_runs, hall.upload, hall.leave):
+            for scene in (
+                classroom.arrive,
+                classroom.change,
+                classroom.long_runs,
+                classroom.upload,
+                classroom.leave,
+            ):
                 yield from runner.run(scene())
         before = shown_after_restart(server.url)
     with serving(env=AS_IN_THE_IMAGE | {"LOGITLAB_RUN_SECONDS": str(BUDGET_SECONDS)}) as server:
@@ -67,7 +73,7 @@ def csv_file(rows, columns=20, seed=0):
     return header.encode() + cells.tobytes()
 
 
-class Hall:
+class Classroom:
     def __init__(self, server):
         self.url, self.server = server.url, psutil.Process(server.pid)
         self.students, self.others = [], []
@@ -88,9 +94,9 @@ class Hall:
         moments = np.random.default_rng(self.rounds).uniform(0, spread, STUDENTS)
         self.rounds += 1
 
-        async def later(place):
-            await asyncio.sleep(moments[place])
-            return await act(place, self.students[place])
+        async def later(index):
+            await asyncio.sleep(moments[index])
+            return await act(index, self.students[index])
 
         server, client = self.cpu_seconds(), time.process_time()
         waits = await asyncio.gather(*map(later, range(STUDENTS)))
@@ -104,8 +110,8 @@ class Hall:
     async def change_rates(self, spread):
         """No round's rates were asked for before, so each is a run that has to be made."""
 
-        async def change(place, student):
-            rate = f"{0.1 * (place % VALUES + 1) + 0.001 * self.rounds:.6g}"
+        async def change(index, student):
+            rate = f"{0.1 * (index % VALUES + 1) + 0.001 * self.rounds:.6g}"
             wait = await student.choose("Learning rate", rate)
             assert f"learning_rate={rate}" in student.query or student.errors
             return wait
@@ -119,7 +125,7 @@ class Hall:
     async def arrive(self):
         sizes = []
 
-        async def arrive(place, student):
+        async def arrive(index, student):
             began = time.perf_counter()
             sizes.append(await student.fetch(self.files))
             await student.connect()

@@ -136,7 +136,7 @@ def point_on(page, chart, x, y):
         """([name, x, y]) => {
             const panel = document.querySelector(`.logitlab-player [data-name="${name}"]`);
             const view = panel.closest(".logitlab-player").player.views.get(`Chart ${name}`);
-            const { left, top } = view.stage.getBoundingClientRect();
+            const { left, top } = view.viewport.getBoundingClientRect();
             return [left + view.scene.toX(x), top + view.scene.toY(y)];
         }""",
         [chart, x, y],

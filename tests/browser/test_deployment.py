@@ -128,9 +128,11 @@ def test_a_hall_at_one_address_spreads_over_the_replicas_and_stays_put(replicas)
 
     async def spread(cookies):
         before = [sessions_of(app) for app in apps]
-        hall = [await Student(address).connect(additional_headers={"Cookie": c}) for c in cookies]
+        classroom = [
+            await Student(address).connect(additional_headers={"Cookie": c}) for c in cookies
+        ]
         counts = [sessions_of(app) - count for app, count in zip(apps, before, strict=True)]
-        await asyncio.gather(*(student.close() for student in hall))
+        await asyncio.gather(*(student.close() for student in classroom))
         return sorted(counts)
 
     cookies = [new_cookie() for _ in range(100)]

@@ -30,15 +30,15 @@ def test_dragging_the_threshold_moves_everything_without_the_server(page, url):
     page.mouse.down()
     page.mouse.move(*point_on(page, "scores", 0.2, 0.5), steps=15)
     expect_mistakes(page, 1, 7)
-    places = {
+    points = {
         "roc": (7 / 90, 52 / 53),
         "precision_recall": (52 / 53, 52 / 59),
         "gain": (59 / 143, 52 / 53),
         "lift": (59 / 143, 52 / 53 * 143 / 59),
     }
-    for chart, place in places.items():
+    for chart, point in points.items():
         dot = marks_of(page, chart)[-1]
-        assert (dot["x"], dot["y"]) == pytest.approx(place)
+        assert (dot["x"], dot["y"]) == pytest.approx(point)
     assert sent == []
 
     page.mouse.up()

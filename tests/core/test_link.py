@@ -6,7 +6,7 @@ from hypothesis import strategies as some
 
 from logitlab.core import InputError, Settings, load_dataset, train
 from logitlab.core.data.datasets import OPTIONS
-from logitlab.core.link import WORDS, read_number, read_settings, read_source, write_words
+from logitlab.core.link import QUERY_PARAMS, read_number, read_settings, read_source, write_words
 from logitlab.core.ranges import LABELS, screen_text
 from logitlab.core.settings import RANGES
 from logitlab.core.source import Source
@@ -17,7 +17,7 @@ LISTS = some.lists(NAMES, min_size=1, max_size=3)
 
 
 def test_every_setting_has_a_word():
-    assert WORDS.keys() == {field.name for field in fields(Settings)}
+    assert QUERY_PARAMS.keys() == {field.name for field in fields(Settings)}
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -14,24 +14,24 @@ from tests.pages.linking import context_at
 
 @dataclass
 class Screen:
-    show: PlayerSpec
+    spec: PlayerSpec
     frame: int
 
     def now(self, value):
         return value.frames[self.frame] if isinstance(value, PerFrame) else value
 
     def panel(self, name):
-        return next(panel for panel in self.show.panels if panel.name == name)
+        return next(panel for panel in self.spec.panels if panel.name == name)
 
     @property
     def text(self):
         """Everything that is printed, apart from the axes."""
-        show, timeline = self.show, self.show.timeline
-        words = [show.stats_html, show.headline_html, show.footer_html]
-        places = np.unravel_index(self.frame, [len(d.values) for d in show.sliders] or [10**9])
-        words += [slider.labels[at] for slider, at in zip(show.sliders, places, strict=False)]
+        spec, timeline = self.spec, self.spec.timeline
+        words = [spec.stats_html, spec.headline_html, spec.footer_html]
+        indices = np.unravel_index(self.frame, [len(d.values) for d in spec.sliders] or [10**9])
+        words += [slider.labels[at] for slider, at in zip(spec.sliders, indices, strict=False)]
         words += [f"Epoch {timeline.positions[self.frame].epoch:,}"] if timeline else []
-        for panel in show.panels:
+        for panel in spec.panels:
             if isinstance(panel, Text):
                 words += [panel.title, panel.html]
             else:
@@ -45,17 +45,17 @@ def screen_of(slide):
     """A timeline is at the link's step, or else at its end."""
     context = context_at(slide.link)
     view, step = view_of(context), context.params.step()
-    show = spec_of(context, view)
-    assert set(context.params.names("charts")) <= {panel.name for panel in show.panels}
-    if show.timeline:
-        if step and step not in show.timeline.positions:
+    spec = spec_of(context, view)
+    assert set(context.params.names("charts")) <= {panel.name for panel in spec.panels}
+    if spec.timeline:
+        if step and step not in spec.timeline.positions:
             replayed = View(lambda: view.replay(step, bool(step.update)))
-            show = spec_of(context, replayed)
-        steps = show.timeline.positions
-        return Screen(show, steps.index(step or steps[-1]))
+            spec = spec_of(context, replayed)
+        steps = spec.timeline.positions
+        return Screen(spec, steps.index(step or steps[-1]))
     frame = 0
-    for slider in show.sliders:
+    for slider in spec.sliders:
         value = view.sliders[slider.name][0]
         index = list(slider.values).index(slider.start if value is None else value)
         frame = frame * len(slider.values) + index
-    return Screen(show, frame)
+    return Screen(spec, frame)

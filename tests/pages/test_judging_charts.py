@@ -46,7 +46,7 @@ def trained(name, **changes):
     return dataset, train(dataset.table, dataset.settings.but(**changes))
 
 
-def shows_of(dataset, run):
+def specs_of(dataset, run):
     names = ["test", "train"] if len(run.design.test.rows) else ["train"]
     parts, inference = {name: scored(run, name) for name in names}, infer(run)
     yield threshold_spec("", run, parts, Choices(Costs(), 0.5, shares=True))
@@ -60,14 +60,14 @@ def shows_of(dataset, run):
         yield curve_spec(dataset, inference, run, run.design.encoder.features[0].name)
 
 
-def markup_of(show):
-    fields = [show.stats_html, show.headline_html, show.footer_html]
-    fields += [panel.html for panel in show.panels if isinstance(panel, Text)]
+def markup_of(spec):
+    fields = [spec.stats_html, spec.headline_html, spec.footer_html]
+    fields += [panel.html for panel in spec.panels if isinstance(panel, Text)]
     return " ".join(" ".join(f.frames) if isinstance(f, PerFrame) else f for f in fields)
 
 
-def words_of(show):
-    spaced = re.sub(r"</?(b|strong)>", "", markup_of(show))
+def words_of(spec):
+    spaced = re.sub(r"</?(b|strong)>", "", markup_of(spec))
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", spaced)).split())
 
 
@@ -79,9 +79,9 @@ def explained(name, **changes):
 @pytest.mark.parametrize("case", RUNS)
 def test_every_show_packs_and_prints_no_raw_nan(case):
     name, changes = RUNS[case]
-    for show in shows_of(*trained(name, **changes)):
-        assert pack(show)
-        assert not re.search(r"\b(nan|inf)\b", words_of(show))
+    for spec in specs_of(*trained(name, **changes)):
+        assert pack(spec)
+        assert not re.search(r"\b(nan|inf)\b", words_of(spec))
 
 
 def test_users_text_stays_text():
@@ -92,9 +92,9 @@ def test_users_text_stays_text():
             columns | {"y": random.choice([f"{tag}{k}" for k in range(classes)], 90)}
         )
         dataset = Dataset(tag, "", "", table, Settings(target="y", degree=2), {tag: tag})
-        for show in shows_of(dataset, train(table, dataset.settings)):
-            figures = [getattr(panel, "figure", "") for panel in show.panels]
-            assert "<img" not in markup_of(show) + repr(figures)
+        for spec in specs_of(dataset, train(table, dataset.settings)):
+            figures = [getattr(panel, "figure", "") for panel in spec.panels]
+            assert "<img" not in markup_of(spec) + repr(figures)
 
 
 def test_a_threshold_off_the_grid_is_shown_exactly():
@@ -142,10 +142,10 @@ def test_a_paths_dials_move_their_own_lines(name):
     _, run = trained(name)
     paths = [coefficient_path(run.design, run.settings, penalty) for penalty in ("l1", "l2")]
     studies = [Study(path, choose_strength(path)) for path in paths]
-    show = paths_spec("", run, studies)
-    frame = 3 * len(show.sliders[1].values) + 7
-    drawn = [panel.marks[-1].x.frames[frame] for panel in show.panels[:2]]
-    assert drawn == [show.sliders[0].values[3], show.sliders[1].values[7]]
+    spec = paths_spec("", run, studies)
+    frame = 3 * len(spec.sliders[1].values) + 7
+    drawn = [panel.marks[-1].x.frames[frame] for panel in spec.panels[:2]]
+    assert drawn == [spec.sliders[0].values[3], spec.sliders[1].values[7]]
 
 
 def fitted_on(table):

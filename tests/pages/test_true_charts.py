@@ -80,13 +80,13 @@ def test_interpret_warns_and_offers_the_cure_wherever_evaluate_does(name, change
     dataset, run = trained(name, **changes)
     inference, feature = infer(run), run.design.encoder.features[0].name
     assert run.status == status
-    for show in (
+    for spec in (
         threshold_of_both(run),
         case_spec(dataset, inference, run, {}),
         curve_spec(dataset, inference, run, feature),
         coefficients_spec(dataset, inference, run),
     ):
-        assert status in words_of(show) and words_of(show).count(run.diagnosis.cure.label) == 1
+        assert status in words_of(spec) and words_of(spec).count(run.diagnosis.cure.label) == 1
 
 
 def test_an_interval_that_includes_1_is_no_clear_effect_in_either_view():
@@ -138,8 +138,8 @@ def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_col
     inference = infer(run)
     overlap = sm.Logit(y[~is_rare], sm.add_constant(dose[~is_rare])).fit(disp=0)
 
-    show = coefficients_spec(dataset, inference, run)
-    words, (forest,) = words_of(show), show.only(["forest"]).panels
+    spec = coefficients_spec(dataset, inference, run)
+    words, (forest,) = words_of(spec), spec.only(["forest"]).panels
     assert f"dose {overlap.params[1]:#.4g} {overlap.bse[1]:#.4g}" in words
     assert "none – – – none –" in words and "has no finite estimate" in words
     assert "undefined" not in words and "nan" not in words
@@ -161,16 +161,16 @@ def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_col
 def test_the_paths_button_offers_the_sliders_strength():
     _, run = trained("chd")
     path = coefficient_path(run.design, run.settings, "l1")
-    show = paths_spec("", run, [Study(path, choose_strength(path))])
-    (slider,) = show.sliders
+    spec = paths_spec("", run, [Study(path, choose_strength(path))])
+    (slider,) = spec.sliders
     assert list(map(float, slider.labels)) == slider.values == sorted(set(slider.values))
-    for label, footer in zip(slider.labels, show.footer_html.frames, strict=True):
+    for label, footer in zip(slider.labels, spec.footer_html.frames, strict=True):
         assert f">Use L1 = {label}<" in footer
 
 
 def test_the_three_scales_dots_are_at_their_true_values_or_marked_as_off_the_chart():
     b0, b1, x = positions(scales.SLIDERS)
-    z, charts = b0 + b1 * x, {panel.name: panel for panel in scales.show().panels}
+    z, charts = b0 + b1 * x, {panel.name: panel for panel in scales.build_spec().panels}
     for name, truth in {"odds": np.exp(z), "log_odds": z, "logit": z}.items():
         (dot,) = (mark for mark in charts[name].marks if isinstance(mark, Dots))
         low, high = charts[name].figure["layout"]["yaxis"]["range"]

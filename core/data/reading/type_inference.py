@@ -137,10 +137,12 @@ def _mostly_numbers(values: np.ndarray, stray_counts: list[int]) -> bool:
 
 
 def _stray_note(name: str, words: pa.Array, rows: np.ndarray) -> str:
-    places = [f"{quoted(w)} in row {r}" for w, r in zip(words[:5].to_pylist(), rows, strict=False)]
+    examples = [
+        f"{quoted(w)} in row {r}" for w, r in zip(words[:5].to_pylist(), rows, strict=False)
+    ]
     counts = "It counts" if len(rows) == 1 else "They count"
     return (
-        f"Column {quoted(name)} holds numbers, except for {listed(places, len(rows))}. "
+        f"Column {quoted(name)} holds numbers, except for {listed(examples, len(rows))}. "
         f"{counts} as missing."
     )
 

@@ -41,8 +41,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     grid = _grid(sheet, replace(options, sheet=name), data)
     grid.sheets = sheets
     if options.sheet is None and len(sheets) > 1:
-        place = f"sheet {sheets.index(name) + 1} of {len(sheets)}"
-        grid.notes.insert(0, f"Read {quoted(name)}, {place}.")
+        where = f"sheet {sheets.index(name) + 1} of {len(sheets)}"
+        grid.notes.insert(0, f"Read {quoted(name)}, {where}.")
     return grid
 
 
@@ -83,11 +83,11 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
         _check_text(columns, spare)
 
     notes, arrays, numbers = list(layout.notes), [], np.array(rows[first:], int) + 1
-    for place, cells in enumerate(column[first:] for column in columns):
+    for index, cells in enumerate(column[first:] for column in columns):
         times = sum(type(cell) is tuple for cell in cells) if options.declared_categories else 0
         if times > (len(cells) - cells.count("")) / 2:
             cells = [cell[0] if type(cell) is tuple else cell for cell in cells]
-            name = "".join((layout.names or [])[place : place + 1]) or f"column {place + 1}"
+            name = "".join((layout.names or [])[index : index + 1]) or f"column {index + 1}"
             notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
         arrays.append(_array(cells))
     if options.keep_rows and len(numbers):  # the empty rows come back
@@ -109,9 +109,9 @@ def _check_text(columns: list[list], spare_bytes: int) -> None:
 def _fill_merged(columns: list[list], merges: list[tuple[int, int, int]], first: int) -> None:
     """A value merged down a column is stored in its top cell, and holds for each row of data."""
     done = (0, 0)
-    for place, top, end in merges:
-        if top >= first and (place, top) >= done:  # ranges overlap only in a damaged file
-            cells, done = columns[place], (place, end)
+    for index, top, end in merges:
+        if top >= first and (index, top) >= done:  # ranges overlap only in a damaged file
+            cells, done = columns[index], (index, end)
             cells[top:end] = [cells[top] if cell == "" else cell for cell in cells[top:end]]
 
 

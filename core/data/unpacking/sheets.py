@@ -91,11 +91,11 @@ def _cells(sheet: CalamineSheet, merges: Any) -> dict[str, Any]:
     # Rows may or may not start at column A, but they all end at the last column.
     left = sheet.end[1] + 1 - len(rows[0]) if rows else 0
     columns = {
-        place: _column(cells)
-        for place, cells in enumerate(zip(*rows, strict=True), left)
+        position: _column(cells)
+        for position, cells in enumerate(zip(*rows, strict=True), left)
         if cells.count("") < len(cells)
     }
-    index = {place: count for count, place in enumerate(columns)}
+    index = {position: count for count, position in enumerate(columns)}
     filled = set(numbers)
     down = [
         (index[first], bisect_left(numbers, top), bisect_right(numbers, bottom))

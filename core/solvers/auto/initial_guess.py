@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...model.cholesky import Cholesky
 from ...model.objective import Objective
-from ..line_search import Move
+from ..line_search import LineSearchResult
 from .preconditioner import hessian_is_cheap
 
 MAX_R_SQUARED = 0.8  # past this, the discriminant is steeper than the optimum
@@ -16,7 +16,7 @@ MAX_R_SQUARED = 0.8  # past this, the discriminant is steeper than the optimum
 
 def initial_guess(
     objective: Objective, start: Floats, rough_optimum: Callable[[Objective, Floats], Floats]
-) -> tuple[Move, bool]:
+) -> tuple[LineSearchResult, bool]:
     """The first of these that beats β = 0: `start`, a subsample's optimum, Fisher's discriminant.
 
     Also whether β has moved from `start`, which counts as a step.
@@ -45,8 +45,8 @@ def first_step_scale(decrement: float) -> float:
     return 1 / (1 - min(decrement, 0.6)) if decrement < 1 else 0.75 / decrement
 
 
-def _evaluated(objective: Objective, beta: Floats) -> Move:
-    return Move(1.0, beta, *objective.value_and_gradient(beta))
+def _evaluated(objective: Objective, beta: Floats) -> LineSearchResult:
+    return LineSearchResult(1.0, beta, *objective.value_and_gradient(beta))
 
 
 def _discriminant(objective: Objective) -> Floats:

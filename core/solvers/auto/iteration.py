@@ -11,8 +11,8 @@ import numpy as np
 from ...arrays import Floats
 from ...model.objective import Objective
 from ..base import Step
-from ..lbfgs import Pairs, remember, two_loops
-from ..line_search import Move, backtrack
+from ..lbfgs import Pairs, remember, two_loop_recursion
+from ..line_search import LineSearchResult, backtrack
 from . import l1
 from .initial_guess import first_step_scale, initial_guess
 from .preconditioner import Preconditioner, choose, inverse, least_pivot
@@ -30,7 +30,9 @@ class AutoState(NamedTuple):
     direction: Floats
     length: float = 0.0
     # The rest describes `objective.centred`, where far offsets cost no digits.
-    point: Move | None = None  # β with its value and gradient; None before the first step
+    point: LineSearchResult | None = (
+        None  # β with its value and gradient; None before the first step
+    )
     gradient_norm: float = inf
     preconditioner: Preconditioner | None = None
     age: int = 0  # steps taken with this preconditioner
@@ -81,7 +83,7 @@ def _step(state: AutoState, objective: Objective) -> AutoState:
     if not objective.l1:
         chosen = choose(objective, previous, state.age, exact)
         history = history if chosen is previous else ()
-        direction = two_loops(gradient, history, inverse(objective, chosen))
+        direction = two_loop_recursion(gradient, history, inverse(objective, chosen))
     elif (working_set := l1.working_set(objective, beta, gradient)) is not None:
         # A subsample's Hessian serves for as long as each step gains well.
         gaining = previous is None or (
@@ -113,7 +115,9 @@ def _step(state: AutoState, objective: Objective) -> AutoState:
     )
 
 
-def _is_idle(objective: Objective, used: Preconditioner, gradient_norm: float, moved: Move) -> bool:
+def _is_idle(
+    objective: Objective, used: Preconditioner, gradient_norm: float, moved: LineSearchResult
+) -> bool:
     """The step gained nothing, or crept along a direction too flat for Cholesky to measure."""
     if not moved.promised > NEGLIGIBLE_DECREASE:
         return True
@@ -161,7 +165,9 @@ def _final_step(state: AutoState, objective: Objective, tolerance: float) -> Flo
     if objective.l1 or state.preconditioner is None:
         return np.zeros(objective.size)
     gradient = state.point.gradient
-    direction = two_loops(gradient, state.history, inverse(objective, state.preconditioner))
+    direction = two_loop_recursion(
+        gradient, state.history, inverse(objective, state.preconditioner)
+    )
     if (decrement := gradient.dot(direction)) >= tolerance:
         return None
     return direction * (state.length == 1 and decrement < state.point.promised / 16)

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...model.cholesky import Cholesky, Inverse
 from ...model.objective import Objective
-from ..lbfgs import Pairs, two_loops
+from ..lbfgs import Pairs, two_loop_recursion
 from .preconditioner import Preconditioner, damped_hessian, hessian_is_cheap
 
 MIN_WORKING_SET, MAX_WORKING_SET = 64, 800
@@ -31,16 +31,16 @@ def working_set(objective: Objective, beta: Floats, gradient: Floats) -> Ints | 
 
 
 def proximal_newton(
-    objective: Objective, preconditioner: Preconditioner, gradient: Floats, places: Ints
+    objective: Objective, preconditioner: Preconditioner, gradient: Floats, indices: Ints
 ) -> Floats:
     """The step to the minimum of the quadratic model plus the L1 penalty, on a working set."""
-    beta, hessian = preconditioner.beta, damped_hessian(objective, preconditioner, places)
-    penalty = objective.l1 * objective.penalised[places]
+    beta, hessian = preconditioner.beta, damped_hessian(objective, preconditioner, indices)
+    penalty = objective.l1 * objective.penalised[indices]
     # Far from the optimum, polishing pays only where a new Hessian is costly.
     is_far = preconditioner.gradient_norm > 1e-3
     rounds = 1 if is_far and hessian_is_cheap(objective) else MAX_ROUNDS
-    direction, start = np.zeros(len(beta)), beta[places]
-    direction[places] = start - _lasso(hessian, gradient[places], start, penalty, rounds)
+    direction, start = np.zeros(len(beta)), beta[indices]
+    direction[indices] = start - _lasso(hessian, gradient[indices], start, penalty, rounds)
     return direction
 
 
@@ -85,10 +85,10 @@ class _Orthant(NamedTuple):
 
     def minimum(self, free: Bools) -> Floats:
         """The minimum when all but the free coefficients are zero."""
-        target, places = self.point * free, free.nonzero()[0]
-        rows = self.hessian.take(places, 0)
-        slope = self.slope.take(places) + rows.dot(target - self.point)
-        target[places] -= Cholesky(rows.take(places, 1))(slope)
+        target, indices = self.point * free, free.nonzero()[0]
+        rows = self.hessian.take(indices, 0)
+        slope = self.slope.take(indices) + rows.dot(target - self.point)
+        target[indices] -= Cholesky(rows.take(indices, 1))(slope)
         return target
 
     def zero_sign_changes(self, free: Bools) -> Floats:
@@ -123,6 +123,6 @@ def orthant_wise(
     steepest = objective.subgradient(beta, gradient)
     free = (beta != 0) | (steepest != 0)
     pairs = tuple((s * free, y * free) for s, y in history if (s * free).dot(y) > 1e-100)
-    direction = two_loops(steepest, pairs, lambda vector: solve(vector) * free)
+    direction = two_loop_recursion(steepest, pairs, lambda vector: solve(vector) * free)
     backwards = (beta == 0) & (direction * steepest * objective.penalised < 0)
     return direction * ~backwards

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.core import Run, Settings
-from logitlab.core.analysis.race import LEAST_GAP, Race, clock, gaps
+from logitlab.core.analysis.race import MIN_LOSS_GAP, Race, clock, gaps
 from logitlab.core.model.losses import LOSSES
 from logitlab.core.solvers import SOLVERS
 from logitlab.pages.charts.marks import Dash, PerFrame
@@ -84,8 +84,8 @@ def entries(racers: Mapping[int, Settings]) -> list[Entry]:
         return ", ".join(words + [_DIFFERENCES[name](getattr(settings, name)) for name in named])
 
     return [
-        Entry(place, label(settings), 1.4 if SOLVERS[settings.solver].stochastic else 2.4)
-        for place, settings in racers.items()
+        Entry(index, label(settings), 1.4 if SOLVERS[settings.solver].stochastic else 2.4)
+        for index, settings in racers.items()
     ]
 
 
@@ -94,7 +94,7 @@ def duration(seconds: float) -> str:
 
 
 def standings_html(
-    race: Race, field: Sequence[Entry], conditions: Sequence[float | None]
+    race: Race, entries: Sequence[Entry], conditions: Sequence[float | None]
 ) -> PerFrame:
     """Each racer's counts so far. Its outcome appears when it finishes."""
     is_mixed = any(race.objectives)
@@ -102,7 +102,7 @@ def standings_html(
     head = "".join(f'<th title="{COLUMNS[name]}">{name}</th>' for name in header)
     lanes = []
     for entry, run, reached, condition, objective in zip(
-        field, race.runs, race.reached, conditions, race.objectives, strict=True
+        entries, race.runs, race.reached, conditions, race.objectives, strict=True
     ):
         closing = ["–" if condition is None else number(condition)]
         closing += ["ABCDEF"[objective]] * is_mixed
@@ -136,7 +136,7 @@ def _rows(entry: Entry, run: Run, frames: list[int], closing: list[str]) -> dict
             f"{epochs[frame]:,}",
             f"{updates[frame]:,.0f}",
             duration(run.history.seconds[frame]),
-            number(gap[frame], 2) if gap[frame] > LEAST_GAP else "0",
+            number(gap[frame], 2) if gap[frame] > MIN_LOSS_GAP else "0",
             *closing,
         ]
         rows[frame] = f"<tr>{name}<td>{'</td><td>'.join(cells)}</td></tr>"

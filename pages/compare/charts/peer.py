@@ -16,7 +16,7 @@ from logitlab.pages.charts.theme import axis, figure, literal, padded, shorten
 
 from .entries import duration
 
-SHORT_TABLE, MOST_ROWS, MOST_POINTS = 7, 200, 2000
+SHORT_TABLE, MAX_ROWS, MAX_POINTS = 7, 200, 2000
 
 
 def peer_spec(run: Run, peer: PeerFit, headline_html: str = "") -> PlayerSpec:
@@ -76,7 +76,7 @@ def _coefficients(names: list[str], ours: Floats, theirs: Floats) -> Text:
             *(number(side[at], 7) for side in (ours, theirs)),
             number(ours[at] - theirs[at], 2),
         ]
-        for at in _worst(ours, theirs, MOST_ROWS)
+        for at in _worst(ours, theirs, MAX_ROWS)
     ]
     html = table(["", "Logit Lab", "scikit-learn", "difference"], rows)
     title = "Coefficients"
@@ -91,7 +91,7 @@ def _coefficients(names: list[str], ours: Floats, theirs: Floats) -> Text:
 
 
 def _agreement(names: list[str], ours: Floats, theirs: Floats) -> Chart:
-    shown = _worst(ours, theirs, MOST_POINTS)
+    shown = _worst(ours, theirs, MAX_POINTS)
     span = padded(theirs, 0.12)
     points = {
         "type": "scatter",

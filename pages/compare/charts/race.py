@@ -28,7 +28,7 @@ HEADROOM = 300  # a diverging run is followed up to this many times its starting
 
 def race_spec(
     race: Race,
-    field: Sequence[Entry],
+    entries: Sequence[Entry],
     conditions: Sequence[float | None],
     plane: Plane,
     sample: Sample,
@@ -40,13 +40,13 @@ def race_spec(
         paths = race.paths
         return PlayerSpec(
             [
-                _distance_chart(race, field),
-                _landscape_chart(race, field, paths),
-                _frontier_chart(race, field, paths, plane, sample, units),
+                _distance_chart(race, entries),
+                _landscape_chart(race, entries, paths),
+                _frontier_chart(race, entries, paths, plane, sample, units),
             ],
             _timeline(race),
             headline_html=headline_html,
-            footer_html=standings_html(race, field, conditions),
+            footer_html=standings_html(race, entries, conditions),
         )
 
 
@@ -77,14 +77,14 @@ def _trail(entry: Entry, x: Floats, y: Floats, reached: Ints) -> list[Mark]:
     ]
 
 
-def _distance_chart(race: Race, field: Sequence[Entry]) -> Chart:
+def _distance_chart(race: Race, entries: Sequence[Entry]) -> Chart:
     # A log axis has no zero, so the start waits at its left edge.
     edge = (race.ticks[1] if len(race.ticks) > 1 else 1.0) / 2
     curves = [gaps(run) for run in race.runs]
     marks = [
         mark
         for entry, times, curve, reached in zip(
-            field, race.clocks, curves, race.reached, strict=True
+            entries, race.clocks, curves, race.reached, strict=True
         )
         for mark in _trail(entry, np.maximum(times, edge), curve, reached)
     ]
@@ -102,21 +102,21 @@ def _distance_chart(race: Race, field: Sequence[Entry]) -> Chart:
     )
 
 
-def _landscape_chart(race: Race, field: Sequence[Entry], paths: Sequence[Floats]) -> Chart:
+def _landscape_chart(race: Race, entries: Sequence[Entry], paths: Sequence[Floats]) -> Chart:
     first = race.runs[0]
-    land = landscape(first.problem, paths)
+    surface = landscape(first.problem, paths)
     halos: list[Mark] = []
     marks: list[Mark] = []
-    for entry, path, reached in zip(field, paths, race.reached, strict=True):
-        x, y = land.places(path).T
+    for entry, path, reached in zip(entries, paths, race.reached, strict=True):
+        x, y = surface.project(path).T
         halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=PerFrame(reached + 1)))
         marks += [Dots(x[0], y[0], entry.color, size=7, hollow=True), *_trail(entry, x, y, reached)]
-    chart = terrain_chart(first.problem, land, halos + marks)
+    chart = terrain_chart(first.problem, surface, halos + marks)
     if all(run.problem is first.problem for run in race.runs):
         return chart
     return replace(
         chart,
-        title=f"Loss landscape of run {field[0].number}",
+        title=f"Loss landscape of run {entries[0].number}",
         help=f"{chart.help} The other runs' paths are converted to this run's scaling.",
     )
 
@@ -130,7 +130,7 @@ def _coarse(side: Axis) -> Axis:
 
 def _frontier_chart(
     race: Race,
-    field: Sequence[Entry],
+    entries: Sequence[Entry],
     paths: Sequence[Floats],
     plane: Plane,
     sample: Sample,
@@ -146,7 +146,7 @@ def _frontier_chart(
             color=entry.color,
             dash=entry.dash,
         )
-        for entry, run, path, reached in zip(field, race.runs, paths, race.reached, strict=True)
+        for entry, run, path, reached in zip(entries, race.runs, paths, race.reached, strict=True)
     ]
     names = first.design.class_names
     return Chart(

@@ -68,8 +68,8 @@ def _rates_chart(found: Sweep, columns: int) -> Chart:
     around = np.array([rates[0] / 3, *rates, 3 * rates[-1]])
     edges = np.sqrt(around[:-1] * around[1:])
     for verdict, group in groupby(range(len(rates)), found.verdicts.__getitem__):
-        (color, shape, _), places = VERDICTS[verdict], list(group)
-        left, right = edges[places[0]], edges[places[-1] + 1]
+        (color, shape, _), indices = VERDICTS[verdict], list(group)
+        left, right = edges[indices[0]], edges[indices[-1] + 1]
         marks += [
             Line(
                 [left, left, right, right],
@@ -78,7 +78,7 @@ def _rates_chart(found: Sweep, columns: int) -> Chart:
                 opacity=0.11,
                 fill=True,
             ),
-            Dots(rates[places], final[places], color, shape, 12, pinned=True),
+            Dots(rates[indices], final[indices], color, shape, 12, pinned=True),
             Label(np.sqrt(left * right), top, verdict, color, "middle", (0, -0.9)),
         ]
     span = edges[0], edges[-1]

@@ -8,12 +8,12 @@ from logitlab.pages.charts.markup import stats
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
 
-from .parts import about, even_dial, fixed, positions, written
+from .parts import about, even_slider, fixed, positions, written
 
 STEEPNESS = (0.25, 0.35, 0.5, 0.7, 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)
 SLIDERS = (
     Slider("steepness", "Steepness k", STEEPNESS, [f"{k:g}" for k in STEEPNESS], 1),
-    even_dial("score", "Score z", (-4, 4), 0.1, 0.5),
+    even_slider("score", "Score z", (-4, 4), 0.1, 0.5),
 )
 REACH = 4.2
 STYLES: dict[str, tuple[str, Dash]] = {
@@ -23,7 +23,7 @@ STYLES: dict[str, tuple[str, Dash]] = {
 }
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     k, z = positions(SLIDERS)
     now = activations(z, k)
     # Dense round zero, where a steep curve bends.

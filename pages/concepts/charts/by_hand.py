@@ -12,23 +12,23 @@ from logitlab.pages.charts.markup import button, linear_sum, number, stats
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Timeline
 from logitlab.pages.charts.theme import axis, class_color, class_keys, class_shape, figure
 
-from .parts import about, even_dial, positions, written
+from .parts import about, even_slider, positions, written
 
 SLIDERS = (
-    even_dial("midpoint", "Even chance at", (4.5, 7.5), 0.1, 5, " kg"),
-    even_dial("slope", "Slope β₁", (0.25, 5), 0.25, 1.5),
+    even_slider("midpoint", "Even chance at", (4.5, 7.5), 0.1, 5, " kg"),
+    even_slider("slope", "Slope β₁", (0.25, 5), 0.25, 1.5),
 )
 WEIGHTS, MIDPOINTS, SLOPES = (2.8, 9.2), (4.4, 7.6), (0.0, 5.25)
 HIGHEST_LOSS = 6.0
 GOLD = "#e0a400"
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     pets = Pets.load()
     best = number(float(pets.judge(pets.best).mean_loss))
     invitation = f"<span>The lowest possible cross-entropy is {best}. How near can you get?</span>"
     return replace(
-        _show(pets, curve_through(*positions(SLIDERS)), by_hand=True),
+        _spec(pets, curve_through(*positions(SLIDERS)), by_hand=True),
         sliders=SLIDERS,
         footer_html=button("Let the solver finish", "finish") + invitation,
     )
@@ -43,13 +43,13 @@ def finishing_spec(midpoint: float, slope: float) -> PlayerSpec:
         f"{number(run.values[0])} to {number(run.values[-1])} in {run.epochs:,} epochs.</span>"
     )
     return replace(
-        _show(pets, betas, by_hand=False),
+        _spec(pets, betas, by_hand=False),
         timeline=Timeline([Position(epoch) for epoch in run.history.epochs.tolist()]),
         footer_html=button("Back to my fit", "back") + outcome,
     )
 
 
-def _show(pets: Pets, betas: Floats, by_hand: bool) -> PlayerSpec:
+def _spec(pets: Pets, betas: Floats, by_hand: bool) -> PlayerSpec:
     fit = pets.judge(betas)
     text = about(
         "Likelihood",
@@ -113,7 +113,7 @@ def _curve_chart(pets: Pets, betas: Floats, fit: HandFit) -> Chart:
 
 def _costs_chart(pets: Pets, fit: HandFit) -> Chart:
     species, weights, worst = pets.species, pets.weights, fit.losses.max(axis=-1)
-    place = PerFrame(weights[fit.costliest]), PerFrame(np.minimum(worst, HIGHEST_LOSS))
+    point = PerFrame(weights[fit.costliest]), PerFrame(np.minimum(worst, HIGHEST_LOSS))
 
     def costliest(row: int, loss: float) -> str:
         return f"{species[row]}, {weights[row]:.1f} kg: {number(loss)}"
@@ -126,8 +126,8 @@ def _costs_chart(pets: Pets, fit: HandFit) -> Chart:
         figure=figure(axis("weight (kg)", WEIGHTS), axis("loss", (-0.4, HIGHEST_LOSS + 0.7))),
         marks=[
             *_animals(pets, fit.losses.clip(max=HIGHEST_LOSS).round(2), np.full(len(weights), 9.0)),
-            Dots(*place, size=18, hollow=True),
-            Label(*place, written(costliest, fit.costliest, worst), shift=(1, 0)),
+            Dots(*point, size=18, hollow=True),
+            Label(*point, written(costliest, fit.costliest, worst), shift=(1, 0)),
         ],
         keys=[Key("costliest", shape="circle", hollow=True)],
     )

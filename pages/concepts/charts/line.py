@@ -10,17 +10,17 @@ from logitlab.pages.charts.markup import linear_sum, percent, stats, table
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider, Text
 from logitlab.pages.charts.theme import RUN_COLORS, axis, class_keys, class_points, figure
 
-from .parts import about, even_dial, positions, written
+from .parts import about, even_slider, positions, written
 
 SLIDERS = (
-    even_dial("age", "Age", (10, 80), 1, 20),
+    even_slider("age", "Age", (10, 80), 1, 20),
     Slider("layers", "Show", (1, 2, 3), ("the line", "and the groups", "and the sigmoid"), 3),
 )
 LINE, SIGMOID = RUN_COLORS[2], RUN_COLORS[0]
 AGES = (8, 82)
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     fits = heart_fits()
     age, layers = positions(SLIDERS)
     by_line = fits.line_risk(age)
@@ -40,10 +40,10 @@ def show() -> PlayerSpec:
         Dots(fits.group_ages, fits.group_shares, "@ink", "diamond", 12, shown=PerFrame(layers > 1)),
     ]
     for risk, color, side in ((by_line, LINE, -1), (by_sigmoid, SIGMOID, 1)):
-        place = PerFrame(age), PerFrame(risk)
+        point = PerFrame(age), PerFrame(risk)
         anchor: Literal["start", "end"] = "end" if side > 0 else "start"
-        label = Label(*place, written(_risk, risk), color, anchor, (-0.6 * side, 0.9 * side))
-        marks += [Dots(*place, color, size=13), label]
+        label = Label(*point, written(_risk, risk), color, anchor, (-0.6 * side, 0.9 * side))
+        marks += [Dots(*point, color, size=13), label]
     jitter = np.random.default_rng(0).uniform(-0.025, 0.025, len(fits.ill))
     chart = Chart(
         name="risk",

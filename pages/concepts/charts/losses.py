@@ -10,11 +10,11 @@ from logitlab.pages.charts.markup import number, stats
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
 
-from .parts import about, even_dial, fixed, positions, written
+from .parts import about, even_slider, fixed, positions, written
 
 SLIDERS = (
-    even_dial("z", "A dog's score z", (-6, 6), 0.2, -5),
-    even_dial("chord", "Chord to", (-6, 6), 0.5, 2),
+    even_slider("z", "A dog's score z", (-6, 6), 0.2, -5),
+    even_slider("chord", "Chord to", (-6, 6), 0.5, 2),
 )
 SCORES = np.linspace(-6.4, 6.4, 129)
 SCORE_AXIS = axis("score z (low says cat, high says dog)", SCORES[[0, -1]].tolist())
@@ -24,7 +24,7 @@ STYLES: dict[str, tuple[str, Dash]] = {
 }
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     z, other = positions(SLIDERS)
     text = about(
         "Why only one is convex",

@@ -14,7 +14,7 @@ def fixed(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
-def even_dial(
+def even_slider(
     name: str, label: str, span: tuple[float, float], step: float, start: float, unit: str = ""
 ) -> Slider:
     values = np.arange(span[0], span[1] + step / 2, step).round(6).tolist()

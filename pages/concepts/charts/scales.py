@@ -9,12 +9,12 @@ from logitlab.pages.charts.markup import number, stats
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.theme import axis, figure
 
-from .parts import about, even_dial, fixed, positions, written
+from .parts import about, even_slider, fixed, positions, written
 
 SLIDERS = (
-    even_dial("b0", "Intercept β₀", (-3, 3), 0.5, 0),
-    even_dial("b1", "Slope β₁", (-2, 2), 0.25, 1),
-    even_dial("x", "x", (-3, 3), 0.25, 1),
+    even_slider("b0", "Intercept β₀", (-3, 3), 0.5, 0),
+    even_slider("b1", "Slope β₁", (-2, 2), 0.25, 1),
+    even_slider("x", "x", (-3, 3), 0.25, 1),
 )
 # The axes of z hold every score that the sliders can give. The odds can reach thousands.
 WIDTH, REACH, MAX_ODDS = 3.2, 9.6, 22
@@ -38,7 +38,7 @@ SCALES = {
 }
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     b0, b1, x = positions(SLIDERS)
     now = three_scales(b0 + b1 * x)
     intercepts, slopes = positions(SLIDERS[:2])

@@ -14,15 +14,15 @@ from logitlab.pages.charts.marks import Dots, Field, Label, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.theme import axis, class_color, class_keys, figure
 
-from .parts import about, even_dial, fixed, positions, written
+from .parts import about, even_slider, fixed, positions, written
 
 SLIDERS = (
-    even_dial("bill", "Bill length", (32, 60), 0.5, 44.5, " mm"),
-    even_dial("flipper", "Flipper length", (172, 232), 2, 204, " mm"),
+    even_slider("bill", "Bill length", (32, 60), 0.5, 44.5, " mm"),
+    even_slider("flipper", "Flipper length", (172, 232), 2, 204, " mm"),
 )
 
 
-def show() -> PlayerSpec:
+def build_spec() -> PlayerSpec:
     run = penguin_run()
     bill, flipper = positions(SLIDERS)
     scores, probabilities = probe(run, bill, flipper)
@@ -54,7 +54,7 @@ def _regions_chart(run: Run, bill: Floats, flipper: Floats) -> Chart:
         still["layout"][side]["title"]["text"] = f"{slider.label.lower()} (mm)"
     colors = [class_color(index) for index in range(len(design.classes))]
     nodes = plane.node_scores(run.objective, run.beta).ravel()
-    place = PerFrame(bill), PerFrame(flipper)
+    point = PerFrame(bill), PerFrame(flipper)
     return Chart(
         name="regions",
         title="Three species of penguin",
@@ -64,8 +64,8 @@ def _regions_chart(run: Run, bill: Floats, flipper: Floats) -> Chart:
         figure=still,
         marks=[
             Field(plane.x.basis, plane.y.basis, nodes, colors),
-            Dots(*place, size=26, hollow=True),
-            Dots(*place, shape="star", size=15),
+            Dots(*point, size=26, hollow=True),
+            Dots(*point, shape="star", size=15),
         ],
         keys=[*class_keys(design.class_names), Key("probe", shape="star")],
         steers=("bill", "flipper"),
@@ -74,12 +74,12 @@ def _regions_chart(run: Run, bill: Floats, flipper: Floats) -> Chart:
 
 def _shares_chart(names: list[str], probabilities: Floats) -> Chart:
     marks: list[Mark] = []
-    for place, p in enumerate(probabilities):
-        sides = place + 0.32 * np.array([-1, -1, 1, 1])
+    for point, p in enumerate(probabilities):
+        sides = point + 0.32 * np.array([-1, -1, 1, 1])
         heights = PerFrame(np.outer(p, [0, 1, 1, 0]), rough=True)
-        marks.append(Line(sides, heights, class_color(place), fill=True))
+        marks.append(Line(sides, heights, class_color(point), fill=True))
         reading = written("{:.3f}".format, p)
-        marks.append(Label(place, PerFrame(p), reading, anchor="middle", shift=(0, 0.8)))
+        marks.append(Label(point, PerFrame(p), reading, anchor="middle", shift=(0, 0.8)))
 
     def total(*shares: float) -> str:
         return " + ".join(f"{share:.3f}" for share in shares) + f" = {sum(shares):g}"

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from logitlab.core.analysis.correlation import MOST_TERMS, Correlation
+from logitlab.core.analysis.correlation import MAX_TERMS, Correlation
 from logitlab.pages.charts.marks import Cells
 from logitlab.pages.charts.markup import number, percent
 from logitlab.pages.charts.spec import Chart, PlayerSpec
@@ -20,8 +20,8 @@ from logitlab.pages.charts.theme import (
     shorten,
 )
 
-MOST_ANNOTATED = 34
-MOST_NAMED_ACROSS = 8
+MAX_ANNOTATED = 34
+MAX_NAMED_ACROSS = 8
 # See-through in the middle, so that it suits both themes. Blue and orange are for classes.
 SCALE = [
     [0, "rgba(18,165,124,0.85)"],
@@ -57,7 +57,7 @@ def _r(value: float, decimals: int) -> str:
 
 
 def _coverage(found: Correlation, table_rows: int) -> list[str]:
-    notes = [f"The first {MOST_TERMS} terms only"] if found.is_partial else []
+    notes = [f"The first {MAX_TERMS} terms only"] if found.is_partial else []
     return notes + ([f"The {found.rows:,} rows without gaps"] if found.rows < table_rows else [])
 
 
@@ -84,7 +84,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
         ],
     }
     notes, marks = _coverage(found, table_rows), []
-    if count <= MOST_ANNOTATED:
+    if count <= MAX_ANNOTATED:
         texts = [[_r(value, 2) for value in row] for row in values]
         if count > 16:
             texts = [
@@ -95,10 +95,10 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
         notes.append("Point at a cell for its value")
     # Many names would not fit along the bottom, so there they go by number.
     across, up = [shorten(name, 120 // count) for name in found.names], names
-    if count > MOST_NAMED_ACROSS:
-        across = [str(place + 1) for place in range(count)]
-        up = [f"{name} · {place}" for name, place in zip(names, across, strict=True)]
-    rows = list(range(0, count, math.ceil(count / MOST_ANNOTATED)))
+    if count > MAX_NAMED_ACROSS:
+        across = [str(index + 1) for index in range(count)]
+        up = [f"{name} · {index}" for name, index in zip(names, across, strict=True)]
+    rows = list(range(0, count, math.ceil(count / MAX_ANNOTATED)))
     ticks = {"tickvals": rows, "ticktext": [up[row] for row in rows], "automargin": True}
     style = {"showgrid": False, "showline": False, "tickfont": {"size": size}}
     return Chart(
@@ -121,13 +121,13 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
 def _eigenvalue_chart(found: Correlation, table_rows: int) -> Chart:
     sizes, count = found.eigenvalues, len(found.names)
     hover = [
-        f"Component {place + 1}: {number(size)}<br>{percent(held / count)} held so far"
-        for place, (size, held) in enumerate(zip(sizes, np.cumsum(sizes), strict=True))
+        f"Component {index + 1}: {number(size)}<br>{percent(held / count)} held so far"
+        for index, (size, held) in enumerate(zip(sizes, np.cumsum(sizes), strict=True))
     ]
-    places, labelled = np.arange(1, count + 1), count if count <= 10 else 3
-    bars = {"type": "bar", "x": places, "y": sizes, "marker": {"color": "@accent"}}
+    indices, labelled = np.arange(1, count + 1), count if count <= 10 else 3
+    bars = {"type": "bar", "x": indices, "y": sizes, "marker": {"color": "@accent"}}
     bars |= {"hovertext": hover, "hoverinfo": "text"}
-    labels = {"type": "scatter", "mode": "text", "x": places[:labelled], "y": sizes[:labelled]}
+    labels = {"type": "scatter", "mode": "text", "x": indices[:labelled], "y": sizes[:labelled]}
     labels |= {"text": [f"{size:.2f}" for size in sizes[:labelled]], "hoverinfo": "skip"}
     labels |= {"textposition": "top center" if count <= 10 else "top right"}
     return Chart(

@@ -22,14 +22,14 @@ from logitlab.pages.charts.theme import (
     shorten,
 )
 
-MOST_LISTED_COLUMNS = 300
+MAX_LISTED_COLUMNS = 300
 
 
 def balance_chart(profile: TableProfile) -> Chart:
-    sizes, places = profile.class_sizes(), np.arange(len(profile.classes))
+    sizes, indices = profile.class_sizes(), np.arange(len(profile.classes))
     texts = [f"{size:,} ({percent(size / max(sizes.sum(), 1))})" for size in sizes.tolist()]
-    bars = {"type": "bar", "orientation": "h", "x": sizes, "y": places, "width": 0.7}
-    bars |= {"marker": {"color": [class_color(place) for place in places.tolist()]}}
+    bars = {"type": "bar", "orientation": "h", "x": sizes, "y": indices, "width": 0.7}
+    bars |= {"marker": {"color": [class_color(index) for index in indices.tolist()]}}
     bars |= {"text": texts, "textposition": "outside", "hoverinfo": "text", "cliponaxis": False}
     return Chart(
         name="balance",
@@ -44,7 +44,9 @@ def balance_chart(profile: TableProfile) -> Chart:
     )
 
 
-def columns_panel(profile: TableProfile, gaps: Mapping[str, int], used: Sequence[str]) -> Text:
+def columns_panel(
+    profile: TableProfile, missing_counts: Mapping[str, int], used: Sequence[str]
+) -> Text:
     """`used` are the chosen features that the model keeps."""
 
     def role(name: str) -> str:
@@ -59,16 +61,16 @@ def columns_panel(profile: TableProfile, gaps: Mapping[str, int], used: Sequence
     # What needs the reader's eye comes first.
     names = sorted(
         profile.table.columns,
-        key=lambda name: (name != profile.target, name in used and not gaps[name]),
+        key=lambda name: (name != profile.target, name in used and not missing_counts[name]),
     )
     rows = [
         (
             shorten(name, 28),
             "categories" if profile.holds_categories(name) else "numbers",
-            f"{gaps[name]:,}",
+            f"{missing_counts[name]:,}",
             role(name),
         )
-        for name in names[:MOST_LISTED_COLUMNS]
+        for name in names[:MAX_LISTED_COLUMNS]
     ]
     more = f"<p>And {len(names) - len(rows):,} more.</p>" if len(rows) < len(names) else ""
     return Text(
@@ -119,8 +121,8 @@ def shares_spec(
     for label, name in enumerate(classes):
         color, share = class_color(label), shares[label]
         hover = [
-            f"{literal(place)}<br>{literal(name)}: {count:,} of {size:,}"
-            for place, count, size in zip(bins, histogram.counts[label], sizes, strict=True)
+            f"{literal(span)}<br>{literal(name)}: {count:,} of {size:,}"
+            for span, count, size in zip(bins, histogram.counts[label], sizes, strict=True)
         ]
         trace = {"x": middles, "hovertext": hover, "hoverinfo": "text"}
         bars.append(

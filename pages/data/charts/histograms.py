@@ -13,8 +13,8 @@ from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.theme import axis, class_color, figure, literal
 
-MOST_CELLS = 64
-MOST_OVERLAID = 4  # more classes than this are stacked
+MAX_CELLS = 64
+MAX_OVERLAID = 4  # more classes than this are stacked
 LETTERS_ACROSS = 156  # how many fit in a row of the grid on a small projector
 GUTTER = 0.05  # of a cell's width, on each side
 
@@ -49,7 +49,7 @@ def histogram_grid(
             for at, text in _ticks(histogram, letters)
         ]
     marks: list[Mark] = []
-    stacked = len(outlines) > MOST_OVERLAID
+    stacked = len(outlines) > MAX_OVERLAID
     for label, parts in enumerate(outlines):
         x, y = np.concatenate(parts, axis=1)
         color = class_color(label)
@@ -82,7 +82,7 @@ def _outlines(histogram: Histogram) -> list[tuple[Floats, Floats]]:
     stacks = np.cumsum(np.pad(shares, ((1, 0), (0, 0))), axis=0)
     heights, outlines = shares / (shares.max() or 1), []
     for label, height in enumerate(heights):
-        if classes > MOST_OVERLAID:
+        if classes > MAX_OVERLAID:
             below, above = np.repeat(stacks[label : label + 2] / (stacks.max() or 1), 2, axis=1)
             x = np.repeat(np.arange(bins + 1), 2)[1:-1]
             x, y = np.append(x, x[::-1]), np.append(above, below[::-1])
@@ -103,8 +103,8 @@ def _ticks(histogram: Histogram, letters: int) -> list[tuple[float, str]]:
     if levels := histogram.levels:
         stride = math.ceil(len(levels) / max(letters // 4, 1))
         room = max(int(0.9 * letters * stride / len(levels)), 3)
-        places = range(0, len(levels), stride)
-        return [((at + 0.5) / len(levels), literal(levels[at], room)) for at in places]
+        indices = range(0, len(levels), stride)
+        return [((at + 0.5) / len(levels), literal(levels[at], room)) for at in indices]
     low, high = histogram.edges[[0, -1]].tolist()
     if not high > low:
         return []
@@ -113,8 +113,8 @@ def _ticks(histogram: Histogram, letters: int) -> list[tuple[float, str]]:
     values = step * np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     texts = [f"{value:,.12g}".replace("-", "−") for value in values.tolist()]
     stride = math.ceil(sum(len(text) + 2 for text in texts) / letters) or 1
-    places = ((values - low) / (high - low)).tolist()
-    return list(zip(places, texts, strict=True))[::stride]
+    indices = ((values - low) / (high - low)).tolist()
+    return list(zip(indices, texts, strict=True))[::stride]
 
 
 def _text(words: Words, color: str, size: float) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from logitlab.pages.charts.frames import PART_STYLES
 from logitlab.pages.charts.markup import number, percent, table
 from logitlab.pages.charts.ranking import CHANCE
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.subject import PART_WORDS, judged_html, outcome_html, positive_name
+from logitlab.pages.charts.subject import PART_LABELS, judged_html, outcome_html, positive_name
 from logitlab.pages.charts.theme import figure, share_axis
 
 from .distribution import distribution_chart
@@ -72,7 +72,7 @@ def _trace(bins: Calibration, color: str) -> dict[str, Any]:
 
 def _scores_panel(run: Run, parts: list[str]) -> Text:
     columns = [map(number, probability_scores(run, name)) for name in parts]
-    header = ["", *(f"{PART_WORDS[name]} rows" for name in parts)]
+    header = ["", *(f"{PART_LABELS[name]} rows" for name in parts)]
     return Text(
         name="quality",
         title="Quality of the probabilities" + (", all classes" * (run.objective.classes > 2)),

@@ -11,7 +11,7 @@ from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.markup import percent, stats, table
 from logitlab.pages.charts.ranking import CHANCE, ROC_HELP
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.subject import PART_WORDS, judged_html, outcome_html
+from logitlab.pages.charts.subject import PART_LABELS, judged_html, outcome_html
 from logitlab.pages.charts.theme import class_color, figure, share_axis, shorten
 
 from .confusion import CLICK_HELP, matrix_html
@@ -23,10 +23,10 @@ def classes_spec(
     title: str, run: Run, reports: Mapping[str, ClassReport], shares: bool
 ) -> PlayerSpec:
     names, panels, figures = run.design.class_names, [], {}
-    for place, (part, report) in enumerate(reports.items()):
-        panels += _panels(report, names, shares, part, f"_{part}" if place else "")
-        figures[f"{PART_WORDS[part].capitalize()} accuracy"] = percent(report.accuracy)
-        if not place:
+    for index, (part, report) in enumerate(reports.items()):
+        panels += _panels(report, names, shares, part, f"_{part}" if index else "")
+        figures[f"{PART_LABELS[part].capitalize()} accuracy"] = percent(report.accuracy)
+        if not index:
             figures["Always the commonest class"] = percent(baseline_accuracy(run, part))
     fits = len(names) <= 4 and len(reports) == 1
     return PlayerSpec(
@@ -42,7 +42,7 @@ def classes_spec(
 def _panels(
     report: ClassReport, names: list[str], shares: bool, part: str, suffix: str
 ) -> list[Chart | Text]:
-    rows = f", {PART_WORDS[part]} rows"
+    rows = f", {PART_LABELS[part]} rows"
     present = np.flatnonzero(report.matrix.sum(axis=1)).tolist()
     curves = [(report.curves[label], class_color(label)) for label in present]
     keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MAX_KEYS]

@@ -69,9 +69,9 @@ def _split_chart(trial: Trial) -> Chart:
     train, test = len(trial.run.design.train.rows), len(trial.run.design.test.rows)
     folds = np.arange(len(sizes))
 
-    def bars(places: Any, start: Any, length: Any, color: str, opacity: float) -> dict[str, Any]:
-        lengths = np.broadcast_to(length, len(places))
-        return {"type": "bar", "orientation": "h", "y": places, "base": start, "x": lengths} | {
+    def bars(indices: Any, start: Any, length: Any, color: str, opacity: float) -> dict[str, Any]:
+        lengths = np.broadcast_to(length, len(indices))
+        return {"type": "bar", "orientation": "h", "y": indices, "base": start, "x": lengths} | {
             "marker": {"color": color, "opacity": opacity},
             "width": 0.7,
             "hoverinfo": "skip",
@@ -102,10 +102,10 @@ def _split_chart(trial: Trial) -> Chart:
 def _folds_chart(trials: Sequence[Trial], metric: str) -> Chart:
     marks: list[Mark] = []
     keys, seen = [], []
-    for place, (trial, (color, shape)) in enumerate(zip(trials, STYLES, strict=False)):
+    for index, (trial, (color, shape)) in enumerate(zip(trials, STYLES, strict=False)):
         scores = trial.folds.scores[metric]
         mean, spread, last = scores.mean(), scores.std(), len(scores) - 0.5
-        shift = 0.26 * (place - (len(trials) - 1) / 2)
+        shift = 0.26 * (index - (len(trials) - 1) / 2)
         band = [mean - spread, mean + spread, mean + spread, mean - spread]
         marks.insert(0, Line(band, [-0.5, -0.5, last, last], color, opacity=0.1, fill=True))
         marks.append(Line([mean, mean], [-0.5, last], color, 2))

@@ -151,7 +151,7 @@ def _classes_chart(working: Working, titles: Sequence[str]) -> Chart:
             bars,
         ),
         marks=[
-            Label(p, place, percent(p), shift=(0.4, 0)) for place, p in enumerate(shares.tolist())
+            Label(p, index, percent(p), shift=(0.4, 0)) for index, p in enumerate(shares.tolist())
         ],
         note=f"The {MAX_BARS} likeliest of {len(titles)}" * (len(titles) > MAX_BARS),
     )

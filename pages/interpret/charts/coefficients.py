@@ -118,8 +118,8 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
     )
 
 
-def _figure(value: float, gap: str = "–") -> str:
-    return gap if math.isnan(value) else number(value, 4)
+def _figure(value: float, missing: str = "–") -> str:
+    return missing if math.isnan(value) else number(value, 4)
 
 
 def p_value(p: float) -> str:

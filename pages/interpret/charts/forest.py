@@ -31,7 +31,7 @@ def forest_chart(
     plain = [effect for effect in effects if not effect.term.factors[1:]]
     finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
     chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MAX_ROWS].tolist())
-    shown = [finite[place] for place in chosen]
+    shown = [finite[index] for index in chosen]
     labels = list(dict.fromkeys(effect.label for effect in shown))
     values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
     span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
@@ -85,15 +85,15 @@ def _ticks(low: float, high: float) -> dict[str, Any]:
 
 
 def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str, Any]:
-    places = np.flatnonzero([effect.label == label for effect in shown])
-    estimate = np.exp(values[places, 0].clip(-FURTHEST, FURTHEST))
+    indices = np.flatnonzero([effect.label == label for effect in shown])
+    estimate = np.exp(values[indices, 0].clip(-FURTHEST, FURTHEST))
     color = class_color(label)
     return {
         "type": "scatter",
         "mode": "markers",
         "x": estimate,
-        "y": places,
+        "y": indices,
         "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
-        "text": [f"× {ratio(value)}" for value in values[places, 0].tolist()],
+        "text": [f"× {ratio(value)}" for value in values[indices, 0].tolist()],
         "hoverinfo": "text",
     }

@@ -28,7 +28,7 @@ from logitlab.pages.charts.theme import (
     shorten,
 )
 
-STRENGTH_WORDS = {"l1": "l1_strength", "l2": "l2_strength"}  # the sliders, in a link
+STRENGTH_PARAMS = {"l1": "l1_strength", "l2": "l2_strength"}  # the sliders, in a link
 NAMED_TERMS = 5
 MAX_HOVERED = 120
 PATH_HELP = {
@@ -76,8 +76,8 @@ def paths_spec(title: str, run: Run, studies: Sequence[Study]) -> PlayerSpec:
     """Each study has a slider, and a button for its strength that is named by the penalty."""
     # For each study, the place along its path in every frame. Dials rise, and paths fall.
     sizes = [len(study.path.strengths) for study in studies]
-    places = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
-    pairs = list(zip(studies, places, strict=True))
+    indices = [size - 1 - at.ravel() for size, at in zip(sizes, np.indices(sizes), strict=True)]
+    pairs = list(zip(studies, indices, strict=True))
     # A term has the same colour on both paths.
     chosen = studies[0].path.scaled_weights[studies[0].choice.best, 0, 1:]
     leaders = np.argsort(-np.abs(chosen), kind="stable")[:NAMED_TERMS]
@@ -94,7 +94,7 @@ def paths_spec(title: str, run: Run, studies: Sequence[Study]) -> PlayerSpec:
             *(_path_chart(study, at, run.design.class_names, leaders) for study, at in pairs),
             *(_choice_chart(study, at) for study, at in pairs),
         ],
-        sliders=[_dial(study) for study in studies],
+        sliders=[_slider(study) for study in studies],
         headline_html=subject_html(
             shorten(title, 30),
             "the optimum of cross-entropy at each strength",
@@ -112,10 +112,10 @@ def _offers(study: Study, at: Ints) -> list[str]:
     return [buttons[index] for index in at]
 
 
-def _dial(study: Study) -> Slider:
+def _slider(study: Study) -> Slider:
     penalty, rising = study.path.penalty, study.path.strengths[::-1].tolist()
     return Slider(
-        STRENGTH_WORDS[penalty],
+        STRENGTH_PARAMS[penalty],
         penalty.upper(),
         rising,
         list(map(write_number, rising)),

@@ -82,11 +82,11 @@ export class ChartView extends PanelView {
     const caption = element("div", "caption", this.root);
     this.keys = element("span", "keys", caption);
     this.note = element("span", "note", caption);
-    this.stage = element("div", "stage", this.root, { role: "img" });
-    this.groundFrame = element("div", "ground", this.stage);
+    this.viewport = element("div", "viewport", this.root, { role: "img" });
+    this.groundFrame = element("div", "ground", this.viewport);
     this.ground = element("canvas", "", this.groundFrame);
-    this.plot = element("div", "plot", this.stage);
-    this.canvas = element("canvas", "marks", this.stage);
+    this.plot = element("div", "plot", this.viewport);
+    this.canvas = element("canvas", "marks", this.viewport);
     this.context = this.canvas.getContext("2d");
     followPointer(this, player);
   }
@@ -95,12 +95,12 @@ export class ChartView extends PanelView {
     super.load(panel, look, enlarged);
     this.overlay = overlay ?? { marks: [], keys: [] };
     this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
-    this.stage.ariaLabel = `${panel.title}. ${panel.help}`;
-    this.stage.classList.toggle("active", Boolean(panel.steers || panel.action));
+    this.viewport.ariaLabel = `${panel.title}. ${panel.help}`;
+    this.viewport.classList.toggle("active", Boolean(panel.steers || panel.action));
   }
 
   measure() {
-    this.size = [this.stage.clientWidth, this.stage.clientHeight];
+    this.size = [this.viewport.clientWidth, this.viewport.clientHeight];
   }
 
   plotStill() {

@@ -17,23 +17,23 @@ export async function savePicture(view, format) {
   copyHeading(view, svg, placeOf);
   svgElement("style", {}, svg).textContent = await embeddedFont(view.look.font);
 
-  const stage = svgElement("svg", placeOf(view.stage.getBoundingClientRect()), svg);
+  const viewport = svgElement("svg", placeOf(view.viewport.getBoundingClientRect()), svg);
   const { left, top, ...size } = view.scene.box;
   const clipped = () => svgElement("svg", {
     x: left, y: top, ...size, viewBox: `${left} ${top} ${size.width} ${size.height}`,
-  }, stage);
+  }, viewport);
   if (!view.groundFrame.hidden) {
     const ground = placeOf(view.ground.getBoundingClientRect());
-    const corner = placeOf(view.stage.getBoundingClientRect());
+    const corner = placeOf(view.viewport.getBoundingClientRect());
     const fill = getComputedStyle(view.groundFrame).backgroundColor;
-    svgElement("rect", { x: left, y: top, ...size, fill }, stage);
+    svgElement("rect", { x: left, y: top, ...size, fill }, viewport);
     svgElement("image", {
       ...ground, x: ground.x - corner.x, y: ground.y - corner.y,
       href: view.ground.toDataURL(), preserveAspectRatio: "none",
     }, clipped());
   }
   const plot = await view.plotly.toImage(view.plot, { format: "svg", imageDataOnly: true, width: null, height: null });
-  stage.append(new DOMParser().parseFromString(plot, "image/svg+xml").documentElement);
+  viewport.append(new DOMParser().parseFromString(plot, "image/svg+xml").documentElement);
   drawMarks(svgSurface(clipped()), view.marks, view.scene);
 
   let file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });

@@ -4,11 +4,11 @@ const GRAB_RADIUS = 0.8; // letter heights
 const CLICK_SLACK = 4; // pixels
 
 export function followPointer(view, player) {
-  const { stage } = view;
+  const { viewport } = view;
   let press = null;
 
   const locate = (event) => {
-    const { left, top } = stage.getBoundingClientRect();
+    const { left, top } = viewport.getBoundingClientRect();
     const [px, py] = [event.clientX - left, event.clientY - top];
     const { box, fromX, fromY } = view.scene;
     const inside = px >= box.left && px <= box.left + box.width && py >= box.top &&
@@ -32,16 +32,16 @@ export function followPointer(view, player) {
     player.sliders.turn({ [across]: x, [up]: y });
   };
 
-  stage.onpointerdown = (event) => {
+  viewport.onpointerdown = (event) => {
     if (event.button || !view.scene) return;
     const place = locate(event);
     press = { ...place, handle: handleNear(place), moved: false };
     // Plotly covers the page during a press, and would take the release.
-    stage.setPointerCapture(event.pointerId);
+    viewport.setPointerCapture(event.pointerId);
     if (place.inside && view.panel.steers) steer(place);
   };
 
-  stage.onpointermove = (event) => {
+  viewport.onpointermove = (event) => {
     if (!press) return;
     const place = locate(event);
     press.moved ||= Math.hypot(place.px - press.px, place.py - press.py) > CLICK_SLACK;
@@ -49,18 +49,18 @@ export function followPointer(view, player) {
     else if (press.moved && press.handle !== null) view.carry(place);
   };
 
-  stage.onpointerup = (event) => {
+  viewport.onpointerup = (event) => {
     if (!press) return;
     const { inside, handle, moved } = press;
     const { x, y } = locate(event);
-    stage.onpointercancel();
+    viewport.onpointercancel();
     if (inside && view.panel.steers) player.server?.reportSliders();
     else if (inside && view.panel.action) {
       if (!moved || handle !== null) player.act({ name: view.panel.action, x, y, handle, moved });
     } else if (!moved) player.enlarge(view);
   };
 
-  stage.onpointercancel = () => {
+  viewport.onpointercancel = () => {
     press = null;
     player.sliders.isHeld = false;
     view.carry(null);

@@ -1,6 +1,6 @@
 // What the app relies on in Streamlit's own page. tests/browser/test_streamlit_internals.py holds it.
 
-const STREAMLIT_WORDS = ["embed", "embed_options"];
+const STREAMLIT_PARAMS = ["embed", "embed_options"];
 
 /** Streamlit would write its own idea of the address, and rerun on Back. Returns the one writer. */
 export function takeOverHistory(onTraversal) {
@@ -12,7 +12,7 @@ export function takeOverHistory(onTraversal) {
   return (address, isNewEntry) => {
     const url = new URL(address, location.href);
     for (const [word, value] of new URLSearchParams(location.search)) {
-      if (STREAMLIT_WORDS.includes(word)) url.searchParams.append(word, value);
+      if (STREAMLIT_PARAMS.includes(word)) url.searchParams.append(word, value);
     }
     const isPushed = isNewEntry && url.href !== location.href;
     History.prototype[isPushed ? "pushState" : "replaceState"].call(history, { written: true }, "", url);

@@ -29,7 +29,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
     first = 0 if run.objective.classes == 2 else shown * run.objective.matrix.width
     first -= 0 if run.objective.classes == 2 else run.objective.pinned
     # The first class of a softmax model has coefficients pinned at zero: they never move.
-    places = {column: first + column for column in columns if first + column >= 0}
+    indices = {column: first + column for column in columns if first + column >= 0}
     names = {column: shorten(run.design.encoder.term_names[column], 16) for column in columns}
     title = "The next update"
     if run.objective.classes > 2:
@@ -44,7 +44,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         "gradient g is the mean of residual × x over the rows in use; η is the learning rate. "
         "Paused mid-run, a new solver or rate goes on from here. Click the landscape to choose "
         "the start.",
-        html=PerFrame([_page(run, u, names, places, ends.get(u.position.epoch)) for u in updates]),
+        html=PerFrame([_page(run, u, names, indices, ends.get(u.position.epoch)) for u in updates]),
         span=(2, 1),
     )
 
@@ -59,24 +59,24 @@ def _epoch_ends(run: Run, updates: Sequence[Update]) -> dict[int, Floats]:
 
 
 def _page(
-    run: Run, update: Update, names: dict[int, str], places: dict[int, int], end: Floats | None
+    run: Run, update: Update, names: dict[int, str], indices: dict[int, int], end: Floats | None
 ) -> str:
     epoch, done = update.position
     in_full = list(names)[1]  # the first term
 
-    def ending(place: int) -> str:
-        text = "" if end is None else f"(epoch {epoch + 1:,}: {_figure(end[place])})"
+    def ending(index: int) -> str:
+        text = "" if end is None else f"(epoch {epoch + 1:,}: {_figure(end[index])})"
         return text and f' <span class="clause">{text}</span>'
 
-    def sums(column: int, place: int) -> str:
+    def sums(column: int, index: int) -> str:
         is_shrunk = bool(run.objective.l1 and column)
-        return worked_rule(update, place, is_shrunk, brief=column != in_full) + ending(place)
+        return worked_rule(update, index, is_shrunk, brief=column != in_full) + ending(index)
 
     rules = "".join(
         f"<tr><th>{escape(names[column])}</th>"
-        f"<td>g = {_figure(np.asarray(update.numbers['g'])[place])}</td>"
-        f"<td>{sums(column, place)}</td></tr>"
-        for column, place in places.items()
+        f"<td>g = {_figure(np.asarray(update.numbers['g'])[index])}</td>"
+        f"<td>{sums(column, index)}</td></tr>"
+        for column, index in indices.items()
         if update.new is not None
     )
     remarks = [] if rules else ["H has no inverse, so there is no next step."]
@@ -90,19 +90,19 @@ def _page(
         f'<div class="microscope fitted"><div class="rule"><span class="formula">'
         f"{_clauses(update.solver.formula)}</span>{button('Show the code', 'source')}</div>"
         f'<div class="inputs"><div>{_rows(run, update, names)}</div>'
-        f"{_hessian(update, places)}</div>"
+        f"{_hessian(update, indices)}</div>"
         f'<p class="muted">{_gradient_sentence(run, update)} {" ".join(remarks)}</p>'
         f'<table class="rules">{rules}</table></div>'
     )
 
 
-def worked_rule(update: Update, place: int, is_shrunk: bool, brief: bool = False) -> str:
+def worked_rule(update: Update, index: int, is_shrunk: bool, brief: bool = False) -> str:
     """One coefficient's sums, for a calculator to check. If `brief`, only β's is written out."""
     assert update.new is not None
 
     def value(symbol: str) -> float:
         known = update.numbers[symbol]
-        return float(known[place] if isinstance(known, np.ndarray) else known)
+        return float(known[index] if isinstance(known, np.ndarray) else known)
 
     def filled(match: re.Match[str]) -> str:
         text = _figure(value(match[1]))
@@ -113,7 +113,7 @@ def worked_rule(update: Update, place: int, is_shrunk: bool, brief: bool = False
         if symbol == "β" and is_shrunk and "learning_rate" in update.solver.uses:
             template = f"shrink({template}, {{{update.solver.step_size}}}·{{l1}})"
         sums = _SYMBOL.sub(filled, template).replace("·", " × ")
-        result = _figure(update.new[place] if symbol == "β" else value(symbol))
+        result = _figure(update.new[index] if symbol == "β" else value(symbol))
         working = "" if brief and symbol != "β" else f"{sums} = "
         clauses.append(f'<span class="clause">{symbol} ← {working}<b>{result}</b></span>')
     return " ".join(clauses)
@@ -144,10 +144,10 @@ def _rows(run: Run, update: Update, names: dict[int, str]) -> str:
     return table(header, lines[:1] if _is_long(update) else lines)
 
 
-def _hessian(update: Update, places: dict[int, int]) -> str:
+def _hessian(update: Update, indices: dict[int, int]) -> str:
     if update.hessian is None:
         return ""
-    block = update.hessian[np.ix_(list(places.values()), list(places.values()))]
+    block = update.hessian[np.ix_(list(indices.values()), list(indices.values()))]
     cells = "".join(f"<span>{number(cell, 4)}</span>" for cell in block.ravel().tolist())
     label = "H =" if block.size == update.hessian.size else "part of H"
     style = f"grid-template-columns: repeat({len(block)}, auto)"

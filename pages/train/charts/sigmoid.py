@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.core.analysis.plane import feature_axis, feature_places
+from logitlab.core.analysis.plane import feature_axis, feature_positions
 from logitlab.core.analysis.sample import Sample, jitter
 from logitlab.core.arrays import Floats
 from logitlab.core.model.losses import LOSSES
@@ -59,7 +59,7 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     run, sample = frames.run, frames.sample
     encoder, objective = run.design.encoder, run.objective
     feature = encoder.features[0]
-    side = feature_axis(feature, feature_places(run.design, feature.name, sample), 1)
+    side = feature_axis(feature, feature_positions(run.design, feature.name, sample), 1)
     xs = np.linspace(*side.span, CURVE_POINTS)
     values = xs.round().clip(feature.low, feature.high) if feature.levels else xs
     scores = objective.scores_of(encoder.encode({feature.name: values}), frames.betas)

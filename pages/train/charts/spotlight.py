@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.core.analysis.landscape import Landscape
 from logitlab.core.analysis.microscope import Update
-from logitlab.core.analysis.plane import Plane, feature_places
+from logitlab.core.analysis.plane import Plane, feature_positions
 from logitlab.core.analysis.sample import Sample, training_rows
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import Frames
@@ -38,7 +38,7 @@ def lit_sigmoid(chart: Chart, frames: Frames, updates: Sequence[Update]) -> Char
     if used is None:
         return chart
     if len(features := run.design.encoder.features) == 1:
-        x = np.append(feature_places(run.design, features[0].name, used), np.nan)[order]
+        x = np.append(feature_positions(run.design, features[0].name, used), np.nan)[order]
     else:
         x = np.full(order.shape, np.nan)
         for frame, (beta, rows) in enumerate(zip(frames.betas, order, strict=True)):
@@ -47,16 +47,16 @@ def lit_sigmoid(chart: Chart, frames: Frames, updates: Sequence[Update]) -> Char
     return _with_lights(chart, x, np.append(outcome_heights(used, run.positive), np.nan)[order])
 
 
-def lit_landscape(chart: Chart, land: Landscape, updates: Sequence[Update]) -> Chart:
+def lit_landscape(chart: Chart, landscape: Landscape, updates: Sequence[Update]) -> Chart:
     """Shows where the update leads. A click chooses the start."""
     hops = np.array(
-        [land.places(np.array([u.old, u.old if u.new is None else u.new])) for u in updates]
+        [landscape.project(np.array([u.old, u.old if u.new is None else u.new])) for u in updates]
     )
     marks: list[Mark] = [Line(PerFrame(hops[..., 0]), PerFrame(hops[..., 1]), LIT)]
     marks.append(Dots(PerFrame(hops[:, 1, 0]), PerFrame(hops[:, 1, 1]), LIT, size=7))
     keys = [Key("next update", LIT)]
     bowls = {
-        frame: land.bowl(update.new, update.hessian, update.old)
+        frame: landscape.bowl(update.new, update.hessian, update.old)
         for frame, update in enumerate(updates)
         if update.hessian is not None and update.new is not None
     }

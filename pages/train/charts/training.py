@@ -27,39 +27,39 @@ from .spotlight import lit_frontier, lit_landscape, lit_sigmoid
 
 
 @dataclass(frozen=True)
-class Stage:
+class TrainContext:
     """What stays the same, whichever steps of the run are shown."""
 
-    kept: Frames
+    recorded: Frames
     plane: Plane
-    land: Landscape
+    landscape: Landscape
     log_epochs: bool = False
     log_loss: bool = False
     microscope: bool = False
     outcome: bool = True
 
 
-def training_spec(stage: Stage, frames: Frames) -> PlayerSpec:
+def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
     run = frames.run
     stepper = run.stepper()
     updates = [(phase.epoch, stepper.updates_in(phase.epoch)) for phase in run.settings.phases]
     # A diverging run's numbers may overflow; the charts leave such values out.
     with np.errstate(all="ignore"):
         return PlayerSpec(
-            _panels(stage, frames),
+            _panels(train, frames),
             Timeline(frames.positions, updates),
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
-            footer_html=status_html(run) if stage.outcome else "",
+            footer_html=status_html(run) if train.outcome else "",
         )
 
 
-def _panels(stage: Stage, frames: Frames) -> list[Chart | Text]:
-    frontier, sigmoid = frontier_chart(frames, stage.plane), sigmoid_chart(frames)
-    loss = loss_chart(frames, stage.kept, stage.log_epochs, stage.log_loss)
-    landscape = landscape_chart(frames, stage.land)
-    if not stage.microscope:
+def _panels(train: TrainContext, frames: Frames) -> list[Chart | Text]:
+    frontier, sigmoid = frontier_chart(frames, train.plane), sigmoid_chart(frames)
+    loss = loss_chart(frames, train.recorded, train.log_epochs, train.log_loss)
+    landscape = landscape_chart(frames, train.landscape)
+    if not train.microscope:
         return [frontier, sigmoid, loss, landscape, roc_chart(frames), gain_chart(frames)]
     run, stepper = frames.run, frames.run.stepper()
     updates = [
@@ -67,9 +67,9 @@ def _panels(stage: Stage, frames: Frames) -> list[Chart | Text]:
         for position, state in zip(frames.positions, frames.states, strict=True)
     ]
     return [
-        lit_frontier(frontier, frames, stage.plane, updates),
+        lit_frontier(frontier, frames, train.plane, updates),
         lit_sigmoid(sigmoid, frames, updates),
-        lit_landscape(landscape, stage.land, updates),
+        lit_landscape(landscape, train.landscape, updates),
         microscope_panel(run, updates),
         loss,
     ]

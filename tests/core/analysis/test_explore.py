@@ -56,9 +56,9 @@ def test_a_value_on_an_edge_goes_to_the_bin_above():
 def test_shares_have_wilsons_interval():
     found = histogram(profile(load_dataset("chd").table, target="chd"), "age", 10)
     share, low, high = (values[1] for values in found.shares())
-    for place, (healthy, ill) in enumerate(found.counts.T):
+    for index, (healthy, ill) in enumerate(found.counts.T):
         wilson = binomtest(ill, healthy + ill).proportion_ci(method="wilson")
-        assert (share[place], low[place], high[place]) == approx((ill / (healthy + ill), *wilson))
+        assert (share[index], low[index], high[index]) == approx((ill / (healthy + ill), *wilson))
 
 
 def test_rare_levels_are_pooled():

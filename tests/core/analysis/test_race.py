@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import log_loss
 
 from logitlab.core import InputError, load_dataset, train
-from logitlab.core.analysis.race import LEAST_GAP, MOST_TICKS, Race, gaps, path_in
+from logitlab.core.analysis.race import MAX_TICKS, MIN_LOSS_GAP, Race, gaps, path_in
 from logitlab.core.analysis.racers import affordable, read_racer, write_racer
 from logitlab.core.analysis.sweep import MAX_RATES, sweep
 
@@ -52,14 +52,14 @@ def test_the_distance_is_the_loss_above_the_optimums():
     table = slow.design.table
     loss = log_loss(table["chd"], slow.predict_proba(table))
     assert gaps(slow)[-1] == pytest.approx(loss - 53.676546 / 100, abs=1e-8)
-    assert gaps(best)[-1] < 10 * LEAST_GAP
+    assert gaps(best)[-1] < 10 * MIN_LOSS_GAP
 
 
 @pytest.mark.parametrize("against", ["epochs", "updates", "seconds"])
 def test_no_racer_is_shown_ahead_of_the_timeline_and_all_finish(against):
     runs = [run_on("pets", solver=name, epochs=900) for name in ("gd", "minibatch", "newton")]
     race = Race.of(runs, against)
-    assert len(race.ticks) <= MOST_TICKS + 4
+    assert len(race.ticks) <= MAX_TICKS + 4
     for times, reached in zip(race.clocks, race.reached, strict=True):
         assert (times[reached] <= race.ticks).all()
         assert (reached[0], reached[-1]) == (0, len(times) - 1)
@@ -69,9 +69,9 @@ def test_no_racer_is_shown_ahead_of_the_timeline_and_all_finish(against):
 
 
 def test_other_scaling_is_another_objective_only_under_a_penalty():
-    field = [{}, {"standardize": False}, {"l2": 0.1}, {"l2": 0.1, "standardize": False}]
-    field += [{"loss": "squared"}, {"l2": 0.1, "solver": "adam"}]
-    assert Race.of([run_on("pets", **each) for each in field]).objectives == [0, 0, 1, 2, 3, 1]
+    racers = [{}, {"standardize": False}, {"l2": 0.1}, {"l2": 0.1, "standardize": False}]
+    racers += [{"loss": "squared"}, {"l2": 0.1, "solver": "adam"}]
+    assert Race.of([run_on("pets", **each) for each in racers]).objectives == [0, 0, 1, 2, 3, 1]
 
 
 @pytest.mark.parametrize("name", ["pets", "iris"])

@@ -89,8 +89,8 @@ def test_numbers_as_categories_with_a_chosen_reference():
 
 
 def test_rows_with_gaps_are_dropped_and_counted():
-    gaps = pd.DataFrame({"x": [np.nan, np.nan, 3], "y": [1, 0, np.nan]})
-    run = fit(pd.concat([BASE, gaps]).assign(unused=np.nan), features=["x"])
+    incomplete = pd.DataFrame({"x": [np.nan, np.nan, 3], "y": [1, 0, np.nan]})
+    run = fit(pd.concat([BASE, incomplete]).assign(unused=np.nan), features=["x"])
     assert estimates(run) == approx(BASE_FIT)
     assert run.design.missing == {"y": 1, "x": 2}
     assert "Left out 3 rows with gaps: 1 in “y”, 2 in “x”." in run.notes

@@ -12,7 +12,16 @@ import pytest
 
 from logitlab.core.data.reading import ReadOptions, read_table
 from logitlab.core.errors import InputError
-from tests.core.data.workbooks import ods, ods_cell, ods_of, ods_row, xls, xlsb, xlsx, xlsx_of
+from tests.core.data.reading.workbooks import (
+    ods,
+    ods_cell,
+    ods_of,
+    ods_row,
+    xls,
+    xlsb,
+    xlsx,
+    xlsx_of,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the memory")
 CELLS = {(row, column): row * 1.5 + column for row in range(6) for column in range(2)}

@@ -19,7 +19,7 @@ from logitlab.pages.state.link import Link
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.train.charts.microscope import worked_rule
 from logitlab.pages.train.charts.training import training_spec
-from logitlab.pages.train.context import frames_near, stage_of
+from logitlab.pages.train.context import frames_near, train_context_of
 from tests.pages.linking import TABLES
 
 AWKWARD = [
@@ -60,11 +60,11 @@ def themed(value):
 def test_every_chart_works_for_every_run(name, changes, microscope):
     work = workspace_on(name, **changes)
     options = {"microscope": microscope, "log_epochs": microscope, "log_loss": microscope}
-    stage = stage_of(work.results, work.run(), None, **options)
-    for frames in (stage.kept, frames_near(stage.kept, Position(1, 2), by_update=True)):
-        show = training_spec(stage, frames)
-        assert pack(show)
-    for chart in (panel for panel in show.panels if isinstance(panel, Chart)):
+    train = train_context_of(work.results, work.run(), None, **options)
+    for frames in (train.recorded, frames_near(train.recorded, Position(1, 2), by_update=True)):
+        spec = training_spec(train, frames)
+        assert pack(spec)
+    for chart in (panel for panel in spec.panels if isinstance(panel, Chart)):
         layout = go.Figure(themed(chart.figure)).layout
         for low, high in (layout.xaxis.range, layout.yaxis.range):
             assert -np.inf < low < high < np.inf, chart.name
@@ -92,10 +92,10 @@ def test_the_microscope_reproduces_the_next_step(solver, name, l1):
     at = Position(2, 3) if SOLVERS[solver].stochastic else Position(2)
     state, following = run.states_at([at, stepper.after(at)])
     update = examine(stepper, at, state, 1)
-    for place, expected in enumerate(following.beta):
+    for index, expected in enumerate(following.beta):
         clauses = re.findall(
             r"(\w) ← (.*?) = <b>(.*?)</b>",
-            html.unescape(worked_rule(update, place, bool(l1 and place))),
+            html.unescape(worked_rule(update, index, bool(l1 and index))),
         )
         for _, sums, result in clauses:
             assert on_a_calculator(sums) == pytest.approx(
@@ -111,8 +111,8 @@ def test_the_microscope_reproduces_the_next_step(solver, name, l1):
 @pytest.mark.parametrize("solver", ["sgd", "minibatch"])
 def test_the_microscope_also_gives_the_next_epoch_of_a_stochastic_solver(solver):
     work = workspace_on("pets", solver=solver, learning_rate=0.1, epochs=3)
-    stage = stage_of(work.results, work.run(), None, microscope=True)
-    (panel,) = training_spec(stage, stage.kept).only(["microscope"]).panels
+    train = train_context_of(work.results, work.run(), None, microscope=True)
+    (panel,) = training_spec(train, train.recorded).only(["microscope"]).panels
     page = panel.html.frames[1]
     shown = [on_a_calculator(text) for text in re.findall(r"\(epoch 2: (.*?)\)", page)]
     assert shown == pytest.approx(work.run().history.betas[2], rel=1e-4)
@@ -135,15 +135,15 @@ def test_the_microscope_works_a_row_as_a_student_would():
     assert update.numbers["g"] == pytest.approx([p * p * (1 - p), p * p * (1 - p) * weight])
 
 
-def show_of(name, **changes):
+def trained_spec(name, **changes):
     work = workspace_on(name, **changes)
-    stage = stage_of(work.results, work.run(), None)
-    return training_spec(stage, stage.kept)
+    train = train_context_of(work.results, work.run(), None)
+    return training_spec(train, train.recorded)
 
 
 def test_a_threshold_set_elsewhere_is_named_where_it_applies():
     def names_it(name, **changes):
-        return any("threshold 0.2" in key.label for key in show_of(name, **changes).keys)
+        return any("threshold 0.2" in key.label for key in trained_spec(name, **changes).keys)
 
     assert names_it("pets", threshold=0.2)
     assert not names_it("iris", threshold=0.2)
@@ -152,5 +152,5 @@ def test_a_threshold_set_elsewhere_is_named_where_it_applies():
 
 @pytest.mark.parametrize(("rate", "kind"), [(1, "linear"), (1e6, "log")])
 def test_an_exploding_loss_gets_a_log_axis(rate, kind):
-    (chart,) = show_of("pets", learning_rate=rate, l2=1).only(["loss"]).panels
+    (chart,) = trained_spec("pets", learning_rate=rate, l2=1).only(["loss"]).panels
     assert chart.figure["layout"]["yaxis"]["type"] == kind

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from logitlab.pages.charts.marks import PerFrame
-from logitlab.pages.concepts.views import SECTIONS, WORDS
+from logitlab.pages.concepts.views import QUERY_PARAMS, SECTIONS
 from logitlab.pages.player.packing import pack
 
 EXPLORERS = {name: section for name, section in SECTIONS.items() if section[1]}
@@ -21,12 +21,12 @@ def moving_parts(value):
 
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_an_explorer_is_light_and_has_a_frame_for_every_place_of_its_dials(name):
-    show = EXPLORERS[name][1].show()
-    frames = math.prod(len(slider.values) for slider in show.sliders)
-    assert {len(part.frames) for part in moving_parts(show)} == {frames}
-    assert all(slider.start in slider.values for slider in show.sliders)
-    assert len(pack(show)) < 300_000
+    spec = EXPLORERS[name][1].build_spec()
+    frames = math.prod(len(slider.values) for slider in spec.sliders)
+    assert {len(part.frames) for part in moving_parts(spec)} == {frames}
+    assert all(slider.start in slider.values for slider in spec.sliders)
+    assert len(pack(spec)) < 300_000
 
 
 def test_no_two_dials_share_a_word():
-    assert len(set(WORDS)) == len(WORDS)
+    assert len(set(QUERY_PARAMS)) == len(QUERY_PARAMS)

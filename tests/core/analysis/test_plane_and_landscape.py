@@ -52,10 +52,10 @@ def test_the_fitted_plane_is_exact_at_the_last_step(name):
 @pytest.mark.parametrize(("name", "is_exact"), [("chd", True), ("pets", False), ("iris", False)])
 def test_the_landscape_is_the_objective_through_start_and_optimum(name, is_exact):
     run = run_of(name)
-    land = landscape(run.problem, [run.history.betas])
-    assert land.is_exact == is_exact
+    surface = landscape(run.problem, [run.history.betas])
+    assert surface.is_exact == is_exact
     for beta in (run.history.betas[0], run.problem.optimum):
-        np.testing.assert_allclose(land.beta_at(*land.places(beta)), beta, atol=1e-9)
-    (left, _), (_, top) = land.spans
-    assert land.values[-1, 0] == pytest.approx(run.objective.value(land.beta_at(left, top)))
-    assert land.values.min() >= run.problem.best_value
+        np.testing.assert_allclose(surface.beta_at(*surface.project(beta)), beta, atol=1e-9)
+    (left, _), (_, top) = surface.spans
+    assert surface.values[-1, 0] == pytest.approx(run.objective.value(surface.beta_at(left, top)))
+    assert surface.values.min() >= run.problem.best_value

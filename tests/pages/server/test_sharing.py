@@ -45,7 +45,7 @@ def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch)
     monkeypatch.setattr(scheduler, "FIRST_TURN_SECONDS", 0.005)
     order = []
     with scheduler.turn():
-        threads = [queued(lambda place=place: order.append(place)) for place in range(5)]
+        threads = [queued(lambda index=index: order.append(index)) for index in range(5)]
         assert order == []
         while not order:
             scheduler.give_way()

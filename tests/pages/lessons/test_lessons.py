@@ -34,7 +34,7 @@ def read(text):
 
 
 def texts_of(lesson):
-    return [slide_texts(lesson, place, TABLES) for place in range(len(lesson.slides))]
+    return [slide_texts(lesson, index, TABLES) for index in range(len(lesson.slides))]
 
 
 @pytest.mark.parametrize("saved", [FORMAT_1, "\ufeff" + FORMAT_1.replace("\n", "\r\n")])

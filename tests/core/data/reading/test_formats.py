@@ -13,7 +13,7 @@ from logitlab.core.data.columns import left_out_reason
 from logitlab.core.data.proposal import propose
 from logitlab.core.data.reading import Question, ReadOptions, read_file, read_table
 from logitlab.core.errors import InputError
-from tests.core.data.workbooks import ods_cell, ods_of, ods_row
+from tests.core.data.reading.workbooks import ods_cell, ods_of, ods_row
 
 TABLE = pd.DataFrame(
     {"dose": [1.125, 2.375, 3.625, 4.875], "group": list("abab"), "y": [0, 1, 1, 0]}

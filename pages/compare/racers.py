@@ -6,7 +6,7 @@ from typing import NamedTuple
 from logitlab.core import InputError, Run, Settings
 from logitlab.core.analysis.racers import (
     LINE_UPS,
-    MOST_RACERS,
+    MAX_RACERS,
     Changes,
     line_up,
     racer_settings,
@@ -17,10 +17,10 @@ from logitlab.core.training.stepping import Stepper
 from logitlab.pages.state.context import Context
 from logitlab.pages.state.results import Results
 
-RUN_WORDS = {number: f"run{number}" for number in range(1, MOST_RACERS + 1)}
+RUN_PARAMS = {number: f"run{number}" for number in range(1, MAX_RACERS + 1)}
 
 
-class Field(NamedTuple):
+class Racers(NamedTuple):
     """Each by the racer's number."""
 
     changes: dict[int, Changes]
@@ -35,19 +35,19 @@ def steady(settings: Settings) -> Settings:
     return settings.but(solver=solver, learning_rate=rate, changes=())
 
 
-def field_of(context: Context) -> Field:
+def racers_of(context: Context) -> Racers:
     results, base, params = context.results, steady(context.settings), context.params
     name = params.choice("race", list(LINE_UPS), "solvers")
-    read = {number: params.read(word, read_racer, None) for number, word in RUN_WORDS.items()}
+    read = {number: params.read(word, read_racer, None) for number, word in RUN_PARAMS.items()}
     own = {number: changes for number, changes in read.items() if changes is not None}
-    racers = own or dict(enumerate(line_up(name, base, results.problem(base).objective), 1))
+    by_number = own or dict(enumerate(line_up(name, base, results.problem(base).objective), 1))
     settings, refusals = {}, {}
-    for number, changes in racers.items():
+    for number, changes in by_number.items():
         try:
             settings[number] = checked(results, base, changes)
         except InputError as error:
             refusals[number] = f"Run {number} cannot start. {screen_text(error)}"
-    return Field(racers, settings, refusals, None if own else name)
+    return Racers(by_number, settings, refusals, None if own else name)
 
 
 def checked(results: Results, base: Settings, changes: Changes) -> Settings:
@@ -56,17 +56,17 @@ def checked(results: Results, base: Settings, changes: Changes) -> Settings:
     return settings
 
 
-def runs_of(results: Results, racers: Mapping[int, Settings]) -> dict[int, Run]:
+def runs_of(results: Results, by_number: Mapping[int, Settings]) -> dict[int, Run]:
     """The whole race has the time of one run, in equal shares."""
     return {
-        number: results.run(settings, len(racers), f"Run {place} of {len(racers)}")
-        for place, (number, settings) in enumerate(racers.items(), 1)
+        number: results.run(settings, len(by_number), f"Run {index} of {len(by_number)}")
+        for index, (number, settings) in enumerate(by_number.items(), 1)
     }
 
 
 def racer_run(context: Context, number: int) -> Run:
     """The run that the race shows under this number."""
-    field = field_of(context)
-    if number not in field.settings:
-        raise InputError(field.refusals.get(number, f"The race has no run {number}."))
-    return runs_of(context.results, field.settings)[number]
+    racers = racers_of(context)
+    if number not in racers.settings:
+        raise InputError(racers.refusals.get(number, f"The race has no run {number}."))
+    return runs_of(context.results, racers.settings)[number]

@@ -13,7 +13,7 @@ from logitlab.core.data.sketch import Sketch
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.data.charts.correlation import components_spec, matrix_spec
 from logitlab.pages.data.charts.explore import balance_chart, pair_spec, shares_spec
-from logitlab.pages.data.charts.histograms import MOST_CELLS, histogram_grid
+from logitlab.pages.data.charts.histograms import MAX_CELLS, histogram_grid
 from logitlab.pages.player.packing import pack
 
 NOISE = np.random.default_rng(0).normal(size=(70, 130))
@@ -36,7 +36,7 @@ def sections(profile):
     names, rows = profile.features, len(profile.table)
     yield lambda: PlayerSpec([balance_chart(profile)])
     yield lambda: PlayerSpec(
-        [histogram_grid([histogram(profile, n, 20) for n in names[:MOST_CELLS]], {}, [])]
+        [histogram_grid([histogram(profile, n, 20) for n in names[:MAX_CELLS]], {}, [])]
     )
     for name in names[:2]:
         yield lambda name=name: shares_spec(histogram(profile, name, 10), profile, {})

@@ -1,10 +1,10 @@
 import pytest
 
 from logitlab.core import InputError, load_dataset
-from logitlab.core.analysis.racers import LINE_UPS, MOST_RACERS
+from logitlab.core.analysis.racers import LINE_UPS, MAX_RACERS
 from logitlab.core.data.datasets import DATASETS
 from logitlab.core.source import Source
-from logitlab.pages.compare.field import field_of, racer_run, runs_of
+from logitlab.pages.compare.racers import racer_run, racers_of, runs_of
 from logitlab.pages.player.packing import pack
 from logitlab.pages.state.cache import Cache, CacheScope
 from logitlab.pages.state.link import Link
@@ -22,18 +22,18 @@ def workspace_on(name, **changes):
 
 def race_of(work, against="epochs", **words):
     link = work.link.but(against=against, **words)
-    field, show = field_of(context_at(link)), spec_at(link)
-    assert pack(show)
-    assert len(show.footer_html.frames) == len(show.timeline.positions)
-    return field, show
+    racers, spec = racers_of(context_at(link)), spec_at(link)
+    assert pack(spec)
+    assert len(spec.footer_html.frames) == len(spec.timeline.positions)
+    return racers, spec
 
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_every_dataset_has_a_race_and_a_sweep(name):
     work = workspace_on(name)
-    field, show = race_of(work)
-    assert (len(field.settings), field.refusals) == (5, {})
-    assert "running" not in show.footer_html.frames[-1]
+    racers, spec = race_of(work)
+    assert (len(racers.settings), racers.refusals) == (5, {})
+    assert "running" not in spec.footer_html.frames[-1]
     assert pack(spec_at(work.link.but(tab="sweep", trial_epochs=12)))
 
 
@@ -51,9 +51,9 @@ def test_every_dataset_has_a_race_and_a_sweep(name):
 )
 def test_every_line_up_can_start_under_awkward_settings(line_up, name, changes):
     work = workspace_on(name, **changes)
-    field, _ = race_of(work, "seconds", race=line_up)
-    assert not field.refusals
-    assert 2 <= len(field.settings) <= MOST_RACERS
+    racers, _ = race_of(work, "seconds", race=line_up)
+    assert not racers.refusals
+    assert 2 <= len(racers.settings) <= MAX_RACERS
     assert pack(spec_at(work.link.but(tab="sweep", trial_epochs=12)))
 
 
@@ -72,9 +72,9 @@ def test_newton_needs_a_handful_where_descent_needs_over_100000():
 
 def test_a_racer_that_cannot_start_is_named_and_the_others_run():
     work = workspace_on("pets")
-    field, show = race_of(work, run1="start:1,2", run4="solver:adam")
-    assert list(field.settings) == [4]
-    assert "Run 1 cannot start. start has 2 numbers" in show.headline_html
+    racers, spec = race_of(work, run1="start:1,2", run4="solver:adam")
+    assert list(racers.settings) == [4]
+    assert "Run 1 cannot start. start has 2 numbers" in spec.headline_html
     with pytest.raises(InputError, match="Run 1 cannot start"):
         race_of(work, run1="solver:newton;l1:0.1")
 

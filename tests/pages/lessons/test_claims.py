@@ -38,26 +38,26 @@ GIVEN = {
 }
 
 
-def place_of(part):
-    name, place = part.split()
+def index_of(part):
+    name, index = part.split()
     lesson = find_lesson(name)
-    return lesson, lesson.place_of(*map(int, place.split(".")))
+    return lesson, lesson.index_of(*map(int, index.split(".")))
 
 
 @cache
 def screen(part):
-    lesson, place = place_of(part)
-    return screen_of(lesson.slides[place])
+    lesson, index = index_of(part)
+    return screen_of(lesson.slides[index])
 
 
 def said(part, without=None):
     """Its caption, question and answer, less any placeholders that match `without`."""
-    lesson, place = place_of(part)
+    lesson, index = index_of(part)
     slides = list(lesson.slides)
     if without:
-        texts = {key: re.sub(without, "", getattr(slides[place], key)) for key in TEXTS}
-        slides[place] = replace(slides[place], **texts)
-    return " ".join(slide_texts(replace(lesson, slides=slides), place, TABLES).values())
+        texts = {key: re.sub(without, "", getattr(slides[index], key)) for key in TEXTS}
+        slides[index] = replace(slides[index], **texts)
+    return " ".join(slide_texts(replace(lesson, slides=slides), index, TABLES).values())
 
 
 def numbers(text):
