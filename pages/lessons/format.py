@@ -16,7 +16,7 @@ from logitlab.pages.views import views_module
 from .figures import check_placeholders
 
 FORMAT = 1
-MAX_FILE_BYTES = 200_000  # bytes
+MAX_FILE_BYTES = 200_000
 TEXTS = ("caption", "question", "answer")
 _PART_KEYS = {"link": str, "charts": list, "button": str} | dict.fromkeys(TEXTS, str)
 _SCENE_KEYS = _PART_KEYS | {"title": str, "then": list}
@@ -112,7 +112,7 @@ def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
     read_settings(words, Settings(target="", solver="gd"), problems)
     if problems:
         raise InputError(problems[0].replace(", so it has its default", ""))
-    if unknown := link.unknown_words(views_module(link.page).WORDS):
+    if unknown := link.unknown_words(views_module(link.page).QUERY_PARAMS):
         raise InputError(f"its link's word “{unknown[0]}” means nothing on the {link.page} page.")
     texts = {key: " ".join(entry.get(key, "").split()) for key in (*TEXTS, "button")}
     for key in TEXTS:
