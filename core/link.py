@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .data.datasets import OPTIONS
 from .errors import InputError
 from .ranges import screen_text
-from .settings import RANGES, Change, Settings
+from .settings import COUNT_KEYWORDS, RANGES, Change, Settings
 from .source import Source
 
 ALWAYS_WRITTEN = ("solver", "learning_rate", "epochs")
@@ -105,6 +105,7 @@ QUERY_PARAMS: dict[str, Word] = {
     "target": Word(str),
     "one_vs_rest": _LIST,
     "cut": Word(read_number, write_number, optional=True),
+    **dict.fromkeys(COUNT_KEYWORDS, Word(str, optional=True)),
     "positive": Word(str, optional=True),
     "reference_class": Word(str, optional=True),
     "features": Word(read_list, write_list, optional=True),

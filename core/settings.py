@@ -28,6 +28,7 @@ RANGES = {
 }
 ANY_NUMBER = Range(-1e30, 1e30)
 MAX_CHANGES = 20
+COUNT_KEYWORDS = ("frequency", "trials", "failures")
 
 
 class Change(NamedTuple):
@@ -99,6 +100,12 @@ class Settings:
             raise InputError("The perceptron loss takes no penalty: set l1 and l2 to 0.")
         if self.one_vs_rest and self.cut is not None:
             raise InputError("Give one_vs_rest or cut, not both.")
+        if sum(getattr(self, name) is not None for name in COUNT_KEYWORDS) > 1:
+            raise InputError("Give only one of frequency, trials and failures.")
+        if self.count_column == self.target:
+            raise InputError(f"“{self.target}” is the target. Choose another column of counts.")
+        if self.counts_successes and (self.one_vs_rest or self.cut is not None):
+            raise InputError("A target that counts successes takes no one_vs_rest or cut.")
 
     def _tidied(self) -> dict[str, Any]:
         tidy: dict[str, Any] = {
@@ -116,6 +123,7 @@ class Settings:
         for name in ("positive", "reference_class"):
             if getattr(self, name) is not None:
                 tidy[name] = label_text(getattr(self, name))
+        tidy |= {k: str(v) for k in COUNT_KEYWORDS if (v := getattr(self, k)) is not None}
         if self.features is not None:
             tidy["features"] = _names(self.features)
         if isinstance(self.standardize, Integral | np.bool_ | None):
@@ -136,6 +144,18 @@ class Settings:
         """The values from the first keyword to `last`: what one stage of the work depends on."""
         names = [field.name for field in fields(self)]
         return tuple(getattr(self, name) for name in names[: names.index(last) + 1])
+
+    @property
+    def count_column(self) -> str | None:
+        """The column of frequencies, trials or failures, if the table holds counts."""
+        return next(
+            (v for v in (self.frequency, self.trials, self.failures) if v is not None), None
+        )
+
+    @property
+    def counts_successes(self) -> bool:
+        """Whether the target holds numbers of successes, rather than classes."""
+        return self.trials is not None or self.failures is not None
 
     @property
     def penalised(self) -> bool:

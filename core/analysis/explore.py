@@ -10,9 +10,11 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..data.columns import is_numeric, sample_rows
+from ..data.counts import read_individuals
+from ..data.design import default_features
 from ..data.features import Column, Feature, read_column
 from ..data.labels import MISSING, Labels, label_text
-from ..data.target import positive_last, read_target
+from ..data.target import positive_last
 from ..errors import InputError
 from ..settings import Settings
 from .plane import Axis, feature_axis
@@ -30,7 +32,9 @@ class TableProfile:
     table: pd.DataFrame
     target: str
     classes: list[str]  # in the order of their colours; of two, the positive one last
-    labels: Ints  # for each row, an index into `classes` or MISSING
+    rows: Ints  # each individual's row: a row of counts is repeated
+    labels: Ints  # for each individual, an index into `classes` or MISSING
+    count_column: str | None
     has_classes: bool  # if not, every row counts as one class
     features: list[str]  # the chosen ones; with none chosen, the usable ones
     left_out: dict[str, str]  # each column that makes a poor feature, and why
@@ -41,20 +45,24 @@ class TableProfile:
         cls, table: pd.DataFrame, settings: Settings, left_out: dict[str, str]
     ) -> "TableProfile":
         classes, has_classes = Labels(("all rows",), np.zeros(len(table), int)), False
-        unlabelled = np.zeros(len(table), bool)
+        rows, unlabelled = np.arange(len(table)), np.zeros(len(table), bool)
         with suppress(InputError):
-            if (found := read_target(table[settings.target], settings)).values:
-                classes, has_classes, unlabelled = found, True, found.codes == MISSING
+            if (found := read_individuals(table, settings, [])).target.values:
+                rows, classes = found
+                has_classes, unlabelled = True, classes.codes == MISSING
                 classes = positive_last(classes, settings)
-        others = [name for name in table.columns if name != settings.target]
+        usable, left_out = default_features(table, settings, left_out)
+        others = [name for name in table.columns if name in usable or name in left_out]
         chosen = [name for name in settings.features or () if name in others]
         return cls(
             table,
             settings.target,
             [label_text(value) for value in classes.values],
+            rows,
             np.where(unlabelled, MISSING, classes.codes).astype(np.int16),
+            settings.count_column,
             has_classes,
-            chosen or [name for name in others if name not in left_out] or others,
+            chosen or usable or others,
             left_out,
             settings.categorical,
         )
@@ -62,8 +70,14 @@ class TableProfile:
     @property
     def plottable(self) -> list[str]:
         """The features, then the other usable columns."""
-        usable = self.table.columns.drop([self.target, *self.left_out])
+        unused = {self.target, self.count_column, *self.left_out}
+        usable = [name for name in self.table.columns if name not in unused]
         return list(dict.fromkeys([*self.features, *usable]))
+
+    @property
+    def noun(self) -> str:
+        """What the charts count."""
+        return "row" if self.count_column is None else "individual"
 
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=len(self.classes) + 1)[1:]
@@ -72,8 +86,10 @@ class TableProfile:
         return name in self.categorical or not is_numeric(self.table[name])
 
     def column(self, name: str) -> Column:
-        """A column to draw, with its rarest categories pooled if there are too many."""
+        """Each individual's value, with the rarest categories pooled if there are too many."""
         column = read_column(self.table, name, self.holds_categories(name))
+        if self.count_column is not None:
+            column = column.take(self.rows)
         if column.levels is None or len(column.levels) <= MAX_LEVELS:
             return column
         codes = np.nan_to_num(column.values, nan=MISSING).astype(int)

@@ -114,6 +114,11 @@ def left_out_reason(column: pd.Series) -> str | None:
     return _text_reason(sample, levels)
 
 
+def names_groups(column: pd.Series) -> bool:
+    """Whether the column holds few enough labels to be the groups of a table of counts."""
+    return not is_numeric(column) and 1 < column.nunique() <= 5 * FEW_LEVELS
+
+
 def _number_reason(column: pd.Series, sample: pd.Series, levels: int) -> str | None:
     """Whole numbers are left out only if the column's name agrees with its values."""
     values = sample.to_numpy(dtype=float)

@@ -153,6 +153,23 @@ DATASETS: dict[str, Entry] = {
         {"target": "default", "features": ("balance", "income", "student"), **_QUASI_NEWTON},
         {"balance": "dollars", "income": "dollars a year"},
     ),
+    "beetles": Entry(
+        "Beetles",
+        "481 flour beetles, in eight groups, breathed carbon disulphide for five hours. Each row "
+        "gives a dose, how many were exposed to it, and how many of those were killed.",
+        "C. I. Bliss, The calculation of the dosage-mortality curve (1935).",
+        partial(_shipped, "beetles"),
+        {"target": "killed", "trials": "exposed", "test_share": 0, "learning_rate": 3},
+        {"dose": "log₁₀ mg/l"},
+    ),
+    "berkeley": Entry(
+        "Berkeley admissions",
+        "4,526 applicants to six graduate departments in 1973, as counts. Men were admitted more "
+        "often than women, yet not within a department.",
+        "Bickel, Hammel and O'Connell, Sex bias in graduate admissions: data from Berkeley (1975).",
+        partial(_shipped, "berkeley"),
+        {"target": "admitted", "frequency": "applicants", "test_share": 0, **_QUASI_NEWTON},
+    ),
     "penguins": Entry(
         "Penguins",
         "344 penguins of three species from the Palmer Archipelago, with a few missing values.",

@@ -3,24 +3,30 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
-from .columns import is_numeric, left_out_columns, plain_table
+from .columns import is_numeric, left_out_columns, names_groups, plain_table
+from .counts import Individuals, read_individuals
 from .encoder import Encoder, learn_encoder
 from .features import Column, read_column
 from .labels import Labels, as_number, label_text, listing
 from .missing import usable_rows
 from .outliers import outliers_in
 from .split import held_out
-from .target import classes_among, positive_last, read_target
+from .target import classes_among, positive_last
 
 
 class Part(NamedTuple):
-    """The training rows or the test rows."""
+    """The training rows or the test rows.
+
+    A table of counts is written out: here each individual has a row, and `rows` repeats the
+    position of the table's row that counted it. `np.bincount(rows)` gives the counts back.
+    """
 
     features: Floats  # (rows, terms), in the solver's units
     labels: Ints  # indices into `Design.classes`
@@ -39,6 +45,7 @@ class Design:
     test: Part
     missing: dict[str, int]  # how many values each column lacks
     notes: tuple[str, ...]
+    has_counts: bool = False  # whether a row of the table stands for several individuals
 
     @property
     def class_names(self) -> list[str]:
@@ -70,7 +77,7 @@ def prepare(table: pd.DataFrame, settings: Settings) -> Design:
         )
     _check_names(table, settings)
     notes: list[str] = list(table.attrs.get("notes", ()))  # from reading the file
-    target = read_target(table[settings.target], settings)
+    individuals = read_individuals(table, settings, notes)
     categorical = {*settings.categorical, *dict(settings.reference_levels)}
     columns = tuple(
         read_column(table, name, name in categorical or not is_numeric(table[name]))
@@ -81,9 +88,12 @@ def prepare(table: pd.DataFrame, settings: Settings) -> Design:
         notes.append(
             f"The numbers in {listing(texts)} are stored as text, so they count as categories."
         )
-    rows, missing = usable_rows(target, columns, settings, notes)
-    classes = classes_among(target, rows, settings.target)
-    notes += _notes_on_numbers(columns, rows)
+    usable, missing = usable_rows(
+        individuals.target, _written_out(columns, individuals, settings), settings, notes
+    )
+    classes = classes_among(individuals.target, usable, settings.target)
+    rows = individuals.rows[usable]
+    notes += _notes_on_numbers(columns, np.flatnonzero(np.bincount(rows)))
     is_test = held_out(classes.codes, settings.test_share, settings.stratify, settings.seed)
     classes = positive_last(classes, settings)
     return _encode(table, columns, settings, rows, classes, is_test, missing, notes)
@@ -94,18 +104,41 @@ def chosen_features(table: pd.DataFrame, settings: Settings, notes: list[str]) -
     if settings.features is not None:
         names = list(settings.features)
     else:
-        reasons = left_out_columns(table)
-        reasons.pop(settings.target, None)
+        names, reasons = default_features(table, settings, left_out_columns(table))
         for reason in dict.fromkeys(reasons.values()):
             left = [name for name in reasons if reasons[name] == reason]
             notes.append(
                 f"Left out {listing(left)}, because {'for each ' if left[1:] else ''}{reason}."
             )
-        names = [name for name in table.columns if name != settings.target and name not in reasons]
     if not names:
         raise InputError(" ".join(["There is no feature to learn from. Choose one.", *notes]))
     limits().check("terms", len(names), "Use fewer features.")
     return names
+
+
+def default_features(
+    table: pd.DataFrame, settings: Settings, left_out: dict[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """The features if none are chosen, and why each other column that could be one is not."""
+    others = [
+        name for name in table.columns if name not in (settings.target, settings.count_column)
+    ]
+    names = [name for name in others if name not in left_out]
+    if not names and settings.count_column is not None:
+        # A label that differs in every row of counts is still shared by many individuals.
+        names = [name for name in others if names_groups(table[name])][:1]
+    return names, {name: left_out[name] for name in others if name not in names}
+
+
+def _written_out(
+    columns: tuple[Column, ...], individuals: Individuals, settings: Settings
+) -> tuple[Column, ...]:
+    if settings.count_column is None:
+        return columns
+    count = len(individuals.rows)
+    advice = f"The counts add up to {count:,} individuals. Use fewer features."
+    limits().check("cells", count * len(columns), advice)
+    return tuple(column.take(individuals.rows) for column in columns)
 
 
 def _spells_numbers(column: Column) -> bool:
@@ -139,6 +172,8 @@ def _check_names(table: pd.DataFrame, settings: Settings) -> None:
             raise InputError(f"There is no column “{name}”. The table has {listing(list(table))}.")
     if settings.target in (settings.features or ()):
         raise InputError(f"“{settings.target}” is the target, so it cannot also be a feature.")
+    if settings.count_column in (settings.features or ()):
+        raise InputError(f"“{settings.count_column}” holds counts, so it cannot also be a feature.")
 
 
 def _encode(
@@ -153,8 +188,12 @@ def _encode(
 ) -> Design:
     train_rows, test_rows = rows[~is_test], rows[is_test]
     encoder, matrix = learn_encoder(columns, train_rows, settings, notes)
+    limits().check("cells", len(rows) * len(encoder.terms), "Use fewer features.")
     train = Part(matrix, classes.codes[~is_test], train_rows)
     test = Part(
         encoder.encode_columns(columns, test_rows, notes), classes.codes[is_test], test_rows
     )
-    return Design(table, columns, classes.values, encoder, train, test, missing, tuple(notes))
+    has_counts = settings.count_column is not None
+    return Design(
+        table, columns, classes.values, encoder, train, test, missing, tuple(notes), has_counts
+    )

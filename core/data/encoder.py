@@ -80,7 +80,7 @@ def learn_encoder(
     _note_constants([c.name for c, f in zip(columns, learnt, strict=True) if not f], notes)
     if not features:
         raise InputError("No feature varies among the training rows. Choose other features.")
-    _check_size(features, settings.degree, len(columns[0].values))
+    _check_size(features, settings.degree, max(len(columns[0].values), len(rows)))
 
     terms = make_terms(features, settings.degree)
     values_of = _reader(features, columns, rows, fills, notes)

@@ -25,7 +25,8 @@ def usable_rows(
         n: c for n, c in missing.items() if settings.missing == "drop" or n == settings.target
     }
     if causes:
-        notes.append(f"Left out {counted(int(dropped.sum()), 'row')} with gaps: {_tally(causes)}.")
+        noun = "row" if settings.count_column is None else "individual"
+        notes.append(f"Left out {counted(int(dropped.sum()), noun)} with gaps: {_tally(causes)}.")
     if filled := {name: count for name, count in missing.items() if name not in causes}:
         notes.append(
             f"Gaps are filled with the training rows' mean or commonest level: {_tally(filled)}."

@@ -80,7 +80,14 @@ def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> 
 
     def find() -> tuple[str, ...]:
         outcome = pd.Series(profile.labels).where(profile.labels != MISSING)
-        return find_leakage(profile.table, features, outcome) if len(profile.classes) > 1 else ()
+        # Of counts, one individual for each row and class shows whatever all of them would.
+        first = ~pd.Series(profile.rows * len(profile.classes) * 2 + profile.labels).duplicated()
+        table = (
+            profile.table
+            if profile.count_column is None
+            else profile.table.iloc[profile.rows[first]]
+        )
+        return find_leakage(table, features, outcome[first]) if len(profile.classes) > 1 else ()
 
     if not (found := scope.get("leakage", find)):
         return

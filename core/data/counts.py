@@ -1,0 +1,78 @@
+"""Tables of counts, in which one row stands for several individuals."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..limits import limits
+from ..settings import Settings
+from .features import read_column
+from .labels import Labels, counted, label_text, listing
+from .target import read_target
+
+
+class Individuals(NamedTuple):
+    """A table written out, in the order of its rows. Within a row, successes come first."""
+
+    rows: Ints  # each one's position in the table
+    target: Labels  # each one's class
+
+
+def read_individuals(table: pd.DataFrame, settings: Settings, notes: list[str]) -> Individuals:
+    """Without counts, each row is one individual. A row with a gap in a count stands for none."""
+    if settings.count_column is None:
+        return Individuals(np.arange(len(table)), read_target(table[settings.target], settings))
+    counts = read_counts(table, settings)
+    gaps = np.isnan(counts).any(axis=1)
+    names = listing(count_columns(settings))
+    if gaps.any():
+        notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with no count in {names}.")
+    counts[gaps] = 0
+    if not (total := counts.sum()):
+        raise InputError(f"The counts in {names} add up to 0. Choose other columns.")
+    advice = f"The counts in {names} add up to {total:,.15g} individuals. Use fewer groups."
+    limits().check("rows", total, advice)
+    rows, side = np.divmod(
+        np.repeat(np.arange(counts.size), counts.ravel().astype(int)), counts.shape[1]
+    )
+    if not settings.counts_successes:
+        target = read_target(table[settings.target], settings)
+        return Individuals(rows, Labels(target.values, target.codes[rows]))
+    classes = (settings.failures or f"not {settings.target}", settings.target)
+    return Individuals(rows, Labels(classes, 1 - side))
+
+
+def count_columns(settings: Settings) -> list[str]:
+    """The columns that hold counts: the target too, if it counts successes."""
+    names = [settings.target if settings.counts_successes else None, settings.count_column]
+    return [name for name in names if name is not None]
+
+
+def read_counts(table: pd.DataFrame, settings: Settings) -> Floats:
+    """For each row of the table, its frequency, or its successes and failures. NaN for a gap."""
+    counts = np.column_stack([_whole_numbers(table, name) for name in count_columns(settings)])
+    if settings.trials is not None:
+        if (over := np.flatnonzero(counts[:, 0] > counts[:, 1])).size:
+            successes, trials = map(label_text, counts[over[0]])
+            raise InputError(
+                f"In row {over[0] + 1}, “{settings.target}” is {successes}, which is more than "
+                f"the {trials} trials in “{settings.trials}”. Correct that row, or choose other "
+                "columns."
+            )
+        counts[:, 1] -= counts[:, 0]
+    return counts
+
+
+def _whole_numbers(table: pd.DataFrame, name: str) -> Floats:
+    values = read_column(table, name, as_categories=False).values
+    whole = values.round()
+    # A count that a spreadsheet worked out from a share may be off in its last digits.
+    if (bad := np.flatnonzero((whole < 0) | (np.abs(values - whole) > 1e-9))).size:
+        raise InputError(
+            f"“{name}” is {label_text(values[bad[0]])} in row {bad[0] + 1}, but a count must be "
+            "a whole number, 0 or more. Correct that cell, or choose another column."
+        )
+    return whole
