@@ -20,7 +20,7 @@ from .source import Source
 ALWAYS_WRITTEN = ("solver", "learning_rate", "epochs")
 FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # Words that may only make sense together: a measured target needs its cut, and so on.
-_JOINT_PARAMS = ("target", "one_vs_rest", "cut", "features", "positive", "missing")
+_JOINT_PARAMS = ("target", *COUNT_KEYWORDS, "one_vs_rest", "cut", "features", "positive", "missing")
 _THOUSANDS = re.compile(r"([-+]?[1-9]\d{0,2}([,. _])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 
 

@@ -89,13 +89,13 @@ def _changes_of_course(work: Workspace) -> None:
 def _rows_and_features(work: Workspace) -> None:
     settings, table = work.settings, work.dataset.table
     try:
-        key = ("features", settings.target, settings.features)
+        key = ("features", settings.target, settings.count_column, settings.features)
         features = work.results.scope.get(key, lambda: chosen_features(table, settings, []))
     except InputError:
         features = []
     controls.multiselect(
         "Features",
-        [name for name in table.columns if name != settings.target],
+        [name for name in table.columns if name not in (settings.target, settings.count_column)],
         features,
         lambda names: work.change(features=names),
         help="The columns that the model may use.",

@@ -115,6 +115,8 @@ def test_words_that_need_each_other_outlive_a_bad_one(bad):
         ("chd", 0.6354705458),
         ("breast_cancer", 0.1781710789),
         ("credit_default", 0.4474954794),
+        ("beetles", 0.5557402886),
+        ("berkeley", 0.6409716659),
         ("penguins", 0.4304703233),
         ("iris", 0.5465289684),
         ("wine", 0.2765601524),
