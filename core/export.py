@@ -78,7 +78,7 @@ def script(run: Run, loading: str) -> str:
     ]
     refusal = peer_refusal(run)
     rebase = _REBASE if run.objective.classes > 2 else ""
-    peer = f"# {refusal}" if refusal else _PEER.format(call=peer_call(run.objective), rebase=rebase)
+    peer = f"# {refusal}" if refusal else _PEER.format(call=peer_call(run), rebase=rebase)
     readers = [
         name for name in ("load_dataset", "read_table", "ReadOptions") if f"{name}(" in loading
     ]

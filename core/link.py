@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from .data.datasets import OPTIONS
 from .errors import InputError
+from .model.class_weights import BALANCED, ClassWeight
 from .ranges import screen_text
 from .settings import COUNT_KEYWORDS, RANGES, Change, Settings
 from .source import Source
@@ -81,6 +82,21 @@ def _read_changes(text: str) -> tuple[Change, ...]:
     return tuple(Change(read_number(e), s, read_number(r)) for e, s, r in parts)  # type: ignore[arg-type]
 
 
+def _read_class_weight(text: str) -> ClassWeight:
+    if text.strip().lower() == BALANCED:
+        return BALANCED
+    items = read_list(text)
+    if len(items) % 2:
+        raise InputError("It must be balanced, or list a class, then its weight, and so on.")
+    return tuple(sorted(zip(items[::2], map(read_number, items[1::2]), strict=True)))
+
+
+def _write_class_weight(value: str | Sequence[tuple[str, float]]) -> str:
+    if isinstance(value, str):
+        return value
+    return write_list([text for name, weight in value for text in (name, write_number(weight))])
+
+
 def _write_scaling(value: bool | Sequence[str]) -> str:
     if isinstance(value, bool):
         return str(value).lower()
@@ -115,6 +131,7 @@ QUERY_PARAMS: dict[str, Word] = {
     "standardize": Word(lambda text: FLAGS.get(text.lower(), read_list(text)), _write_scaling),
     "stratify": _FLAG,
     "shuffle": _FLAG,
+    "class_weight": Word(_read_class_weight, _write_class_weight, optional=True),
     "loss": _CHOICE,
     **{name: _number_word(allowed.whole) for name, allowed in RANGES.items()},
     "start": Word(

@@ -10,6 +10,7 @@ import numpy as np
 
 from .data.labels import label_text
 from .errors import InputError
+from .model.class_weights import ClassWeight, checked_class_weight
 from .model.losses import LOSSES
 from .ranges import Range, check_choice
 from .solvers import SOLVERS
@@ -67,7 +68,7 @@ class Settings:
     stratify: bool = True
     seed: int = 0
 
-    class_weight: str | Mapping[Any, float] | Sequence[tuple[Any, float]] | None = None
+    class_weight: ClassWeight = None
     loss: str = "cross_entropy"
     l1: float = 0.0
     l2: float = 0.0
@@ -120,6 +121,7 @@ class Settings:
             raise InputError("reference_levels must give a level for each column, as a dict.")
         tidy["reference_levels"] = tuple(sorted({str(k): label_text(v) for k, v in pairs}.items()))
         tidy["changes"] = _checked_changes(self.changes)
+        tidy["class_weight"] = checked_class_weight(self.class_weight)
         for name in ("positive", "reference_class"):
             if getattr(self, name) is not None:
                 tidy[name] = label_text(getattr(self, name))

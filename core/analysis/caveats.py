@@ -39,6 +39,11 @@ def why_no_errors(problem: Problem) -> str | None:
             "Squared error is not maximum likelihood, so the usual standard errors, intervals "
             "and p-values do not hold."
         )
+    if objective.is_weighted:
+        return (
+            "Class weights count some rows as more than one observation, so the usual standard "
+            "errors, intervals and p-values do not hold."
+        )
     if problem.design.has_fillings:
         return (
             "Filled gaps pass for measurements, which biases the estimates, so the usual standard "

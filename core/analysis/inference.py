@@ -155,7 +155,9 @@ class Inference:
         ratio, freedom = 2 * (likelihood - null), parameters - (classes - 1)
         complete = self.separation and self.separation.complete
         plain = objective.loss.convex and not (objective.l1 or objective.l2 or complete)
-        plain = plain and self.converged and not self.design.has_fillings
+        plain = (
+            plain and self.converged and not objective.is_weighted and not self.design.has_fillings
+        )
         tests = {
             "aic": 2 * parameters - 2 * likelihood,
             "bic": float(np.log(rows)) * parameters - 2 * likelihood,

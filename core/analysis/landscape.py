@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..data.columns import sample_rows
+from ..model.matrix import Matrix
 from ..training.problem import Problem
 
 FINE, COARSE = 61, 31
@@ -59,7 +60,7 @@ def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
 
     objective = problem.objective
     each_row = objective.classes if objective.classes > 2 else 1
-    rows = sample_rows(objective.matrix.rows, WORK // COARSE**2 // each_row)
+    rows = _sample(objective.matrix, WORK // COARSE**2 // each_row)
     if len(rows) < objective.matrix.rows:
         objective = objective.on(objective.matrix.features[rows], objective.labels[rows])
     lines = int(np.clip(np.sqrt(WORK / 6 / len(rows) / each_row), COARSE, FINE))
@@ -69,12 +70,24 @@ def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
     along = base + np.multiply.outer(xs, across)
     values = np.empty((lines, lines))
     for line, y in enumerate(ys):
-        values[line] = objective.loss.of_rows(along + y * up, objective.targets).mean(axis=-1)
+        values[line] = objective.matrix.mean(
+            objective.loss.of_rows(along + y * up, objective.targets)
+        )
         if objective.l1 or objective.l2:
             values[line] += objective.penalty(
                 origin + y * directions[1] + np.outer(xs, directions[0])
             )
     return Landscape(origin, directions, spans, values, len(rows))
+
+
+def _sample(matrix: Matrix, most: int) -> Ints:
+    """All the rows, or some whose plain mean stands for the weighted mean of all."""
+    if matrix.row_weights is None or matrix.rows <= most:
+        return sample_rows(matrix.rows, most)
+    # In proportion to weight, or a rare class's few heavy rows could be missed.
+    ends = np.cumsum(matrix.row_weights)
+    points = (np.arange(most) + np.random.default_rng(0).random(most)) * (ends[-1] / most)
+    return np.searchsorted(ends[:-1], points)
 
 
 def _directions(to_goal: Floats, moves: Floats) -> Floats:

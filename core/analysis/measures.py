@@ -15,7 +15,7 @@ CURVE_POINTS = 150
 class Measures(NamedTuple):
     """One entry for each β. The curves are NaN where the rows lack either side."""
 
-    loss: Floats  # without the penalty
+    loss: Floats  # with any class weights, without the penalty
     accuracy: Floats
     auc: Floats
     false_alarm_rate: Floats  # these three have a column for each point drawn
@@ -42,7 +42,7 @@ def measure(
             flagged, tp = ranking.flagged[:, drawn], ranking.tp[:, drawn]
             pieces.append(
                 Measures(
-                    loss.of_rows(scores, objective.targets).mean(axis=-1),
+                    objective.reported_loss(scores),
                     (loss.predict(scores, threshold) == objective.labels).mean(axis=-1),
                     ranking.auc,
                     (flagged - tp) / (rows - positives),

@@ -23,6 +23,7 @@ class Update:
     outcomes: Floats  # y, for the class examined
     probabilities: Floats  # p
     slopes: Floats  # the loss's derivative by z: the residual, for cross-entropy
+    weights: Floats | None  # w, where rows have weights
     old: Floats
     new: Floats | None  # None if the step does not exist
     numbers: dict[str, Floats | float]  # by the symbols in `Solver.worked`
@@ -64,6 +65,7 @@ def examine(stepper: Stepper, position: Position, state: State, of_class: int) -
         (objective.labels[rows] == of_class).astype(float),
         loss.probabilities(scores)[of_class],
         slopes if objective.classes == 2 else slopes[of_class],
+        objective.matrix.weighted(np.ones(1), rows) if objective.is_weighted else None,
         state.beta,
         new,
         numbers,

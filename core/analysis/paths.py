@@ -38,7 +38,7 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    log_loss: Floats  # of the held rows at each strength, averaged over the folds
+    log_loss: Floats  # of the held rows at each strength, with any class weights; the folds' mean
     std_error: Floats
     best: int  # a place in `Path.strengths`
     simplest: int  # the strongest penalty within a standard error of the best
@@ -71,9 +71,10 @@ def choose_strength(path: Path, folds: int = 5, on_progress: OnProgress | None =
     losses = np.empty((len(plan.held), len(path.strengths)))
     for done, fold in enumerate(plan.designs(path.design, path.settings)):
         problem = Problem.of(fold, path.settings)
-        assert problem.test_objective is not None
+        held = problem.test_objective
+        assert held is not None
         for at, beta in enumerate(follow(problem.objective, path.penalty, path.strengths)):
-            losses[done, at] = log_losses(problem.test_objective, beta).mean()
+            losses[done, at] = held.matrix.mean(log_losses(held, beta))
             if on_progress:
                 on_progress((done * len(path.strengths) + at + 1) / losses.size)
     mean, error = losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(len(losses))
@@ -94,7 +95,7 @@ def follow(objective: Objective, penalty: str, strengths: Floats) -> Iterator[Fl
 
 def _intercepts_only(objective: Objective) -> Floats:
     weights = np.zeros((objective.classes, objective.matrix.width))
-    weights[:, 0] = np.log(np.bincount(objective.labels))
+    weights[:, 0] = np.log(np.bincount(objective.labels, objective.matrix.row_weights))
     return objective.pin(weights)
 
 

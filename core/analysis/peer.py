@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..lazy import imported
+from ..model.class_weights import BALANCED
 from ..model.objective import Objective
 from ..training.run import Run
 
@@ -46,7 +47,7 @@ def fit_peer(run: Run) -> PeerFit | None:
     """None where `peer_refusal` gives a reason."""
     if peer_refusal(run) or run.problem.optimum is None:
         return None
-    objective, keywords = run.objective, peer_keywords(run.objective)
+    objective, keywords = run.objective, peer_keywords(run)
     model = imported("sklearn.linear_model").LogisticRegression(**keywords)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", imported("sklearn.exceptions").ConvergenceWarning)
@@ -73,7 +74,7 @@ def fit_peer(run: Run) -> PeerFit | None:
             f"{int(model.n_iter_.max()):,} iterations."
         )
     return PeerFit(
-        peer_call(objective),
+        peer_call(run),
         pd.DataFrame(theirs, ours.index, ours.columns),
         float(np.abs(theirs - ours.to_numpy()).max()),
         float(np.abs(theirs - in_data_units(run.problem.optimum)).max()),
@@ -82,15 +83,21 @@ def fit_peer(run: Run) -> PeerFit | None:
     )
 
 
-def peer_call(objective: Objective) -> str:
-    keywords = ", ".join(f"{name}={value!r}" for name, value in peer_keywords(objective).items())
+def peer_call(run: Run) -> str:
+    keywords = ", ".join(f"{name}={value!r}" for name, value in peer_keywords(run).items())
     return f"LogisticRegression({keywords})".replace("=inf", "=np.inf")
 
 
-def peer_keywords(objective: Objective) -> dict[str, Any]:
-    """The `LogisticRegression` with this objective: C = 1/(n·(l1 + l2))."""
+def peer_keywords(run: Run) -> dict[str, Any]:
+    """The `LogisticRegression` with the run's objective: C = 1/(total weight·(l1 + l2))."""
+    objective, weights = run.objective, run.problem.class_weights
     rows, strength = objective.matrix.rows, objective.l1 + objective.l2
     keywords: dict[str, Any] = {"C": 1 / (rows * strength) if strength else np.inf}
+    if run.settings.class_weight == BALANCED:  # these add up to the number of rows
+        keywords["class_weight"] = BALANCED
+    elif weights is not None:
+        keywords["C"] /= float(weights[objective.labels].mean())
+        keywords["class_weight"] = dict(enumerate(weights.tolist()))
     passes = int(np.clip(MAX_WORK / (rows * objective.size), 20, 10_000))
     if objective.l1:
         # Only saga has L1 and leaves the intercept alone. Its passes are slow.

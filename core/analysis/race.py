@@ -32,7 +32,7 @@ def objective_key(run: Run) -> Hashable:
     """Equal for runs that minimise the same thing. A penalty is on the scaled coefficients."""
     settings = run.settings
     scales = run.design.encoder.scale.tobytes() if settings.penalised else None
-    return settings.loss, settings.l1, settings.l2, scales
+    return settings.class_weight, settings.loss, settings.l1, settings.l2, scales
 
 
 def path_in(problem: Problem, run: Run) -> Floats:

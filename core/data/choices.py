@@ -36,6 +36,8 @@ def with_rule(
 ) -> Settings:
     """The settings for another way to make classes, without what was chosen for the old classes."""
     forgotten = {"positive": None, "reference_class": None, "start": None, "threshold": 0.5}
+    if not isinstance(settings.class_weight, str):
+        forgotten["class_weight"] = None
     return fitted_to(table, settings.but(one_vs_rest=one_vs_rest, cut=cut, **forgotten))
 
 
@@ -83,6 +85,11 @@ def fitted_to(table: pd.DataFrame, settings: Settings) -> Settings:
         classes = ()
     named = {name: getattr(settings, name) for name in ("positive", "reference_class")}
     gone = {name: None for name, value in named.items() if not _among(classes, [value])}
+    if settings.class_weight and not isinstance(settings.class_weight, str):
+        weights = dict(settings.class_weight)
+        settings = settings.but(
+            class_weight={n: weights[n] for n in _among(classes, list(weights))}
+        )
     return settings.but(**gone, loss="cross_entropy" if len(classes) > 2 else settings.loss)
 
 

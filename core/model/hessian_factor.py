@@ -54,6 +54,7 @@ def _qr(objective: Objective, scores: Floats) -> Floats:
     upper = np.zeros((objective.size, objective.size))
     for rows in objective.matrix.spans(max(4 * objective.size, 2048) // (classes - 1)):
         roots = _covariance_roots(p[:, rows])
+        roots *= np.sqrt(objective.matrix.weighted(np.ones(1), rows))[:, None, None]
         block = roots[:, :, 1:, None] * objective.matrix.columns(rows).T[:, None, None, :]
         upper = np.asarray(np.linalg.qr(np.vstack([upper, block.reshape(-1, objective.size)]), "r"))
     return upper / np.sqrt(objective.matrix.rows)

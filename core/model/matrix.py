@@ -16,13 +16,20 @@ PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
 class Matrix:
     """Products with X, and every average over its rows.
 
+    With `row_weights`, which must be positive, every average is a weighted one.
     Only a small X is stored with its ones; a large one is never copied.
     """
 
-    def __init__(self, features: Floats) -> None:
+    def __init__(self, features: Floats, row_weights: Floats | None = None) -> None:
         self.features = features
+        # Scaled to a mean of 1, so that a weighted sum over n is a weighted mean.
+        self.row_weights = None if row_weights is None else row_weights / row_weights.mean()
         self.rows, self.width = features.shape[0], features.shape[1] + 1
         self.small = self.rows * self.width <= SMALL_CELLS
+
+    def weighted(self, values: Floats, rows: Rows = slice(None)) -> Floats:
+        """Values of shape (..., rows), each times its row's weight."""
+        return values if self.row_weights is None else values * self.row_weights[rows]
 
     def take(self, rows: Rows) -> Floats:
         """Some rows of X, ones included."""
@@ -41,13 +48,13 @@ class Matrix:
 
     def mean(self, values: Floats) -> Floats:
         """The mean over the rows of values of shape (..., rows)."""
-        return np.add.reduce(values, axis=-1) / self.rows
+        return np.add.reduce(self.weighted(values), axis=-1) / self.rows
 
     def average(self, values: Floats) -> Floats:
         """Xᵀv / n for values of shape (..., rows)."""
         if self.small:
             return values.dot(self._over_n)
-        return _transposed_times(values, self.features) / self.rows
+        return _transposed_times(self.weighted(values), self.features) / self.rows
 
     def mean_and_average(
         self, weights: Floats, of_scores: Callable[[Floats, slice], tuple[Floats, Floats]]
@@ -63,8 +70,8 @@ class Matrix:
         for rows in self.spans():
             block = self.features[rows]
             u, v = of_scores(_times(weights, block), rows)
-            total += u.sum()
-            products += _transposed_times(v, block)
+            total += self.weighted(u, rows).sum()
+            products += _transposed_times(self.weighted(v, rows), block)
         return float(total) / self.rows, products / self.rows
 
     def spans(self, size: int = 0) -> Iterator[slice]:
@@ -76,11 +83,12 @@ class Matrix:
         """Some rows of X, transposed: shape (width, rows)."""
         return self._transposed[:, rows] if self.small else _with_ones(self.features[rows]).T
 
-    def gram(self, row_weights: Floats | None = None, among: Ints | None = None) -> Floats:
-        """XᵀWX / n for weights of zero or more, as (√W·X)ᵀ(√W·X), which takes half the work.
+    def gram(self, curvature: Floats | None = None, among: Ints | None = None) -> Floats:
+        """XᵀWX / n for a curvature W of zero or more, as (√W·X)ᵀ(√W·X), which takes half the work.
 
         `among` picks columns, in order and starting with the intercept's.
         """
+        row_weights = self.row_weights if curvature is None else self.weighted(curvature)
         if self.small:
             block = self._transposed if among is None else self._transposed[among]
             if row_weights is not None:
@@ -102,7 +110,7 @@ class Matrix:
 
     @lazy
     def moments(self) -> tuple[Floats, Floats]:
-        """Each feature's mean and standard deviation (1 for a constant)."""
+        """Each feature's mean and standard deviation (1 for a constant), with no weights."""
         mean, spread = moments(self.features)
         return mean, spread + (spread == 0)
 
@@ -122,7 +130,7 @@ class Matrix:
 
     @lazy
     def _over_n(self) -> Floats:
-        return self._transposed.T / float(self.rows)
+        return self.weighted(self._transposed).T / float(self.rows)
 
 
 def _with_ones(features: Floats) -> Floats:

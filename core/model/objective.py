@@ -1,5 +1,7 @@
 """What the solvers minimise: mean loss + l1·‖β‖₁ + l2/2·‖β‖², intercepts not penalised.
 
+Where rows have weights, the mean is the weighted one: see `Matrix`.
+
 Solvers see β as one flat vector. With two classes it is the intercept, then a coefficient for
 each term. With K classes it is K such rows end to end, less what is pinned at zero to make the
 answer unique: the first class's intercept under a penalty, its whole row without one.
@@ -19,6 +21,8 @@ from .softmax_hessian import softmax_hessian
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
 MAX_LISTED_ROWS = 2000  # rows
 
+Example = tuple[Floats, float, float]
+
 
 class Objective:
     """A loss and a penalty on some rows, with their derivatives."""
@@ -31,13 +35,14 @@ class Objective:
         loss: str = "cross_entropy",
         l1: float = 0.0,
         l2: float = 0.0,
+        row_weights: Floats | None = None,
     ) -> None:
         if classes > 2 and loss != "cross_entropy":
             raise InputError(
                 f"The {loss} loss is for two classes, and this target has {classes}. "
                 "Use cross_entropy."
             )
-        self.matrix = Matrix(features)
+        self.matrix = Matrix(features, row_weights)
         self.labels, self.classes, self.loss_name = labels, classes, loss
         self.l1, self.l2 = l1, l2
         self.loss: Loss = LOSSES[loss] if classes == 2 else Softmax(classes)
@@ -49,9 +54,18 @@ class Objective:
         self.penalised[-self.pinned % width :: width] = 0
         self._ridge = l2 * self.penalised
 
-    def on(self, features: Floats, labels: Ints) -> "Objective":
+    def on(self, features: Floats, labels: Ints, row_weights: Floats | None = None) -> "Objective":
         """The same model and penalty on other rows."""
-        return Objective(features, labels, self.classes, self.loss_name, self.l1, self.l2)
+        model = self.classes, self.loss_name, self.l1, self.l2
+        return Objective(features, labels, *model, row_weights)
+
+    def with_features(self, features: Floats) -> "Objective":
+        """The same rows, weights and penalty, with other columns."""
+        return self.on(features, self.labels, self.matrix.row_weights)
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.matrix.row_weights is not None
 
     def with_penalty(self, l1: float, l2: float) -> "Objective":
         """The same rows under another penalty."""
@@ -62,14 +76,18 @@ class Objective:
     @lazy
     def subsample(self) -> "Objective | None":
         """The same problem on evenly spaced rows, if so few can stand in for all."""
-        stride = min(self.matrix.rows // max(60 * self.size, 1000), 16)
+        weights, count = self.matrix.row_weights, self.matrix.rows
+        if weights is not None:
+            count = int(count**2 / weights.dot(weights))  # Kish's effective sample size
+        stride = min(count // max(60 * self.size, 1000), 16)
         if stride >= 3:
             rarest = np.bincount(self.labels[:: stride | 1], minlength=self.classes).min() * stride
             stride = min(stride, rarest // (3 * self.matrix.width))
         if stride < 3:
             return None
         rows = slice(None, None, (stride - 1) | 1)  # odd: tables often alternate between classes
-        return self.on(self.matrix.features[rows].copy(order="K"), self.labels[rows].copy())
+        features, labels = self.matrix.features[rows].copy(order="K"), self.labels[rows].copy()
+        return self.on(features, labels, None if weights is None else weights[rows])
 
     @lazy
     def origin(self) -> Floats | None:
@@ -84,7 +102,7 @@ class Objective:
     @lazy
     def _centred(self) -> "Objective":
         assert self.origin is not None
-        centred = self.on(self.matrix.features - self.origin, self.labels)
+        centred = self.with_features(self.matrix.features - self.origin)
         centred.origin = None
         return centred
 
@@ -142,6 +160,11 @@ class Objective:
         mean = self.matrix.mean(self.loss.of_rows(self.scores(betas), self.targets))
         return mean + self.penalty(betas) if self.l1 or self.l2 else mean
 
+    def reported_loss(self, scores: Floats) -> Floats:
+        """The mean loss at these scores. The perceptron's counts mistakes, so it has no weights."""
+        losses = self.loss.of_rows(scores, self.targets)
+        return self.matrix.mean(losses) if self.loss.has_probabilities else losses.mean(axis=-1)
+
     def blocks(self, betas: Floats) -> list[Floats]:
         """A long stack of β in pieces whose scores fit the processor's cache."""
         size = max(1, SMALL_CELLS // (self.matrix.rows * (self.classes - 1)))
@@ -154,7 +177,7 @@ class Objective:
         else:
             block = self.matrix.take(rows)
             slope = self.loss.slope(self.weights(beta).dot(block.T), self.targets[..., rows])
-            gradient = slope.dot(block) / len(block)
+            gradient = self.matrix.weighted(slope, rows).dot(block) / len(block)
         return self._with_ridge(gradient, beta)
 
     def value_and_gradient(self, beta: Floats) -> tuple[float, Floats]:
@@ -196,17 +219,22 @@ class Objective:
         pull = rate * self.l1 * self.penalised
         return beta - np.clip(beta, -pull, pull)
 
-    def examples(self, rows: Rows) -> Iterable[tuple[Floats, float]]:
-        """Rows one at a time, as (x, y). For two classes."""
+    def examples(self, rows: Rows) -> Iterable[Example]:
+        """Rows one at a time, as (x, y, weight). For two classes."""
         if self.matrix.rows > MAX_LISTED_ROWS or not self.matrix.small:
-            return zip(self.matrix.take(rows), self.targets[rows].tolist(), strict=True)
+            return self._examples(rows)
         listed = self._listed
         return listed[rows] if isinstance(rows, slice) else map(listed.__getitem__, rows.tolist())
 
+    def _examples(self, rows: Rows) -> Iterable[Example]:
+        targets = self.targets[rows]
+        weights = self.matrix.weighted(np.ones(len(targets)), rows)
+        return zip(self.matrix.take(rows), targets.tolist(), weights.tolist(), strict=True)
+
     @lazy
-    def _listed(self) -> list[tuple[Floats, float]]:
+    def _listed(self) -> list[Example]:
         """Cutting a row out of an array takes a fifth of its update, so do that only once."""
-        return list(zip(self.matrix.take(slice(None)), self.targets.tolist(), strict=True))
+        return list(self._examples(slice(None)))
 
     def subgradient(self, beta: Floats, gradient: Floats) -> Floats:
         """The gradient with L1's pull. At a zero, the pull cancels as much of it as it can."""
@@ -227,7 +255,9 @@ class Objective:
         mean, spread = self.column_scales
         if self.matrix.scales.outliers:
             slopes = np.atleast_2d(self.loss.slope(self.scores(beta), self.targets))
-            mean, spread = self.matrix.scales.given(np.abs(slopes).sum(axis=0))
+            mean, spread = self.matrix.scales.given(
+                self.matrix.weighted(np.abs(slopes).sum(axis=0))
+            )
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
             rows = self.gradient_by_class(rows)
@@ -240,6 +270,6 @@ class Objective:
 
 
 def log_losses(objective: Objective, beta: Floats) -> Floats:
-    """Each row's cross-entropy, whichever loss was minimised."""
+    """Each row's cross-entropy, whichever loss was minimised, without the row's weight."""
     loss = objective.loss if objective.loss.convex else LOSSES["cross_entropy"]
     return loss.of_rows(objective.scores(beta), objective.targets)

@@ -17,7 +17,8 @@ def softmax_hessian(matrix: Matrix, p: Floats, indices: Ints) -> Floats:
     hessian = np.zeros((size, size))
     for rows in matrix.spans(PRODUCT_ROWS // 2):
         block, here = matrix.columns(rows), p[:, rows]
-        rest = others @ here
+        roots = np.sqrt(matrix.weighted(np.ones(1), rows))
+        here, rest = here * roots, others @ here * roots
         weighted = np.empty((size, block.shape[1]))
         for k, part in enumerate(parts):
             np.multiply(block[columns[part]], here[k], out=weighted[part])

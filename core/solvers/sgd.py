@@ -1,4 +1,7 @@
-"""Stochastic gradient descent: for one row at a time, p = σ(x·β) and β ← β − η·(p − y)·x."""
+"""Stochastic gradient descent: for one row at a time, p = σ(x·β) and β ← β − η·(p − y)·x.
+
+With weights, each row's step is multiplied by its weight w. Otherwise w is 1.
+"""
 
 from typing import NamedTuple
 
@@ -18,7 +21,7 @@ RULES = {
 
 class SgdState(NamedTuple):
     beta: Floats
-    squared_errors: float = 0.0  # Σ(y − p)² this epoch, each taken just before its row's update
+    squared_errors: float = 0.0  # Σw(y − p)² this epoch, each taken just before its row's update
 
 
 def update(state: SgdState, objective: Objective, step: Step) -> SgdState:
@@ -28,14 +31,14 @@ def update(state: SgdState, objective: Objective, step: Step) -> SgdState:
     predict, slope = RULES[objective.loss_name]
     beta, rate, l1, l2 = state.beta.copy(), step.rate, objective.l1, objective.l2
     squared_errors = 0.0 if step.opens_epoch else state.squared_errors
-    for x, y in objective.examples(step.rows):
+    for x, y, w in objective.examples(step.rows):
         p = predict(dot(x, beta))
         if l2:
             beta[1:] *= 1 - rate * l2  # weight decay spares the intercept
-        beta = subtract_multiple(beta, rate * slope(p, y), x)  # β ← β − η·slope·x
+        beta = subtract_multiple(beta, rate * w * slope(p, y), x)  # β ← β − η·w·slope·x
         if l1:
             beta = objective.prox_l1(beta, rate)
-        squared_errors += (y - p) * (y - p)
+        squared_errors += w * (y - p) * (y - p)
     return SgdState(beta, squared_errors)
 
 

@@ -40,7 +40,7 @@ def leave_out_separating(problem: Problem, settings: Settings) -> Cure | None:
     kept = [index for index, term in enumerate(encoder.terms) if not {*term.factors} & {*names}]
     if not kept or not 0 < len(names) <= MAX_LEFT_OUT:
         return None
-    rest = objective.on(objective.matrix.features[:, kept], objective.labels)
+    rest = objective.with_features(objective.matrix.features[:, kept])
     if find_separation(rest, auto.minimise(rest), named=False):
         return None
     features = [column.name for column in problem.design.columns if column.name not in names]
@@ -117,7 +117,7 @@ def at_stable_rate(cure: Cure, problem: Problem, settings: Settings) -> Cure:
     cured, objective = settings.but(**cure.changes), problem.objective
     if cured.standardize != settings.standardize:
         mean, spread = objective.matrix.moments
-        objective = objective.on((objective.matrix.features - mean) / spread, objective.labels)
+        objective = objective.with_features((objective.matrix.features - mean) / spread)
     course = _stable_course(objective.with_penalty(cured.l1, cured.l2), cured)
     pairs = zip(cured.phases, cured.but(**course).phases, strict=True)
     lowered = [new.learning_rate for old, new in pairs if new != old]
@@ -134,7 +134,8 @@ def safe_rate(objective: Objective, phase: Change) -> float:
     peak = 1 / 4 if objective.classes == 2 else 1 / 2  # the most curvature a row's loss has
     row_norm = 1 + np.square(objective.matrix.moments).sum()  # the mean of ‖x‖²
     if SOLVERS[phase.solver].stochastic:
-        return float(0.1 / (peak * row_norm + objective.l2))
+        heaviest = objective.matrix.weighted(np.ones(1)).max()
+        return float(0.1 / (peak * heaviest * row_norm + objective.l2))
     if phase.solver == "adam":  # it moves each coefficient by about the rate, whatever g is
         return float(0.3 / np.sqrt(row_norm + objective.l2))
     return 1 / (peak * _largest_eigenvalue(objective.matrix) + objective.l2)

@@ -63,7 +63,7 @@ def _first_status(
     problem: Problem, settings: Settings, history: History, values: Floats
 ) -> Diagnosis:
     if not problem.objective.loss.has_probabilities:
-        return _perceptron(problem, settings, history, values)
+        return _perceptron(problem, settings, history)
     if symptom := _divergence(problem, settings, history, values):
         return _diverged(problem, settings, history, values, symptom)
     if problem.objective.loss.convex and problem.separation:
@@ -208,7 +208,7 @@ def _noise_floor(objective: Objective, settings: Settings, phase: Change, beta: 
     if not solver.stochastic:
         return 0.0
     slopes = np.atleast_2d(objective.loss.slope(objective.scores(beta), objective.targets))
-    features = objective.matrix.features
+    slopes, features = objective.matrix.weighted(slopes), objective.matrix.features
     variance = np.mean(
         np.square(slopes).sum(axis=0) * (1 + np.einsum("ij,ij->i", features, features))
     )
@@ -216,11 +216,11 @@ def _noise_floor(objective: Objective, settings: Settings, phase: Change, beta: 
     return float(phase.learning_rate * variance / batch_size)
 
 
-def _perceptron(
-    problem: Problem, settings: Settings, history: History, values: Floats
-) -> Diagnosis:
+def _perceptron(problem: Problem, settings: Settings, history: History) -> Diagnosis:
     epochs = counted(history.last_epoch, "epoch")
-    if mistakes := round(values[-1] * problem.objective.matrix.rows):
+    objective = problem.objective
+    verdicts = objective.loss.predict(objective.scores(history.betas[-1]))
+    if mistakes := int(np.count_nonzero(verdicts != objective.labels)):
         return Diagnosis(
             "stopped",
             f"Stopped after {epochs} with {counted(mistakes, 'mistake')}. A perceptron settles "

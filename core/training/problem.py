@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from ..arrays import Floats
+import numpy as np
+
+from ..arrays import Floats, Ints
 from ..data.design import Design
 from ..data.labels import find_label
 from ..lazy import lazy
+from ..model.class_weights import class_weights
 from ..model.objective import Objective
 from ..settings import Settings
 from ..solvers import auto
@@ -17,19 +20,27 @@ from .separation import Separation
 class Problem:
     design: Design
     objective: Objective
+    class_weights: Floats | None = None  # for each class; None if the settings give none
 
     @classmethod
     def of(cls, design: Design, settings: Settings) -> "Problem":
         train, classes = design.train, len(design.classes)
-        objective = Objective(
-            train.features, train.labels, classes, settings.loss, settings.l1, settings.l2
-        )
-        return cls(design, objective)
+        weights = None
+        if settings.class_weight:
+            sizes = np.bincount(train.labels, minlength=classes)
+            weights = class_weights(settings.class_weight, design.classes, sizes, settings.target)
+        model = classes, settings.loss, settings.l1, settings.l2
+        objective = Objective(train.features, train.labels, *model, _of_rows(weights, train.labels))
+        return cls(design, objective, weights)
 
     @lazy
     def test_objective(self) -> Objective | None:
+        """The test rows, under the training rows' class weights."""
         test = self.design.test
-        return self.objective.on(test.features, test.labels) if len(test.labels) else None
+        if not len(test.labels):
+            return None
+        weights = _of_rows(self.class_weights, test.labels)
+        return self.objective.on(test.features, test.labels, weights)
 
     @lazy
     def separation(self) -> Separation | None:
@@ -62,12 +73,23 @@ class Problem:
         own = self.objective
         if own.loss.convex:
             return own
-        return Objective(own.matrix.features, own.labels, l1=own.l1, l2=own.l2)
+        return Objective(
+            own.matrix.features,
+            own.labels,
+            l1=own.l1,
+            l2=own.l2,
+            row_weights=own.matrix.row_weights,
+        )
 
     @lazy
     def likeliest(self) -> Optimum:
         """The optimum of `likelihood`."""
         return find_optimum(self.likelihood)
+
+
+def _of_rows(class_weights: Floats | None, labels: Ints) -> Floats | None:
+    """Each row's weight. Equal weights are the same as none."""
+    return None if class_weights is None or not np.ptp(class_weights) else class_weights[labels]
 
 
 def reference_class(design: Design, settings: Settings) -> int:

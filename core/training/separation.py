@@ -30,6 +30,8 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     objective, fitted = objective.centred, objective.recentre(fitted)
     if objective.size <= MAX_HESSIAN_SIZE and _overlaps(objective, fitted):
         return None
+    if objective.is_weighted:
+        return find_separation(*_unweighted(objective), named)
     if not _makes_no_mistake(objective, fitted) and objective.gradient_norm(fitted) >= EXACT:
         fitted = minimise(objective, fitted)
         if objective.size <= MAX_HESSIAN_SIZE and _step_is_small(objective, fitted):
@@ -57,8 +59,16 @@ def separated_margins(objective: Objective, fitted: Floats, separation: Separati
         return classes[:, None] != objective.labels
     if _fits_program(objective, terms):
         return _margins(objective, terms).separable()
+    if objective.is_weighted:
+        objective, fitted = _unweighted(objective)
     scores = objective.matrix.times(objective.by_class(_drift(objective, fitted)))
     return scores[objective.labels, np.arange(objective.matrix.rows)] - scores > 1
+
+
+def _unweighted(objective: Objective) -> tuple[Objective, Floats]:
+    """The rows and their fit. Weights change no margin, but can hide a light row's mistake."""
+    plain = objective.on(objective.matrix.features, objective.labels)
+    return plain, minimise(plain)
 
 
 def _drift(objective: Objective, fitted: Floats) -> Floats:

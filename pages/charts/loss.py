@@ -37,6 +37,8 @@ def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: boo
     last = max(run.epochs, 2 if log_epochs else 1)
     is_hard = not run.objective.loss.has_probabilities
     title = AXIS_TITLES[run.settings.loss]
+    if run.objective.is_weighted and not is_hard:
+        title = title.replace("mean", "weighted")
     losses = np.concatenate([*curves.values()])
     # On a plain axis, an exploding loss would be a flat line and then a wall.
     log_loss = log_loss or bool((losses > EXPLODED * max(losses[0], 1)).any())

@@ -33,7 +33,9 @@ def stats_html(frames: Frames) -> PerFrame:
             getattr(state, "squared_errors", 0) or 2 * rows * loss
             for state, loss in zip(frames.states, losses, strict=True)
         ]
-        columns["Σ(y − p)²"] = [f"{total:,.2f}" for total in sums]
+        columns["Σw(y − p)²" if run.objective.is_weighted else "Σ(y − p)²"] = [
+            f"{total:,.2f}" for total in sums
+        ]
     for name, part in frames.measures.items():
         label = f"{name.capitalize()} accuracy" if len(frames.measures) > 1 else "Accuracy"
         columns[label] = [percent(share) for share in part.accuracy.tolist()]

@@ -5,6 +5,7 @@ from html import escape
 
 from logitlab.core import Run, Settings
 from logitlab.core.analysis.thresholds import is_short_of_optimum, part_of
+from logitlab.core.model.class_weights import BALANCED
 from logitlab.core.model.losses import LOSSES
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.training.diagnosis import Cure
@@ -45,6 +46,10 @@ def objective_words(settings: Settings) -> str:
     """Nothing for plain cross-entropy."""
     loss = LOSSES[settings.loss]
     words = [] if loss.convex else [loss.label.lower()]
+    if settings.class_weight:
+        words.append(
+            "balanced class weights" if settings.class_weight == BALANCED else "class weights"
+        )
     strengths = {"L1": settings.l1, "L2": settings.l2}
     return ", ".join(words + [f"{name} {value:.3g}" for name, value in strengths.items() if value])
 

@@ -153,7 +153,7 @@ def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
     if len(heavy) > len(weights) / 2:
         return objective.matrix.gram(weights)
     block = objective.matrix.take(heavy)
-    block *= np.sqrt(weights[heavy] / len(weights))[:, None]
+    block *= np.sqrt(objective.matrix.weighted(weights[heavy], heavy) / len(weights))[:, None]
     return block.T.dot(block)
 
 

@@ -138,6 +138,8 @@ def _rows(run: Run, update: Update, names: dict[int, str]) -> str:
     header = ["row", *(names[column] for column in columns), "y", "score z"]
     header += ["p" if loss.has_probabilities else "ŷ", loss.slope_formula]
     results = [update.outcomes, update.scores, update.probabilities, update.slopes]
+    if update.weights is not None:
+        header, results = [*header, "weight w"], [*results, update.weights]
     cells = np.column_stack([update.inputs[:, columns], *results]).tolist()
     rows = run.design.train.rows[update.rows].tolist()
     lines = [[f"{row + 1:,}", *map(_figure, line)] for row, line in zip(rows, cells, strict=True)]
@@ -158,6 +160,8 @@ def _gradient_sentence(run: Run, update: Update) -> str:
     count = run.objective.matrix.rows if update.batch is None else len(update.batch)
     slope = run.objective.loss.slope_formula
     product = f"{slope if slope[0] == '(' else f'({slope})'}·x"
+    if update.weights is not None:
+        product = f"w·{product}"
     penalty = (
         f", plus {_figure(run.objective.l2)}·β but for the intercept" if run.objective.l2 else ""
     )
