@@ -68,10 +68,10 @@ def write_list(items: Sequence[str], quoted: bool = False) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
-def _read_pairs(text: str) -> tuple[tuple[str, str], ...]:
+def _read_pairs(text: str, order: str) -> tuple[tuple[str, str], ...]:
     items = read_list(text)
     if len(items) % 2:
-        raise InputError("It must list a column, then its level, and so on.")
+        raise InputError(f"It must list {order}, and so on.")
     return tuple(zip(items[::2], items[1::2], strict=True))
 
 
@@ -113,6 +113,10 @@ def _number_word(whole: bool) -> Word:
     return Word(lambda text: read_number(text, whole), write_number)
 
 
+def _pairs_word(order: str) -> Word:
+    return Word(lambda text: _read_pairs(text, order), lambda pairs: write_list(sum(pairs, ())))
+
+
 _FLAG = Word(read_flag, lambda value: str(bool(value)).lower())
 _LIST = Word(read_list, write_list)
 _CHOICE = Word(lambda text: text.strip().lower())
@@ -126,7 +130,9 @@ QUERY_PARAMS: dict[str, Word] = {
     "reference_class": Word(str, optional=True),
     "features": Word(read_list, write_list, optional=True),
     "categorical": _LIST,
-    "reference_levels": Word(_read_pairs, lambda pairs: write_list(sum(pairs, ()))),
+    "reference_levels": _pairs_word("a column, then its level"),
+    "transforms": _pairs_word("a feature, then log, sqrt or square"),
+    "interactions": _pairs_word("a feature, then the one that it interacts with"),
     "missing": _CHOICE,
     "standardize": Word(lambda text: FLAGS.get(text.lower(), read_list(text)), _write_scaling),
     "stratify": _FLAG,

@@ -1,6 +1,6 @@
 """Everything about a run except its table, checked in one place."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from numbers import Integral
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .data.labels import label_text
+from .data.transforms import TRANSFORMS
 from .errors import InputError
 from .model.class_weights import ClassWeight, checked_class_weight
 from .model.losses import LOSSES
@@ -120,6 +121,8 @@ class Settings:
         if pairs is None:
             raise InputError("reference_levels must give a level for each column, as a dict.")
         tidy["reference_levels"] = tuple(sorted({str(k): label_text(v) for k, v in pairs}.items()))
+        tidy["transforms"] = _checked_transforms(self.transforms)
+        tidy["interactions"] = _checked_interactions(self.interactions)
         tidy["changes"] = _checked_changes(self.changes)
         tidy["class_weight"] = checked_class_weight(self.class_weight)
         for name in ("positive", "reference_class"):
@@ -139,8 +142,20 @@ class Settings:
         return tidy
 
     def but(self, **changes: Any) -> "Settings":
-        """A checked copy with some keywords changed."""
-        return replace(self, **changes)
+        """A checked copy with some keywords changed. A feature that goes takes its terms along."""
+        changed = replace(self, **changes)
+        if (self.transforms or self.interactions) and changes.keys() & {"features", "target"}:
+            names = changed.features
+            kept = self.terms_of(lambda n: n != changed.target and (names is None or n in names))
+            return replace(self, **kept | changes)
+        return changed
+
+    def terms_of(self, is_kept: Callable[[str], bool]) -> dict[str, Any]:
+        """`transforms` and `interactions`, for only the features that are kept."""
+        return {
+            "transforms": [pair for pair in dict(self.transforms).items() if is_kept(pair[0])],
+            "interactions": [pair for pair in self.interactions if all(map(is_kept, pair))],
+        }
 
     def up_to(self, last: str) -> tuple[Any, ...]:
         """The values from the first keyword to `last`: what one stage of the work depends on."""
@@ -220,6 +235,26 @@ def _rows(values: Any, width: int) -> list[tuple[Any, ...]] | None:
     """None unless each has that many parts."""
     rows = [tuple(_several(row)) for row in _several(values)]
     return rows if all(len(row) == width for row in rows) else None
+
+
+def _checked_transforms(given: Any) -> tuple[tuple[str, str], ...]:
+    if (pairs := _rows(given.items() if isinstance(given, Mapping) else given, 2)) is None:
+        raise InputError("transforms must give log, sqrt or square for each column, as a dict.")
+    for _, transform in pairs:
+        check_choice("A transform", transform, TRANSFORMS)
+    return tuple(sorted({str(name): transform for name, transform in pairs}.items()))
+
+
+def _checked_interactions(given: Any) -> tuple[tuple[str, str], ...]:
+    """A pair counts once, in whichever order it comes first."""
+    if (pairs := _rows(given, 2)) is None:
+        raise InputError("interactions must be a list of pairs of features.")
+    distinct: dict[frozenset[str], tuple[str, str]] = {}
+    for first, second in (map(str, pair) for pair in pairs):
+        if first == second:
+            raise InputError(f"“{first}” cannot interact with itself. Use the square transform.")
+        distinct.setdefault(frozenset((first, second)), (first, second))
+    return tuple(distinct.values())
 
 
 def _checked_changes(given: Sequence[Change]) -> tuple[Change, ...]:

@@ -151,7 +151,7 @@ def _comparable_terms(one: Design, other: Design) -> set[str]:
 
     ours, theirs = references(one), references(other)
     moved = {name for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]}
-    names = {term.name for term in one.encoder.terms if term.factors[0] not in moved}
+    names = {term.name for term in one.encoder.terms if moved.isdisjoint(term.factors)}
     return names if moved else names | {"intercept"}
 
 

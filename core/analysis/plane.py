@@ -1,7 +1,8 @@
 """The flat picture on which a frontier is drawn.
 
-On it, a score is a polynomial in each numeric axis and a step for each level. So the model's own
-scores at a few nodes fix it everywhere: on the grid it is `across @ node scores @ up.T`.
+On it, a score is a polynomial in each numeric axis, or in its log or square root, and a step for
+each level. So the model's own scores at a few nodes fix it everywhere: on the grid it is
+`across @ node scores @ up.T`.
 """
 
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from ..arrays import Floats
 from ..data.columns import sample_rows
 from ..data.design import Design
 from ..data.features import Feature
+from ..data.transforms import REPLACING, Transform
 from ..model.matrix import Matrix
 from ..model.objective import Objective
 from .sample import Sample, jitter
@@ -113,7 +115,8 @@ def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
 
 def feature_axis(feature: Feature, values: Floats, degree: int) -> Axis:
     if feature.levels is None:
-        return _number_axis(feature.name, values, degree)
+        degree = max(degree, 2 if feature.transform == "square" else 1)
+        return _number_axis(feature.name, values, degree, REPLACING.get(feature.transform or ""))
     count = len(feature.levels)
     span = (-0.5, count - 0.5)
     level_of_line = np.linspace(*span, max(GRID, min(4 * count, 240))).round().clip(0, count - 1)
@@ -122,15 +125,22 @@ def feature_axis(feature: Feature, values: Floats, degree: int) -> Axis:
     return Axis(feature.name, span, values, nodes, basis, feature.levels)
 
 
-def _number_axis(name: str, values: Floats, degree: int) -> Axis:
+def _number_axis(
+    name: str, values: Floats, degree: int, transform: Transform | None = None
+) -> Axis:
     low, high = float(values.min()), float(values.max())
     margin = MARGIN * (high - low) or max(abs(high), 1.0)
-    span = low - margin, high + margin
+    # A log or a square root ends at zero.
+    span = max(low - margin, low / 2) if transform else low - margin, high + margin
+    grid = np.linspace(*span, GRID)
+    grid = transform.of(grid) if transform else grid
+    ends = grid[[0, -1]]
     # Chebyshev nodes keep interpolation well conditioned at any degree.
     nodes = -np.cos(np.pi * np.arange(degree + 1) / degree)
     powers = np.polynomial.chebyshev.chebvander
-    basis = powers(np.linspace(-1, 1, GRID), degree) @ np.linalg.inv(powers(nodes, degree))
-    return Axis(name, span, values, np.interp(nodes, (-1, 1), span), basis)
+    basis = powers(np.interp(grid, ends, (-1, 1)), degree) @ np.linalg.inv(powers(nodes, degree))
+    nodes = np.interp(nodes, (-1, 1), ends)
+    return Axis(name, span, values, transform.inverse(nodes) if transform else nodes, basis)
 
 
 def _pairs(x: Axis, y: Axis) -> tuple[Floats, Floats]:

@@ -95,6 +95,12 @@ def _row_notes(
             add(header, is_missing, "Filled", f", taken as {typical}")
         else:
             add(header, is_missing, "Not scored", "")
+        add(
+            header,
+            feature.is_undefined(column.values),
+            "Not scored",
+            f", with no {feature.transform}",
+        )
         if levels and column.levels:
             unseen = np.flatnonzero(np.equal(indices_among(levels, column.levels), MISSING))
             reference = f", taken as {label_text(levels[0])}"

@@ -62,14 +62,23 @@ def fitted_to(table: pd.DataFrame, settings: Settings) -> Settings:
     def present(names: Sequence[str]) -> list[str]:
         return [name for name in names if name in table.columns and name != settings.target]
 
+    def features(names: Sequence[str]) -> list[str]:
+        return [n for n in present(names) if settings.features is None or n in settings.features]
+
     def held(name: str, values: Sequence[Any]) -> list[Any]:
         return _among(read_labels(table[name], ignore_case=False).values, values) if values else []
 
     scaled, levels = settings.standardize, dict(settings.reference_levels)
-    categorical = present(settings.categorical)
+    categorical, transforms = present(settings.categorical), dict(settings.transforms)
     settings = settings.but(
         features=None if settings.features is None else present(settings.features),
         categorical=categorical,
+        transforms={
+            name: transforms[name]
+            for name in features(list(transforms))
+            if name not in categorical and is_numeric(table[name])
+        },
+        interactions=[pair for pair in settings.interactions if len(features(pair)) == 2],
         standardize=scaled if isinstance(scaled, bool) else present(scaled) or True,
         reference_levels={
             name: levels[name]

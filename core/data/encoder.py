@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -35,12 +36,13 @@ class Encoder:
 
     def read(self, table: pd.DataFrame, notes: list[str]) -> dict[str, Floats]:
         """Each feature's values in any table, with gaps filled if the model fills them."""
-        return {
-            feature.name: feature.values_of(
-                read_column(table, feature.name, feature.levels is not None), self.fills, notes
-            )
-            for feature in self.features
-        }
+        values = {}
+        for feature in self.features:
+            column = read_column(table, feature.name, feature.levels is not None)
+            values[feature.name] = feature.values_of(column, self.fills, notes)
+            if why := feature.why_undefined(values[feature.name], np.arange(len(table))):
+                notes.append(f"{why} Such rows count as having a gap, which is never filled.")
+        return values
 
     def encode(self, values: Mapping[str, Floats]) -> Floats:
         """Shape (rows, terms). A feature that is not given is held at its typical value."""
@@ -75,14 +77,19 @@ def learn_encoder(
 ) -> tuple[Encoder, Floats]:
     """The encoder that these training rows give, and their matrix."""
     references, fills = dict(settings.reference_levels), settings.missing == "fill"
-    learnt = [Feature.learn(c.take(rows), references.get(c.name), notes) for c in columns]
+    transforms = dict(settings.transforms)
+    _check_chosen_terms(columns, settings)
+    learnt = [
+        Feature.learn(c.take(rows), references.get(c.name), notes, transforms.get(c.name))
+        for c in columns
+    ]
     features = [feature for feature in learnt if feature]
     _note_constants([c.name for c, f in zip(columns, learnt, strict=True) if not f], notes)
     if not features:
         raise InputError("No feature varies among the training rows. Choose other features.")
-    _check_size(features, settings.degree, max(len(columns[0].values), len(rows)))
+    _check_size(features, settings, max(len(columns[0].values), len(rows)))
 
-    terms = make_terms(features, settings.degree)
+    terms = make_terms(features, settings.degree, settings.interactions)
     values_of = _reader(features, columns, rows, fills, notes)
     matrix = _term_matrix(terms, values_of, len(rows))
     mean, spread, varies = _standardise(matrix, terms)
@@ -117,7 +124,14 @@ def _reader(
 ) -> Callable[[str], Floats]:
     column_of = {column.name: column for column in columns}
     feature_of = {feature.name: feature for feature in features}
-    return lambda name: feature_of[name].values_of(column_of[name].take(rows), fills, notes)
+
+    def values_of(name: str) -> Floats:
+        values = feature_of[name].values_of(column_of[name].take(rows), fills, notes)
+        if why := feature_of[name].why_undefined(values, rows):
+            raise InputError(f"{why} Correct that cell, or use “{name}” with no transform.")
+        return values
+
+    return values_of
 
 
 def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows: int) -> Floats:
@@ -125,7 +139,7 @@ def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows
     matrix = np.empty((rows, len(terms)), order="F")
     held: dict[str, Floats] = {}
     for index, term in enumerate(terms):
-        held = {name: held[name] if name in held else values_of(name) for name in term.factors}
+        held = {name: held[name] if name in held else values_of(name) for name in term.features}
         with np.errstate(over="ignore"):
             matrix[:, index] = term.of(held)
     return matrix
@@ -177,9 +191,24 @@ def _note_constants(names: Sequence[str], notes: list[str]) -> None:
         notes.append(f"Left out as constant in the training rows: {listing(names)}.")
 
 
-def _check_size(features: Sequence[Feature], degree: int, rows: int) -> None:
-    terms = count_terms(features, degree)
+def _check_chosen_terms(columns: Sequence[Column], settings: Settings) -> None:
+    levels, transforms = (
+        {column.name: column.levels for column in columns},
+        dict(settings.transforms),
+    )
+    for name in (*transforms, *chain.from_iterable(settings.interactions)):
+        if name not in levels:
+            raise InputError(
+                f"“{name}” has a transform or an interaction, so it must be among the features."
+            )
+        if name in transforms and levels[name] is not None:
+            raise InputError(f"“{name}” holds categories, and only numbers can be transformed.")
+
+
+def _check_size(features: Sequence[Feature], settings: Settings, rows: int) -> None:
+    terms = count_terms(features, settings.degree, settings.interactions)
     advice = f"These features make {terms:,} terms. Use fewer features or a lower degree."
+    advice += " Interactions multiply their features' levels." * bool(settings.interactions)
     widest = max(features, key=lambda feature: len(feature.levels or ()))
     if widest.levels and len(widest.levels) > terms / 4:
         advice += f" “{widest.name}” alone has {len(widest.levels):,} levels."

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from .columns import is_numeric
 from .durations import SECONDS_IN, duration_unit
 from .labels import MISSING, counted, find_label, indices_among, listing, read_labels
+from .transforms import REPLACING
 
 
 class Column(NamedTuple):
@@ -65,16 +66,20 @@ class Feature:
     high: float
     levels: tuple[Any, ...] | None = None  # the reference level first
     unit: str | None = None  # of a duration
+    transform: str | None = None  # the fields above are in the data's units, whatever this is
 
     @classmethod
-    def learn(cls, column: Column, reference: str | None, notes: list[str]) -> "Feature | None":
+    def learn(
+        cls, column: Column, reference: str | None, notes: list[str], transform: str | None = None
+    ) -> "Feature | None":
         """The feature that these training rows give; None if the column does not vary."""
         is_missing = np.isnan(column.values)
         known = column.values[~is_missing] if is_missing.any() else column.values
         if not known.size or (low := known.min()) == (high := known.max()):
             return None
         if column.levels is None:
-            return cls(column.name, float(known.mean()), float(low), float(high), unit=column.unit)
+            mean = float(known.mean())
+            return cls(column.name, mean, float(low), float(high), None, column.unit, transform)
         counts = np.bincount(known.astype(int), minlength=len(column.levels))
         order = np.flatnonzero(counts).tolist()
         if reference is not None:
@@ -87,6 +92,20 @@ class Feature:
                 )
         levels = tuple(column.levels[level] for level in order)
         return cls(column.name, float(counts[order].argmax()), 0, len(levels) - 1, levels)
+
+    def is_undefined(self, values: Floats) -> Bools:
+        """Where the feature's log or square root does not exist."""
+        if self.transform in REPLACING:
+            return REPLACING[self.transform].is_undefined(values)
+        return np.zeros(len(values), bool)
+
+    def why_undefined(self, values: Floats, rows: Ints | None = None) -> str | None:
+        """Names the first such value. `rows` are the values' positions in their table, if any."""
+        if self.transform not in REPLACING or not (found := self.is_undefined(values)).any():
+            return None
+        label, domain, *_ = REPLACING[self.transform]
+        where = "" if rows is None else f" in row {rows[found][0] + 1}"
+        return f"“{self.name}” is {values[found][0]:g}{where}, but a {label} needs values {domain}."
 
     def values_of(self, column: Column, fill: bool, notes: list[str]) -> Floats:
         """The column in this feature's terms: numbers in its unit, or indices into `levels`."""

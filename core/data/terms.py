@@ -1,9 +1,10 @@
-"""Terms are the columns of the design matrix: powers and products of numbers, and levels."""
+"""Terms are the columns of the design matrix: numbers and levels, and their products."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import combinations_with_replacement
+from functools import reduce
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,44 +12,102 @@ import numpy as np
 from ..arrays import Floats
 from .features import Feature
 from .labels import label_text
+from .transforms import REPLACING
+
+Pairs = Sequence[tuple[str, str]]
 
 # A term is redundant when the earlier ones leave less than this share of its variance.
 REDUNDANT_SHARE = 1e-12
 
 
-class Term(NamedTuple):
-    name: str
-    factors: tuple[str, ...]  # the features multiplied together
+class Factor(NamedTuple):
+    """One feature's part in a term."""
+
+    feature: str
     level: int | None = None  # for a category: the level that gives 1
+    transform: str | None = None  # for a number: log or sqrt
 
     def of(self, values: Mapping[str, Floats]) -> Floats:
-        column = values[self.factors[0]]
+        column = values[self.feature]
         if self.level is not None:
             return np.where(np.isnan(column), np.nan, column == self.level)
-        for factor in self.factors[1:]:
-            column = column * values[factor]
-        return column
+        return REPLACING[self.transform].of(column) if self.transform else column
 
 
-def count_terms(features: Sequence[Feature], degree: int) -> int:
+class Term(NamedTuple):
+    name: str
+    parts: tuple[Factor, ...]  # multiplied together
+
+    @property
+    def factors(self) -> tuple[str, ...]:
+        """The feature of each part: twice for a square."""
+        return tuple(part.feature for part in self.parts)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The feature that the term belongs to, or the features of its interaction."""
+        return tuple(dict.fromkeys(self.factors))
+
+    @property
+    def group(self) -> str:
+        """The name of that feature or interaction: `balance`, or `balance*student`."""
+        return "*".join(self.features)
+
+    @property
+    def level(self) -> int | None:
+        """For a category's own term: the level that gives 1."""
+        return None if self.parts[1:] else self.parts[0].level
+
+    def of(self, values: Mapping[str, Floats]) -> Floats:
+        return reduce(np.multiply, (part.of(values) for part in self.parts))
+
+
+def count_terms(features: Sequence[Feature], degree: int, interactions: Pairs = ()) -> int:
+    """How many `make_terms` would make, which may be too many to make."""
+    width = {f.name: len(f.levels) - 1 if f.levels else 1 for f in features}
     numbers = sum(feature.levels is None for feature in features)
-    levels = sum(len(feature.levels) - 1 for feature in features if feature.levels)
-    return math.comb(numbers + degree, degree) - 1 + levels
+    levels = sum(width[feature.name] for feature in features if feature.levels)
+    chosen = sum(width[a.name] * width[b.name] for a, b in _chosen(features, degree, interactions))
+    return math.comb(numbers + degree, degree) - 1 + levels + chosen
 
 
-def make_terms(features: Sequence[Feature], degree: int) -> list[Term]:
-    terms = []
-    for feature in features:
-        if feature.levels is None:
-            terms.append(Term(feature.name, (feature.name,)))
-        for position, level in enumerate((feature.levels or ())[1:], start=1):
-            terms.append(Term(f"{feature.name}={label_text(level)}", (feature.name,), position))
-    numbers = [feature.name for feature in features if feature.levels is None]
+def make_terms(features: Sequence[Feature], degree: int, interactions: Pairs = ()) -> list[Term]:
+    """Each feature's own terms, the powers and products up to `degree`, then the chosen ones."""
+    own = {feature.name: _own_terms(feature) for feature in features}
+    terms = [term for group in own.values() for term in group]
+    numbers = [own[feature.name][0] for feature in features if feature.levels is None]
     for power in range(2, degree + 1):
-        for factors in combinations_with_replacement(numbers, power):
-            parts = [f"{name}^{n}" if n > 1 else name for name, n in Counter(factors).items()]
-            terms.append(Term("*".join(parts), factors))
+        terms += map(_product, combinations_with_replacement(numbers, power))
+    for first, second in _chosen(features, degree, interactions):
+        terms += map(_product, product(own[first.name], own[second.name]))
     return _named_apart(terms)
+
+
+def _own_terms(feature: Feature) -> list[Term]:
+    name = feature.name
+    if feature.levels:
+        return [
+            Term(f"{name}={label_text(level)}", (Factor(name, place),))
+            for place, level in enumerate(feature.levels[1:], start=1)
+        ]
+    if feature.transform in REPLACING:
+        return [Term(f"{feature.transform}({name})", (Factor(name, None, feature.transform),))]
+    return [Term(name, (Factor(name),))]
+
+
+def _chosen(
+    features: Sequence[Feature], degree: int, interactions: Pairs
+) -> list[tuple[Feature, Feature]]:
+    """The pairs to multiply for squares and interactions, less those that the degree gives."""
+    named = {feature.name: feature for feature in features}
+    pairs = [(feature, feature) for feature in features if feature.transform == "square"]
+    pairs += [(named[a], named[b]) for a, b in interactions if a in named and b in named]
+    return [(a, b) for a, b in pairs if degree == 1 or a.levels or b.levels]
+
+
+def _product(terms: Sequence[Term]) -> Term:
+    names = [f"{term.name}^{n}" if n > 1 else term.name for term, n in Counter(terms).items()]
+    return Term("*".join(names), tuple(part for term in terms for part in term.parts))
 
 
 def _named_apart(terms: list[Term]) -> list[Term]:
