@@ -7,15 +7,14 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
 from .features import Column, Feature, read_column
 from .labels import listing
-from .terms import Term, count_terms, make_terms, redundant_terms
-
-MAX_TERM_VALUE = 1e100
+from .scaling import Scaling, redundancies, standardise
+from .terms import Term, count_terms, make_terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +91,12 @@ def learn_encoder(
     terms = make_terms(features, settings.degree, settings.interactions)
     values_of = _reader(features, columns, rows, fills, notes)
     matrix = _term_matrix(terms, values_of, len(rows))
-    mean, spread, varies = _standardise(matrix, terms)
+    scaling = standardise(matrix, terms)
+    centre, spread, varies = scaling.centre, scaling.spread, scaling.varies
     _note_constants([terms[index].name for index in np.flatnonzero(~varies)], notes)
-    kept = _independent(matrix, terms, varies, settings.penalised, notes)
+    kept = _independent(matrix, terms, scaling, settings.penalised, notes)
     if len(kept) < len(terms):
-        terms, mean, spread = [terms[index] for index in kept], mean[kept], spread[kept]
+        terms, centre, spread = [terms[index] for index in kept], centre[kept], spread[kept]
         matrix = np.asfortranarray(matrix[:, kept])
 
     scaled = np.array([_is_scaled(term, settings.standardize) for term in terms])
@@ -108,7 +108,7 @@ def learn_encoder(
     encoder = Encoder(
         tuple(feature for feature in features if feature.name in used),
         tuple(terms),
-        np.where(scaled, mean, 0.0),
+        np.where(scaled, centre, 0.0),
         np.where(scaled, spread, 1.0),
         fills,
     )
@@ -145,39 +145,23 @@ def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows
     return matrix
 
 
-def _standardise(matrix: Floats, terms: Sequence[Term]) -> tuple[Floats, Floats, Bools]:
-    """In place. Returns each term's mean and standard deviation, and whether it varies."""
-    low, high = matrix.min(axis=0), matrix.max(axis=0)
-    if (huge := ~(np.maximum(-low, high) < MAX_TERM_VALUE)).any():
-        raise InputError(
-            f"“{terms[int(huge.argmax())].name}” is too large to compute with. Rescale the "
-            "column, or lower the degree."
-        )
-    mean = matrix.mean(axis=0)
-    matrix -= mean
-    spread = np.sqrt(np.einsum("ij,ij->j", matrix, matrix) / len(matrix))
-    varies = (low < high) & (spread > 0)
-    matrix /= np.where(varies, spread, 1.0)
-    return mean, spread, varies
-
-
 def _independent(
-    matrix: Floats, terms: Sequence[Term], varies: Bools, penalised: bool, notes: list[str]
+    matrix: Floats, terms: Sequence[Term], scaling: Scaling, penalised: bool, notes: list[str]
 ) -> list[int]:
     """The terms to keep. A penalty makes the fit unique, so under one redundant terms stay."""
-    kept = np.flatnonzero(varies).tolist()
+    kept = np.flatnonzero(scaling.varies).tolist()
     if penalised and len(kept) >= len(matrix):
         return kept
-    redundant = redundant_terms((matrix.T @ matrix)[np.ix_(kept, kept)] / len(matrix))
+    redundant = redundancies(matrix, scaling)
     fate = "The penalty shares the weight among them." if penalised else "It is left out."
     for index, makers in list(redundant.items())[:5]:
         notes.append(
-            f"“{terms[kept[index]].name}” is redundant: it can be worked out from "
-            f"{listing([terms[kept[maker]].name for maker in makers])}. {fate}"
+            f"“{terms[index].name}” is redundant: it can be worked out from "
+            f"{listing([terms[maker].name for maker in makers])}. {fate}"
         )
-    if others := [terms[kept[index]].name for index in list(redundant)[5:]]:
+    if others := [terms[index].name for index in list(redundant)[5:]]:
         notes.append(f"The same goes for {listing(others)}.")
-    return kept if penalised else [term for at, term in enumerate(kept) if at not in redundant]
+    return kept if penalised else [index for index in kept if index not in redundant]
 
 
 def _is_scaled(term: Term, standardize: bool | Sequence[str]) -> bool:

@@ -32,7 +32,7 @@ class Scales:
                 mean[column], spread[column] = np.ravel(moments(features[:, column, None]))
         spread += spread == 0
         self.mean, self.spread = np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])
-        self.outliers = outliers = _find_outliers(sampled, spread)
+        self.outliers = outliers = find_outliers(sampled, spread)
         if outliers:
             mean[outliers.features], spread[outliers.features] = outliers.median, outliers.deviation
         far = np.abs(mean) > FAR_OFFSET * spread
@@ -66,7 +66,8 @@ def moments(features: Floats) -> tuple[Floats, Floats]:
     return features[0] + shift, np.sqrt(np.abs(square - shift * shift))
 
 
-def _find_outliers(features: Floats, spread: Floats) -> Outliers | None:
+def find_outliers(features: Floats, spread: Floats) -> Outliers | None:
+    """The features whose typical deviation is tiny beside their `spread`."""
     least = spread / OUTLIER_RATIO
     # Sorting is slow, and a feature whose first few cells mostly differ widely needs none.
     gaps = np.abs(features[1:17] - features[:-1][:16])

@@ -1,0 +1,68 @@
+"""Standardising the terms, and finding the redundant ones, in spite of extreme cells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import InputError
+from ..model.scales import find_outliers
+from .columns import sample_rows
+from .terms import Term, redundant_terms
+
+MAX_TERM_VALUE = 1e100
+# Subtracting a mean this many typical deviations away would cost most cells as many digits.
+MAX_MEAN_DISTANCE = 1e4
+
+
+class Scaling(NamedTuple):
+    """For each term."""
+
+    centre: Floats  # the mean; the median if extreme cells have dragged the mean far away
+    spread: Floats  # the standard deviation
+    varies: Bools
+    deviation: Floats  # of the ordinary cells: less than `spread` only beside extreme ones
+
+
+def standardise(matrix: Floats, terms: Sequence[Term]) -> Scaling:
+    """In place. The centre moves only the intercept, so it changes neither fit nor penalty."""
+    low, high = matrix.min(axis=0), matrix.max(axis=0)
+    if (huge := ~(np.maximum(-low, high) < MAX_TERM_VALUE)).any():
+        raise InputError(
+            f"“{terms[int(huge.argmax())].name}” is too large to compute with. Rescale the "
+            "column, or lower the degree."
+        )
+    mean = matrix.mean(axis=0)
+    centre, deviation = mean.copy(), np.full(len(terms), np.inf)
+    if outliers := find_outliers(matrix[sample_rows(len(matrix), 500)], high - low):
+        # High powers of ordinary numbers have long tails too, and are no such case.
+        extreme = {terms[at].factors[0] for at in outliers.features if not terms[at].parts[1:]}
+        for at, median, typical in zip(*outliers, strict=True):
+            if extreme.intersection(terms[at].factors):
+                deviation[at] = typical
+                if abs(mean[at] - median) > MAX_MEAN_DISTANCE * typical:
+                    centre[at] = median
+    matrix -= centre
+    spread = np.sqrt(np.einsum("ij,ij->j", matrix, matrix) / len(matrix) - (mean - centre) ** 2)
+    varies = (low < high) & (spread > 0)
+    matrix /= np.where(varies, spread, 1.0)
+    return Scaling(centre, spread, varies, np.minimum(deviation, spread))
+
+
+def redundancies(matrix: Floats, scaling: Scaling) -> dict[int, list[int]]:
+    """Each term of a standardised matrix that earlier terms add up to, with those terms."""
+    kept = np.flatnonzero(scaling.varies)
+    mean = matrix.mean(axis=0)
+    correlation = matrix.T @ matrix / len(matrix) - np.outer(mean, mean)
+    found = redundant_terms(correlation[np.ix_(kept, kept)])
+    if found and (scaling.deviation < scaling.spread).any():
+        # One extreme row can make two columns look alike. Shrinking it, with its 1 for the
+        # intercept, lets the other rows count and keeps every true dependence.
+        rows = matrix[:, kept] * (scaling.spread[kept] / scaling.deviation[kept])
+        ones = 1 / np.maximum(np.abs(rows).max(axis=1), 1)
+        rows *= ones[:, None]
+        rows -= np.outer(ones, ones @ rows / (ones @ ones))
+        rows /= np.linalg.norm(rows, axis=0)
+        found = redundant_terms(rows.T @ rows)
+    return {int(kept[term]): kept[makers].tolist() for term, makers in found.items()}
