@@ -1,4 +1,4 @@
-# Each target installs what it needs into .venv. ARGS goes on to its command:
+# Each target installs what it needs into .venv or node_modules. ARGS goes on to its command:
 #   make run ARGS=--server.port=8600    make test ARGS=tests/core    make bench ARGS=fit
 
 PYTHON ?= python3
@@ -16,10 +16,12 @@ test: $(VENV)/has-test
 bench: $(VENV)/has-bench
 	$(PY) -m tests.benchmarks $(ARGS)
 
-lint: $(VENV)/has-lint build/lint/logitlab
+lint: $(VENV)/has-lint build/lint/logitlab node_modules/has-lint
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	cd build/lint && $(abspath $(PY)) -m mypy --config-file ../../pyproject.toml
+	cd build/lint && $(abspath $(VENV))/bin/lint-imports --no-logo ../../pyproject.toml
+	node_modules/.bin/eslint --max-warnings=0 pages
 
 screenshot: $(VENV)/has-test
 	$(PY) -m tests.browser.screenshot $(ARGS)
@@ -29,6 +31,10 @@ build/lint/logitlab:
 	mkdir -p $@
 	cd $@ && ln -s $(addprefix ../../../,__main__.py app.py core pages) .
 	ln -s ../../../logitlab.py $@/__init__.py
+
+node_modules/has-lint: package.json
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	touch $@
 
 $(VENV)/has-app: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Logit Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
