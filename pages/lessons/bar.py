@@ -50,7 +50,7 @@ def go_to_slide(work: Workspace, name: str, index: int, answered: bool = False) 
     slide = find_lesson(name, work.store).slides[index]
     link = slide.link.but(lesson=name, scene=slide.scene, part=slide.part)
     answered = answered and bool(slide.answer)
-    work.open(link.but(answer=answered or None, present=work.presenting or None))
+    work.open(link.but(**slide.answer_words(answered), present=work.presenting or None))
 
 
 def _bookmark(work: Workspace) -> Bookmark | None:
@@ -121,7 +121,7 @@ def _move(work: Workspace, direction: int) -> None:
         return
     index = bookmark.index + (1 if direction > 0 else -1)
     if bookmark.slide.answer and bookmark.is_answered == (direction < 0):
-        work.set(answer=direction > 0 or None)
+        work.set(**bookmark.slide.answer_words(direction > 0))
     elif 0 <= index < len(bookmark.lesson.slides):
         go_to_slide(work, bookmark.name, index, answered=direction < 0)
 

@@ -164,7 +164,7 @@ def _condition(run: Run) -> str:
 
 
 def _costliest(subject: Subject, argument: str) -> str:
-    """On the Concepts page's fit by hand."""
+    """The animal with the largest loss, in the Concepts page's fit by hand."""
     if not {"midpoint", "slope"} <= subject.words.keys():
         raise InputError("It needs a link with midpoint and slope.")
     pets = Pets.load()

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from logitlab.core import InputError, Settings
 from logitlab.core.link import read_list, read_settings, read_source
-from logitlab.pages.state.link import Link
+from logitlab.pages.state.link import Link, Value
 from logitlab.pages.views import views_module
 
 from .figures import check_placeholders
@@ -18,7 +18,8 @@ from .figures import check_placeholders
 FORMAT = 1
 MAX_FILE_BYTES = 200_000
 TEXTS = ("caption", "question", "answer")
-_PART_KEYS = {"link": str, "charts": list, "button": str} | dict.fromkeys(TEXTS, str)
+_CHARTS = ("charts", "answer_charts")
+_PART_KEYS = dict.fromkeys(("link", "button", *TEXTS), str) | dict.fromkeys(_CHARTS, list)
 _SCENE_KEYS = _PART_KEYS | {"title": str, "then": list}
 _LESSON_KEYS = {"format": int, "title": str, "about": str, "scene": list}
 _KINDS = {str: "text in quotes", list: "a list", int: "a whole number"}
@@ -36,6 +37,14 @@ class Slide:
     question: str = ""
     answer: str = ""
     button: str = ""  # the label of the button that leads to it
+    answer_charts: tuple[str, ...] = ()  # shown in place of the link's, once the answer is
+
+    def answer_words(self, is_answered: bool) -> dict[str, Value]:
+        """The link's words that change as the answer is shown or hidden."""
+        words: dict[str, Value] = {"answer": is_answered or None}
+        if self.answer_charts:
+            words["charts"] = self.answer_charts if is_answered else self.link.words.get("charts")
+        return words
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +69,8 @@ def read_lesson(data: bytes) -> Lesson:
         raise InputError(f"Line {where} is not UTF-8 text. Save the file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The file is not valid TOML: {error}.") from None
+    except ValueError:  # an integer with too many digits to convert
+        raise InputError("The file has a very long number. Text must be in quotes.") from None
     if content.get("format") != FORMAT:
         raise InputError(f"Its first line must be format = {FORMAT}, the format of this release.")
     _check_keys(content, _LESSON_KEYS, ("title", "scene"), "The top of the file")
@@ -101,11 +112,12 @@ def _check_keys(
 
 def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
     link = Link.parse(entry["link"])
-    if charts := entry.get("charts"):
-        try:
-            link = link.but(charts=[str(name) for name in charts])
-        except ValueError:  # a hexadecimal integer with too many digits to print
-            raise InputError("charts must be a list of names in quotes.") from None
+    try:
+        charts, answer_charts = (tuple(map(str, entry.get(key, ()))) for key in _CHARTS)
+    except ValueError:  # a hexadecimal integer with too many digits to print
+        raise InputError("charts must be a list of names in quotes.") from None
+    if charts:
+        link = link.but(charts=charts)
     words = link.words
     problems: list[str] = []
     read_source(words, problems)
@@ -117,7 +129,7 @@ def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
     texts = {key: " ".join(entry.get(key, "").split()) for key in (*TEXTS, "button")}
     for key in TEXTS:
         check_placeholders(texts[key])
-    return Slide(scene, part, title, link, **texts)
+    return Slide(scene, part, title, link, answer_charts=answer_charts, **texts)
 
 
 def scene_text(title: str, path: str, words: Mapping[str, str]) -> str:

@@ -18,7 +18,7 @@ KEY_FIGURES = {
     (1, 3): ("0.043", "4.3%"),
     (2, 1): ("The log-odds", "0.731"),
     (3, 2): ("Confidence", "1.000"),
-    (4, 2): ("the cat of 6.9 kg, at 2.94", "0.328"),
+    (4, 1): ("the cat of 6.9 kg, at 2.94", "0.328"),
     (5, 2): ("residual was 0.500", "−0.24238"),
     (5, 3): ("0.125", "−0.060595"),
     (6, 1): ("1.264", "8.50"),
@@ -69,7 +69,7 @@ def test_the_whole_lecture_by_keyboard(open_page, url):
             expect(page.locator(".answer")).to_be_hidden()
             page.keyboard.press("PageDown")
             expect(page.locator(".answer")).to_be_visible()
-        charts = slide.link.words.get("charts", "").split(",")
+        charts = slide.answer_charts or slide.link.words.get("charts", "").split(",")
         for name in filter(None, charts):
             expect(page.locator(f'{PLAYER} [data-name="{name}"]')).to_be_visible()
         if figures := KEY_FIGURES.get((slide.scene, slide.part)):

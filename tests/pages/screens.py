@@ -1,4 +1,4 @@
-"""The show that a lesson's link gives, and what it displays at the link's frame."""
+"""The player spec that a lesson's link gives, and what it displays at the link's frame."""
 
 import html
 import re
@@ -41,9 +41,9 @@ class Screen:
         return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
-def screen_of(slide):
+def screen_of(slide, answered=True):
     """A timeline is at the link's step, or else at its end."""
-    context = context_at(slide.link)
+    context = context_at(slide.link.but(**slide.answer_words(answered)))
     view, step = view_of(context), context.params.step()
     spec = spec_of(context, view)
     assert set(context.params.names("charts")) <= {panel.name for panel in spec.panels}

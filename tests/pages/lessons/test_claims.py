@@ -137,7 +137,8 @@ def test_the_paths_open_at_the_strength_that_is_quoted(part, zeros):
 )
 def test_a_question_comes_before_its_answer_is_printed(part, answer):
     assert "?" in said(part)
-    assert not re.search(answer, screen(part).text)
+    lesson, index = index_of(part)
+    assert not re.search(answer, screen_of(lesson.slides[index], answered=False).text)
 
 
 def test_too_large_a_rate_leaps_again_and_again_and_its_cure_falls_steadily():
