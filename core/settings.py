@@ -97,9 +97,14 @@ class Settings:
         for name in (self.solver, *(change.solver for change in self.changes)):
             check_choice("solver", name, SOLVERS)
             if reason := refusal(name, self.loss, self.l1):
-                raise InputError(reason)
+                error = InputError(reason)
+                # A traceback shows this, and the app does not.
+                error.add_note(f"As keywords: {', '.join(_able_solvers(self.loss, self.l1))}.")
+                raise error
         if self.loss == "perceptron" and (self.l1 or self.l2):
-            raise InputError("The perceptron loss takes no penalty: set l1 and l2 to 0.")
+            raise InputError(
+                "The perceptron loss takes no penalty: set the L1 and L2 penalties to 0."
+            )
         if self.one_vs_rest and self.cut is not None:
             raise InputError("Give one_vs_rest or cut, not both.")
         if sum(getattr(self, name) is not None for name in COUNT_KEYWORDS) > 1:
@@ -210,17 +215,23 @@ class Settings:
 
 
 def refusal(solver: str, loss: str, l1: float) -> str | None:
-    """Why this combination makes no sense, if it does not."""
+    """Why this solver cannot minimise this objective, as the app says it. None if it can."""
+    if solver in (able := _able_solvers(loss, l1)):
+        return None
+    name, others = SOLVERS[solver].label, ", ".join(SOLVERS[each].label for each in able)
     if loss not in SOLVERS[solver].losses:
-        able = [name for name, other in SOLVERS.items() if loss in other.losses]
-        return f"The {solver} solver cannot minimise the {loss} loss. Use {', '.join(able)}."
-    if l1 and not SOLVERS[solver].supports_l1:
-        able = [name for name, other in SOLVERS.items() if other.supports_l1]
-        return (
-            f"The {solver} solver needs a smooth objective, and the l1 penalty has a corner at "
-            f"zero. Use {', '.join(able)}."
-        )
-    return None
+        why = f"cannot minimise the {LOSSES[loss].label.lower()} loss"
+    else:
+        why = "needs a smooth objective, and the L1 penalty has a corner at zero"
+    return f"The solver “{name}” {why}. Use one of: {others}."
+
+
+def _able_solvers(loss: str, l1: float) -> list[str]:
+    return [
+        name
+        for name, solver in SOLVERS.items()
+        if loss in solver.losses and (solver.supports_l1 or not l1)
+    ]
 
 
 def _several(values: Any) -> Iterable[Any]:

@@ -65,12 +65,12 @@ def view_of(context: Context) -> View | None:
 
 
 def spec_of(context: Context, view: View) -> PlayerSpec:
-    """With only the link's choice of charts."""
+    """The view's spec, with only the charts that the link chooses."""
     return _chosen(context, view.build())
 
 
 def packed(context: Context, view: View) -> Packed:
-    """Cached under everything in the link that can change it."""
+    """The packed spec, cached under everything in the link that can change it."""
 
     def make() -> Packed:
         whole = view.build()
@@ -93,7 +93,7 @@ def packed(context: Context, view: View) -> Packed:
 
 
 def packed_replay(context: Context, view: View, step: Position, by_update: bool) -> bytes:
-    """Only what moves: the player has the rest."""
+    """The frames near a step, packed without the still parts that the player already has."""
     if view.replay is None:
         return b""
     spec = _chosen(context, view.replay(step, by_update))

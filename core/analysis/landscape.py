@@ -108,9 +108,9 @@ def _directions(to_goal: Floats, moves: Floats) -> Floats:
 
 
 def _spans(
-    project: Floats, distance: float, own_units: bool
+    points: Floats, distance: float, own_units: bool
 ) -> tuple[tuple[float, float], tuple[float, float]]:
-    low, high = project.min(axis=0), project.max(axis=0)
+    low, high = points.min(axis=0), points.max(axis=0)
     extent = high - low
     # Two coefficients may have very different scales; a projection keeps its shape.
     least = np.where(extent > 0, 0, 0.4 * distance) if own_units else 0.42 * distance

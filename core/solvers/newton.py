@@ -27,9 +27,9 @@ def update(state: NewtonState, objective: Objective, step: Step) -> NewtonState:
 def init(beta: Floats, objective: Objective) -> NewtonState:
     if objective.size > MAX_HESSIAN_SIZE:
         raise InputError(
-            f"The newton solver forms the whole Hessian, which is too large for more than "
+            f"Newton's method forms the whole Hessian, which is too large for more than "
             f"{MAX_HESSIAN_SIZE:,} coefficients; this model has {objective.size:,}. "
-            "Use auto or lbfgs."
+            "Use the Automatic solver (auto) or L-BFGS (lbfgs)."
         )
     return NewtonState(beta, np.zeros_like(beta))
 

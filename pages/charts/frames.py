@@ -39,7 +39,7 @@ class Frames:
         positions: Sequence[Position] | None = None,
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> "Frames":
-        """By default, at the kept steps."""
+        """The run at the given steps; by default, at those that its history recorded."""
         positions = positions or [Position(epoch) for epoch in run.history.epochs.tolist()]
         states = run.states_at(positions)
         betas = np.array([state.beta for state in states])
@@ -53,18 +53,18 @@ class Frames:
 
     @lazy
     def scores(self) -> Floats:
-        """Of the sample's rows."""
+        """The linear scores of the sample's rows, at each step."""
         return self.run.objective.scores_of(self.sample.features, self.betas)
 
     @lazy
     def times(self) -> Floats:
-        """In epochs, with a fraction for single updates."""
+        """Each step in epochs, with a fraction for single updates."""
         updates_in = self.run.stepper().updates_in
         return np.array([e + u / updates_in(e) if u else e for e, u in self.positions], float)
 
     @lazy
     def passed(self) -> Floats:
-        """How many kept frames lie at or before each step."""
+        """How many recorded frames lie at or before each step."""
         return np.searchsorted(self.run.history.epochs, self.times, "right").astype(float)
 
     @property

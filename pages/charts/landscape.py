@@ -27,7 +27,7 @@ def landscape_chart(frames: Frames, landscape: Landscape) -> Chart:
 
 def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark]) -> Chart:
     """The landscape and its optimum, under any marks."""
-    titles = ("from the start towards the optimum", "sideways")
+    titles = ("from the start towards the optimum", "the path's main deviation")
     notes = [] if landscape.is_exact else ["A projection"]
     if landscape.is_exact:
         encoder = problem.design.encoder
@@ -53,7 +53,7 @@ def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark])
         help="A map of the training loss for every choice of coefficients: deeper colour is "
         "lower. With more than two, it is the flat cut that follows the path best.",
         figure=figure(x, y),
-        # The root spreads the contours evenly over a bowl.
+        # The square root spaces the contours of a quadratic evenly.
         terrain=np.sqrt(depth / (depth.max() or 1)).astype(np.float32),
         marks=marks,
         keys=keys,

@@ -19,7 +19,7 @@ AXIS_TITLES = {
 
 
 def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: bool) -> Chart:
-    """`kept` holds the run's kept steps, which make the curves."""
+    """`recorded` holds all the run's recorded steps, which make the curves."""
     run = frames.run
     epochs, times = run.history.epochs.astype(float), PerFrame(frames.times)
     marks: list[Mark] = [

@@ -30,7 +30,7 @@ def stats(values: Mapping[str, str]) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Plain text in, HTML out. The first column names the row."""
+    """An HTML table of plain texts. The first column names the row."""
     head = "".join(f"<th>{escape(cell)}</th>" if cell else "<td></td>" for cell in header)
     body = "".join(
         f"<tr><th>{escape(first)}</th><td>{'</td><td>'.join(map(escape, rest))}</td></tr>"

@@ -57,7 +57,7 @@ def leading_terms(run: Run) -> list[int]:
 
 
 def equation_html(frames: Frames) -> PerFrame:
-    """In the data's units. A long one keeps the terms that matter most at the end."""
+    """The model's equation in the data's units. A long one keeps only its leading terms."""
     run = frames.run
     encoder, names = run.design.encoder, [escape(shorten(name, 24)) for name in class_titles(run)]
     shown, order = equation_class(run), leading_terms(run)
@@ -94,7 +94,7 @@ def point_keys(frames: Frames) -> list[Key]:
 
 
 def solvers_used(run: Run) -> str:
-    """Those that ran, in order: “Gradient descent, then Adam”."""
+    """The solvers that ran, in order: “Gradient descent, then Adam”."""
     phases = [phase for phase in run.settings.phases if phase.epoch < max(run.epochs, 1)]
     names = [name for name, _ in groupby(phase.solver for phase in phases)]
     return ", then ".join(SOLVERS[name].label for name in names)

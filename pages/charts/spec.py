@@ -1,4 +1,4 @@
-"""A show is everything that one player displays: panels, and what moves them.
+"""A player spec is everything that one player displays: panels, and what moves them.
 
 Its frames are the steps of its timeline, or every combination of its sliders (the last slider
 varies fastest). With neither, it is a still. Fields called `html` are markup: pass users' text
@@ -82,7 +82,7 @@ class PlayerSpec:
     keys: Sequence[Key] = ()  # a legend for all the panels
     footer_html: Words = ""
     columns: int | None = None  # by default, what suits the number of panels
-    row_height: float | None = None  # in letter heights; by default the show fills the window
+    row_height: float | None = None  # in letter heights; by default the player fills the window
 
     def only(self, names: Sequence[str]) -> "PlayerSpec":
         """These panels in this order; all of them if it has none of these."""
@@ -93,7 +93,7 @@ class PlayerSpec:
 
 @dataclass(frozen=True)
 class Overlay:
-    """Still marks for one user, added to a chart of a show that many share."""
+    """Still marks for one user, added to a chart of a spec that many share."""
 
     name: str
     marks: Sequence[Mark]

@@ -1,4 +1,4 @@
-"""The line that says which run, rows and class a show is about."""
+"""The line that says which run, rows and class a view is about."""
 
 from collections.abc import Sequence
 from html import escape
@@ -19,7 +19,7 @@ PART_LABELS = {"train": "training", "test": "test"}
 
 
 def subject_html(*facts: str) -> str:
-    """Plain text in; empty facts are skipped."""
+    """A line of HTML from plain-text facts. Empty ones are skipped."""
     spans = "".join(f"<span>{escape(fact)}</span>" for fact in facts if fact)
     return f'<div class="subject">{spans}</div>'
 
@@ -43,7 +43,7 @@ def run_words(run: Run) -> str:
 
 
 def objective_words(settings: Settings) -> str:
-    """Nothing for plain cross-entropy."""
+    """The loss and penalties in words; empty for unpenalised cross-entropy."""
     loss = LOSSES[settings.loss]
     words = [] if loss.convex else [loss.label.lower()]
     if settings.class_weight:

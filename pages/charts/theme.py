@@ -40,7 +40,7 @@ def class_keys(names: Sequence[str]) -> list[Key]:
 
 
 def shorten(text: str, most: int = MAX_LABEL_LENGTH) -> str:
-    """Keeps the end too, since that is where long names tend to differ."""
+    """Cuts the middle out of a long name, since such names tend to differ at the end."""
     if len(text) <= most:
         return text
     tail = most // 3
@@ -60,7 +60,7 @@ def axis(
     levels: Sequence[Any] | None = None,
     **plotly: Any,
 ) -> dict[str, Any]:
-    """`title` and `levels` are plain text; levels label the places 0, 1, 2…"""
+    """`title` and `levels` are plain text; levels label the positions 0, 1, 2…"""
     spec: dict[str, Any] = {"title": {"text": literal(title)}, "type": "log" if log else "linear"}
     if span is not None:
         spec["range"] = [float(np.log10(end) if log else end) for end in span]
@@ -89,7 +89,7 @@ def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
 
 
 def dot_size(count: int, label: int = 0) -> float:
-    """A triangle needs to be larger than a circle to weigh the same."""
+    """A marker's size, adjusted so that all shapes look equally large."""
     return (9.0 if count <= 220 else 7.0) * (1.2 if "triangle" in class_shape(label) else 1)
 
 

@@ -30,7 +30,7 @@ def adopt(work: Workspace, file: File, options: ReadOptions) -> None:
 
 
 def adopt_for_link(work: Workspace, file: File, options: ReadOptions) -> None:
-    """The link that asked for a table opens with this one."""
+    """Opens the link that was waiting for a table, with this file as its table."""
     table = work.tables.read(file, options)
     if (target := work.link.words.get("target")) and target not in table.dataset.table.columns:
         raise InputError(NO_TARGET.format(target))
@@ -58,7 +58,7 @@ def _has_same_columns(table: OwnTable, other: OwnTable) -> bool:
 
 
 def _setup(work: Workspace, table: OwnTable, before: OwnTable | None) -> Settings | None:
-    """None leaves it to the proposal."""
+    """The earlier settings that apply to this table, or None to use the proposal."""
 
     def settings_in(words: Words, of: OwnTable) -> Settings:
         return work.tables.results_of(of).settings_in(words, True, [], must_train=False)

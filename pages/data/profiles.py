@@ -8,7 +8,7 @@ from logitlab.pages.state.context import Context
 
 
 def profile_of(context: Context) -> tuple[TableProfile, CacheScope]:
-    """With the cache's scope for what depends on the classes and features only."""
+    """The profile, and the cache scope for what depends on the classes and features only."""
     table, settings, scope = context.dataset.table, context.settings, context.results.scope
     left_out = scope.get("left out", lambda: left_out_columns(table))
     key = ("profile", settings.up_to("categorical"), settings.reference_class)

@@ -54,7 +54,7 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
 
 
 def _paste_box(work: Workspace, receive: Callable[[File], None]) -> None:
-    """It keeps its cells until they have been read."""
+    """A box to paste cells in, which keeps them until they have been read."""
     key = f"paste-{work.history.id}-{work.controls.setdefault('pastes', 0)}"
     submit = controls.on_click(
         key, lambda: receive(File.of(PASTED, st.session_state[key].encode()))
@@ -161,7 +161,7 @@ def _leave_link(work: Workspace) -> None:
 
 
 def _without_link(work: Workspace) -> None:
-    """The Data page reads the file afresh."""
+    """Drops the link's settings, and has the Data page read the pending file afresh."""
     file = work.store.pending[TABLE].file
     work.choose(Source())
     work.open(work.link_to("data"), is_foreign=False)

@@ -1,4 +1,4 @@
-"""A show as compressed bytes: the length of a JSON header, the header, then its arrays.
+"""A player spec as compressed bytes: a JSON header's length, the header, then its arrays.
 
 Arrays travel as typed bytes because JSON has no NaN, and is slow and large for numbers.
 browser/unpack.js reads this.
@@ -44,7 +44,7 @@ def pack(value: Any) -> bytes:
             return {"kind": "Chart", "stamp": fingerprint(still.encode()), **vars(item)}
         if is_dataclass(item):
             return {"kind": type(item).__name__, **vars(item)}
-        raise TypeError(f"A show cannot hold a {type(item).__name__}.")
+        raise TypeError(f"A player spec cannot hold a {type(item).__name__}.")
 
     body = json.dumps(value, default=encode, ensure_ascii=False, separators=(",", ":"))
     sizes = json.dumps([[name, len(raw)] for name, raw in arrays.items()])

@@ -52,7 +52,7 @@ def warm_up() -> None:
 
 
 def _allow_many_files() -> None:
-    """A session takes four, so the usual limit of 256 or 1,024 is less than a hall needs."""
+    """Raises the limit on open files: a session takes four, and the usual limit is 256 or 1,024."""
     if sys.platform != "win32":
         import resource
 

@@ -101,7 +101,7 @@ class Pool:
 
 @dataclass(frozen=True)
 class CacheScope:
-    """A place in a cache, for what derives from one result."""
+    """The part of a cache that holds what derives from one result."""
 
     cache: Cache
     path: Path = ()

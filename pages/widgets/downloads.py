@@ -15,7 +15,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 
 def safe_csv(table: pd.DataFrame) -> str:
-    """Without the index. An apostrophe keeps text from being read as a formula."""
+    """CSV without the index. An apostrophe keeps text from being read as a formula."""
 
     def guarded(column: pd.Series) -> pd.Series:
         if pd.api.types.is_numeric_dtype(column):

@@ -17,7 +17,7 @@ CHANNEL = "channel"  # the key of the component that holds the browser's last me
 
 
 def workspace() -> Workspace:
-    """A new one has no link until `render_shell` or the browser gives it one."""
+    """This session's workspace. A new one gets its link from `render_shell` or the browser."""
     return sessions.find_workspace() or sessions.new_workspace(Link(), progress.ON_PAGE)
 
 

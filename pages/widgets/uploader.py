@@ -22,7 +22,7 @@ from .text import plain
 
 
 def uploader(label: str, name: str, receive: Callable[[File], object], **widget: Any) -> None:
-    """It is empty again after each file."""
+    """A file uploader that passes each file to `receive`, and is then empty again."""
     work = workspace()
     counter = f"files for {name}"
 

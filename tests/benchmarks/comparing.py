@@ -17,7 +17,7 @@ STARTS = {"Rate sweep": "peer", "scikit-learn": "race&run1=epochs:1", "Race": "p
 def measure() -> Iterator[Result]:
     for name, (_, explorer) in EXPLORERS.items():
         took = 1000 * seconds(lambda explorer=explorer: pack(explorer.build_spec()), 3)
-        size = f"{len(pack(explorer.show())) / 1000:.0f} kB"
+        size = f"{len(pack(explorer.build_spec())) / 1000:.0f} kB"
         yield Result(f"Concepts, {name}: built", took, "ms", at_most=150, detail=size)
     with serving() as server, chromium() as browser:
         page = new_page(browser)

@@ -29,7 +29,7 @@ _WATCH = """() => {
 
 
 def milliseconds_to_spec(page, act, step=False):
-    """From the last click or key of `act()` until a new show (or step) is painted."""
+    """From the last click or key of `act()` until a new spec (or step) is painted."""
     page.evaluate(_WATCH.replace("STEP", "true" if step else "false"))
     act()
     return page.evaluate(

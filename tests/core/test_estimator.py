@@ -92,7 +92,7 @@ def test_constant_columns_and_frames():
 
 
 def test_bad_keywords_are_refused_by_name():
-    with pytest.raises(InputError, match="newton solver needs a smooth"):
+    with pytest.raises(InputError, match=r"(?s)Newton.* needs a smooth.*keywords: gd, sgd"):
         LogisticClassifier("newton", l1=0.1).fit(*drawn())
     with pytest.raises(InputError, match="epochs must be"):
         LogisticClassifier(epochs=0).fit(*drawn())

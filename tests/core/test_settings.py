@@ -7,12 +7,12 @@ from logitlab.core import InputError, Settings, load_dataset, train
 @pytest.mark.parametrize(
     ("keywords", "named"),
     [
-        ({"solver": "newton", "l1": 0.1}, "newton.*l1"),
-        ({"solver": "lbfgs", "l1": 0.1}, "lbfgs.*l1"),
-        ({"solver": "newton", "loss": "squared"}, "newton.*squared"),
-        ({"loss": "perceptron"}, "auto.*perceptron"),
+        ({"solver": "newton", "l1": 0.1}, "Newton.*L1"),
+        ({"solver": "lbfgs", "l1": 0.1}, "L-BFGS.*L1"),
+        ({"solver": "newton", "loss": "squared"}, "Newton.*squared"),
+        ({"loss": "perceptron"}, "Automatic.*perceptron"),
         ({"solver": "gd", "loss": "perceptron", "l2": 1}, "perceptron.*penalty"),
-        ({"solver": "gd", "l1": 1, "changes": [(5, "newton", 1)]}, "newton.*l1"),
+        ({"solver": "gd", "l1": 1, "changes": [(5, "newton", 1)]}, "Newton.*L1"),
         ({"solver": "nelder"}, "solver.*nelder"),
         ({"epochs": 1_000_001}, "epochs.*1,000,000"),
         ({"epochs": 2.5}, "whole"),

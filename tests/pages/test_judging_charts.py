@@ -1,4 +1,4 @@
-"""The Evaluate and Interpret shows can be built for every kind of run, and say the right thing."""
+"""The Evaluate and Interpret views can be built for every kind of run, and say the right thing."""
 
 import html
 import re
@@ -77,7 +77,7 @@ def explained(name, **changes):
 
 
 @pytest.mark.parametrize("case", RUNS)
-def test_every_show_packs_and_prints_no_raw_nan(case):
+def test_every_view_packs_and_prints_no_raw_nan(case):
     name, changes = RUNS[case]
     for spec in specs_of(*trained(name, **changes)):
         assert pack(spec)

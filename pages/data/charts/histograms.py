@@ -99,7 +99,7 @@ def _outlines(histogram: Histogram) -> list[tuple[Floats, Floats]]:
 
 
 def _ticks(histogram: Histogram, letters: int) -> list[tuple[float, str]]:
-    """As many as fit, each with its place from 0 to 1."""
+    """As many ticks as fit, each with its position from 0 to 1."""
     if levels := histogram.levels:
         stride = math.ceil(len(levels) / max(letters // 4, 1))
         room = max(int(0.9 * letters * stride / len(levels)), 3)

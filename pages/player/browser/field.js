@@ -129,7 +129,7 @@ function cutCell(pen, first, width, height, box, gap, bounds) {
   }
 }
 
-/** A contour map, drawn once at the chart's size: the deeper the colour, the lower the ground. */
+/** A contour map, drawn once at the chart's size: the deeper the colour, the lower the value. */
 export function drawTerrain(canvas, heights, box, look) {
   const [rows, columns] = heights.shape;
   const [width, height] = [box.width, box.height].map((side) => Math.max(2, Math.round(side)));

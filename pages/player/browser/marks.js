@@ -11,7 +11,7 @@ const POLYGONS = {
   star: [10, -90, 1.4],
 };
 const DASHES = { solid: [], dash: [7, 5], dot: [2, 4] };
-const SMALLEST_TEXT = 8;
+const MIN_TEXT_SIZE = 8;
 
 const several = (value) => (typeof value === "object" && value !== null ? value : [value ?? NaN]);
 
@@ -96,7 +96,7 @@ const DRAW = {
     const letters = Math.max(...texts.flat().map((text) => text.length));
     const [width, height] = [Math.abs(toX(1) - toX(0)), Math.abs(toY(1) - toY(0))];
     const size = Math.floor(Math.min(1.15 * look.size, 0.72 * height, width / (0.6 * letters)));
-    if (size < SMALLEST_TEXT) return;
+    if (size < MIN_TEXT_SIZE) return;
     const style = { color: look.colors.ink, anchor: "middle", size, font: look.font, weight: 400 };
     texts.forEach((row, y) =>
       row.forEach((text, x) => surface.text(text, toX(x), toY(y) + 0.33 * size, style)));

@@ -8,7 +8,7 @@ import { Transport } from "./transport.js";
 import { at } from "./unpack.js";
 
 const STACK_BELOW = 700; // pixels of width
-const SHORTEST_ROW = 15; // letter heights
+const MIN_ROW_HEIGHT = 15; // letter heights
 const BOTTOM_GAP = 10; // pixels
 
 export class Player {
@@ -43,7 +43,7 @@ export class Player {
     this.watcher.observe(host.closest("[data-testid=stMainBlockContainer]") ?? document.body);
   }
 
-  /** A cue says where to start; without one, the player keeps its place. */
+  /** A cue says where to start; without one, the player keeps its position. */
   load(spec, { cue = null, overlays = [], large = false } = {}) {
     Object.assign(this, { spec, overlays, large, dressed: null });
     this.sliders.load(spec.sliders, cue ? (cue.sliders ?? {}) : this.sliders.values);
@@ -80,7 +80,7 @@ export class Player {
     const rows = stacked && !enlarged ? spec.panels.length : Math.ceil(cells / suited);
     this.grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
     const fills = !stacked && !spec.row_height;
-    const rowHeight = fills ? SHORTEST_ROW : (spec.row_height ?? 23);
+    const rowHeight = fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 23);
     const least = (enlarged && !fills ? Math.min(rows * rowHeight, 40) : rows * rowHeight) * look.size;
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
     let top = this.root.getBoundingClientRect().top;

@@ -1,4 +1,4 @@
-"""What the step microscope adds to the charts: the rows in use, and Newton's weights and bowl."""
+"""The step microscope's marks: the rows in use, and Newton's weights and quadratic model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,7 +69,7 @@ def lit_landscape(chart: Chart, landscape: Landscape, updates: Sequence[Update])
 
 
 def _rows_in_use(frames: Frames, updates: Sequence[Update]) -> tuple[Sample | None, np.ndarray]:
-    """The rows that any frame lights, and for each frame its places among them, or −1."""
+    """The rows that any frame lights, and for each frame their indices in that list, or −1."""
     batches = {
         frame: u.batch[:MAX_HIGHLIGHTED] for frame, u in enumerate(updates) if u.batch is not None
     }
@@ -93,7 +93,7 @@ def _with_lights(chart: Chart, x: Floats, y: Floats) -> Chart:
 
 
 def _weighted(chart: Chart, frames: Frames, plane: Plane) -> Chart:
-    """The training rows alone, each as large as its say in the Hessian."""
+    """The training rows alone, each as large as its weight in the Hessian."""
     return replace(
         chart,
         figure=chart.figure | {"data": []},

@@ -1,4 +1,4 @@
-"""The Train page's show: six charts on one timeline."""
+"""The Train page's player spec: six charts on one timeline."""
 
 from dataclasses import dataclass
 

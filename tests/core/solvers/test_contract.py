@@ -87,5 +87,5 @@ def test_it_is_never_converged_short_of_the_optimum(name, tolerance, trap):
 
 def test_newton_refuses_a_hessian_too_large_to_form():
     table = table_of(*drawn(400, 150, 20))
-    with pytest.raises(InputError, match=r"newton solver .* 3,019"):
+    with pytest.raises(InputError, match=r"Newton's method .* 3,019"):
         train(table, Settings(target="y", solver="newton", l2=0.1))

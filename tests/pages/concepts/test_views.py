@@ -20,7 +20,7 @@ def moving_parts(value):
 
 
 @pytest.mark.parametrize("name", EXPLORERS)
-def test_an_explorer_is_light_and_has_a_frame_for_every_place_of_its_dials(name):
+def test_an_explorer_is_light_and_has_a_frame_for_every_stop_of_its_sliders(name):
     spec = EXPLORERS[name][1].build_spec()
     frames = math.prod(len(slider.values) for slider in spec.sliders)
     assert {len(part.frames) for part in moving_parts(spec)} == {frames}
@@ -28,5 +28,5 @@ def test_an_explorer_is_light_and_has_a_frame_for_every_place_of_its_dials(name)
     assert len(pack(spec)) < 300_000
 
 
-def test_no_two_dials_share_a_word():
+def test_no_two_sliders_share_a_word():
     assert len(set(QUERY_PARAMS)) == len(QUERY_PARAMS)
