@@ -1,7 +1,7 @@
 """The fit on all usable rows, with standard errors and tests where they hold."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import chdtrc, expit, ndtr, ndtri
 
 from ..arrays import Bools, Floats
-from ..data.design import Design
+from ..data.design import Design, Part
 from ..data.features import read_column
 from ..data.terms import Term
 from ..errors import InputError
@@ -19,9 +19,13 @@ from ..model.objective import MAX_HESSIAN_SIZE, log_losses
 from ..settings import Settings
 from ..solvers.auto import Refined, refine
 from ..training.problem import Problem, reference_class
-from ..training.run import Run
+from ..training.run import Run, brief_table
 from ..training.separation import Separation, separated_margins
 from .caveats import caveat, why_no_errors
+from .goodness import Grouped, count_groups, goodness_of_fit, risk_groups
+from .inflation import variance_inflation
+from .influence import row_diagnostics
+from .term_tests import drop_tests
 
 CONFIDENCE = 0.95
 _CRITICAL_Z = float(ndtri((1 + CONFIDENCE) / 2))  # standard errors on each side of an estimate
@@ -41,7 +45,18 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
     labels = np.concatenate([design.train.labels, design.test.labels])
     order = np.argsort(rows, kind="stable")
     whole = design.resplit(settings, rows[order], labels[order], np.zeros(len(rows), dtype=bool))
-    problem = Problem.of(whole, settings)
+    return _fit(whole, settings)
+
+
+def infer_without(inference: "Inference", settings: Settings, index: int) -> "Inference":
+    """The same terms fitted without one usable row, which must not be the last of its class."""
+    design = inference.design
+    fewer = Part(*(np.delete(values, index, axis=0) for values in design.train))
+    return _fit(replace(design, train=fewer), settings)
+
+
+def _fit(design: Design, settings: Settings) -> "Inference":
+    problem = Problem.of(design, settings)
     objective, reference = problem.objective, reference_class(design, settings)
     if not objective.loss.has_probabilities:
         return Inference(problem, np.full(objective.size, np.nan), reference)
@@ -56,7 +71,7 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
     return Inference(problem, beta, reference, refined)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Inference:
     """Whatever does not hold is NaN, and `caveat` says why."""
 
@@ -64,6 +79,14 @@ class Inference:
     beta: Floats
     reference: int
     refined: Refined | None = None  # the maximum-likelihood fit and its Hessian, where they exist
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        heading = (
+            f"Inference on {summary['rows']:,} rows: log-likelihood {summary['log_likelihood']:.6g}"
+        )
+        shown = self.table[["estimate", "std_error", "z", "p_value"]]
+        return "\n".join(filter(None, [heading, brief_table(shown), self.caveat]))
 
     @property
     def design(self) -> Design:
@@ -175,6 +198,37 @@ class Inference:
             "nagelkerke": float(np.expm1(-ratio / rows) / np.expm1(2 * null / rows)),
             "lr_df": freedom,
         } | (tests if plain else dict.fromkeys(tests, np.nan))
+
+    @lazy
+    def tests(self) -> pd.DataFrame:
+        """The likelihood-ratio test of each feature or interaction that can be dropped."""
+        return drop_tests(self.problem, self.refined if self.has_errors else None)
+
+    @lazy
+    def inflation(self) -> pd.DataFrame:
+        """Each feature's or interaction's variance inflation, from the estimates' covariance."""
+        terms = self.design.encoder.terms
+        is_finite = self.is_finite.reshape(-1, len(terms) + 1).all(axis=0)[1:]
+        return variance_inflation(terms, self._root if self.has_errors else None, is_finite)
+
+    @lazy
+    def groups(self) -> tuple[Grouped, Grouped | None]:
+        """Observed and expected outcomes by decile of risk, and by group of a table of counts."""
+        objective, train = self.problem.objective, self.design.train
+        p = objective.loss.probabilities(objective.scores(self.beta))
+        counts = count_groups(p, train) if self.design.has_counts else None
+        return risk_groups(p, train.labels, self.reference), counts
+
+    @lazy
+    def goodness_of_fit(self) -> pd.DataFrame:
+        """Hosmer and Lemeshow's test; for counts, also the grouped deviance and Pearson's χ²."""
+        tests = goodness_of_fit(*self.groups, len(self.beta))
+        return tests if self.has_errors else tests.assign(chi_square=np.nan, p_value=np.nan)
+
+    @lazy
+    def rows(self) -> pd.DataFrame:
+        """Each usable row's probability, residuals, leverage and Cook's distance."""
+        return row_diagnostics(self.problem, self.beta, self.refined)
 
     def curve(
         self,

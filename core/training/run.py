@@ -22,13 +22,21 @@ from .problem import Problem, reference_class
 from .stepping import Position, Stepper
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     problem: Problem
     settings: Settings
     history: History
     values: Floats  # the objective at each kept frame
     diagnosis: Diagnosis
+
+    def __repr__(self) -> str:
+        train, test = self.design.train, self.design.test
+        return (
+            f"Run for “{self.settings.target}”: {self.status} after "
+            f"{counted(self.epochs, 'epoch')}, on {counted(len(train.rows), 'training row')} "
+            f"({len(test.rows):,} held out)\n{brief_table(self.coefficients)}"
+        )
 
     @property
     def design(self) -> Design:
@@ -130,6 +138,11 @@ class Run:
                 at, state = position, stepper.advance(state, at, position)
             states.append(state)
         return states
+
+
+def brief_table(table: pd.DataFrame) -> str:
+    """Its first and last few rows and columns, as text."""
+    return table.to_string(max_rows=12, max_cols=5, float_format="{:.5g}".format)
 
 
 def train(table: pd.DataFrame, settings: Settings) -> Run:
