@@ -1,23 +1,27 @@
 """The solvers as a scikit-learn estimator."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.special import log_expit, log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, validate_data
 
-from .arrays import Floats, Ints
+from .arrays import Floats
 from .data.labels import counted
 from .errors import InputError
+from .estimator_input import distinct_rows, encode_labels, weighted_rows
 from .model.losses import LOSSES, Loss, Softmax
+from .model.matrix import SMALL_CELLS
 from .model.objective import Objective
 from .settings import Settings
 from .solvers import auto
@@ -37,13 +41,16 @@ def _has_probabilities(model: "LogisticClassifier") -> bool:
 class LogisticClassifier(ClassifierMixin, BaseEstimator):
     """Minimises mean loss + l1·‖β‖₁ + l2/2·‖β‖² on X as given. The keywords are `Settings`'s.
 
-    `coef_` and `intercept_` have scikit-learn's shapes, and `n_iter_` counts epochs.
+    X may be sparse. A row's weight in the mean is its `sample_weight` times its class's weight,
+    and a row of no weight is left out. `coef_` and `intercept_` have scikit-learn's shapes, and
+    `n_iter_` counts epochs.
     """
 
     def __init__(
         self,
         solver: str = "auto",
         *,
+        class_weight: str | Mapping[Any, float] | None = None,
         loss: str = "cross_entropy",
         l1: float = 0.0,
         l2: float = 0.0,
@@ -56,6 +63,7 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         seed: int = 0,
     ) -> None:
         self.solver = solver
+        self.class_weight = class_weight
         self.loss = loss
         self.l1 = l1
         self.l2 = l2
@@ -67,23 +75,32 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         self.tolerance = tolerance
         self.seed = seed
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> "LogisticClassifier":
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> "LogisticClassifier":
         settings = self._settings()
         features, y = self._checked(X, y)
-        classes, labels = _encode(y)
+        row_weights = None
+        if sample_weight is not None or self.class_weight is not None:
+            features, y, row_weights = weighted_rows(features, y, sample_weight, self.class_weight)
+        classes, labels = encode_labels(y)
         if len(classes) < 2:
-            raise InputError("y holds only one class, so there is nothing to tell apart.")
+            raise InputError(
+                "y holds only one class with any weight, so there is nothing to tell apart."
+            )
         if len(classes) > 2 and settings.loss != "cross_entropy":
             raise InputError(
                 f"Only binary classification is supported by the {settings.loss} loss. "
                 "Use cross_entropy."
             )
         objective = Objective(
-            features, labels, len(classes), settings.loss, settings.l1, settings.l2
+            features, labels, len(classes), settings.loss, settings.l1, settings.l2, row_weights
         )
         with np.errstate(all="ignore"):
             direct = settings.solver == "auto" and settings.start is None
             fit = (_fit_auto if direct else _fit_any)(objective, settings)
+            if direct and fit.separation:
+                fit = _reproducible(objective, settings, fit)
         _warn(settings, fit)
 
         self.n_iter_, weights = fit.steps, np.atleast_2d(objective.weights(fit.beta))
@@ -95,7 +112,8 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Floats:
         """Each row's score, or with more than two classes its score for each."""
         check_is_fitted(self)
-        scores = validate_data(self, X, dtype=float, reset=False) @ self.coef_.T + self.intercept_
+        features = validate_data(self, X, accept_sparse="csr", dtype=float, reset=False)
+        scores = features @ self.coef_.T + self.intercept_
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -107,9 +125,23 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         scores = self.decision_function(X).T
         return self._loss().probabilities(scores).T
 
+    @available_if(_has_probabilities)
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """From the scores, so it stays finite where a probability rounds to zero."""
+        scores = self.decision_function(X)
+        if scores.ndim == 1:
+            return log_expit(np.column_stack([-scores, scores]))
+        return log_softmax(scores, axis=1)
+
+    @property
+    def penalty(self) -> str | None:
+        """scikit-learn's name for it. Under "l1", `SelectFromModel` keeps what is not zero."""
+        return ("elasticnet" if self.l2 else "l1") if self.l1 else ("l2" if self.l2 else None)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self.loss == "cross_entropy"
+        tags.input_tags.sparse = True
         return tags
 
     def _loss(self) -> Loss:
@@ -129,12 +161,18 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
         else:
-            X, y = validate_data(self, X, y, dtype=float, ensure_all_finite=False)
+            X, y = validate_data(
+                self, X, y, accept_sparse="csr", dtype=float, ensure_all_finite=False
+            )
             check_classification_targets(y)
+            if sparse.issparse(X):
+                X = sparse.csr_array(X, copy=True)
+                X.sum_duplicates()
+                return X, y
         return (X if X.flags.forc else np.ascontiguousarray(X)), y
 
 
-_KEYWORDS = tuple(LogisticClassifier().get_params())
+_KEYWORDS = tuple(name for name in LogisticClassifier().get_params() if name != "class_weight")
 _read_keywords = attrgetter(*_KEYWORDS)
 
 
@@ -144,15 +182,6 @@ def _settings_of(*values: Any) -> Settings:
     return Settings(target="y", **dict(zip(_KEYWORDS, values, strict=True)))
 
 
-def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The classes in order, and each row's place among them. Zeros and ones need no sorting."""
-    if y.dtype.kind in "biu" and y.min() == 0 and (top := int(y.max())) < 100:
-        labels = y.astype(int, copy=False)
-        if top == 1 or np.bincount(labels).all():
-            return np.arange(top + 1).astype(y.dtype), labels
-    return np.unique(y, return_inverse=True)
-
-
 def _fit_auto(objective: Objective, settings: Settings) -> Optimum:
     """With no history to keep."""
     fit = auto.search(objective, None, settings.tolerance, settings.epochs)
@@ -160,6 +189,21 @@ def _fit_auto(objective: Objective, settings: Settings) -> Optimum:
     if not fit.converged:
         assert_all_finite(objective.matrix.features, input_name="X")
     return confirm(objective, fit, settings.tolerance, settings.epochs, named=False)
+
+
+def _reproducible(objective: Objective, settings: Settings, fit: Optimum) -> Optimum:
+    """A separated fit that does not depend on the order of the rows, or on how repeats are given.
+
+    With more terms than rows, rounding error chooses among the many β that fit them perfectly.
+    """
+    matrix = objective.matrix
+    if matrix.rows * matrix.width > SMALL_CELLS:
+        return fit
+    distinct = distinct_rows(objective)
+    if distinct.matrix.rows >= matrix.width:
+        return fit
+    again = auto.search(distinct, None, settings.tolerance, settings.epochs)
+    return fit._replace(beta=again.beta, steps=again.steps)
 
 
 def _fit_any(objective: Objective, settings: Settings) -> Optimum:

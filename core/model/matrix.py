@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Rows
+from ..arrays import Bools, Floats, Ints, Rows
 from ..lazy import lazy
 from .scales import Scales, moments
 
 SMALL_CELLS = 1 << 17
 MIN_SAMPLED_ROWS = 1024
 PRODUCT_ROWS = 2048  # in a block that is multiplied by itself
+
+OfScores = Callable[[Floats, slice], tuple[Floats, Floats]]
 
 
 class Matrix:
@@ -26,6 +28,8 @@ class Matrix:
         self.row_weights = None if row_weights is None else row_weights / row_weights.mean()
         self.rows, self.width = features.shape[0], features.shape[1] + 1
         self.small = self.rows * self.width <= SMALL_CELLS
+        self.is_array = True  # and not a SciPy sparse matrix
+        self.entries_per_row: float = self.width
 
     def weighted(self, values: Floats, rows: Rows = slice(None)) -> Floats:
         """Values of shape (..., rows), each times its row's weight."""
@@ -35,7 +39,22 @@ class Matrix:
         """Some rows of X, ones included."""
         if self.small:
             return self._whole[rows]
-        return np.ascontiguousarray(_with_ones(self.features[rows]))
+        return np.ascontiguousarray(with_ones(self.features[rows]))
+
+    def terms(self, among: Ints) -> Floats:
+        """Some features, as an array."""
+        return self.features[:, among]
+
+    def minus(self, origin: Floats) -> Floats:
+        """The features, measured from `origin`."""
+        return self.features - origin
+
+    def extremes(self, rows: Bools) -> tuple[Floats, Floats]:
+        """Each feature's least and greatest value in these rows."""
+        return (
+            self.features.min(axis=0, where=rows[:, None], initial=np.inf),
+            self.features.max(axis=0, where=rows[:, None], initial=-np.inf),
+        )
 
     def times(self, weights: Floats) -> Floats:
         """Xβ for weights of shape (..., width); the result has shape (..., rows)."""
@@ -56,9 +75,7 @@ class Matrix:
             return values.dot(self._over_n)
         return _transposed_times(self.weighted(values), self.features) / self.rows
 
-    def mean_and_average(
-        self, weights: Floats, of_scores: Callable[[Floats, slice], tuple[Floats, Floats]]
-    ) -> tuple[float, Floats]:
+    def mean_and_average(self, weights: Floats, of_scores: OfScores) -> tuple[float, Floats]:
         """`mean(u)` and `average(v)`, where u, v = of_scores(Xβ, rows).
 
         A large X goes in blocks, so that each is read from memory once for both products.
@@ -81,7 +98,7 @@ class Matrix:
 
     def columns(self, rows: slice) -> Floats:
         """Some rows of X, transposed: shape (width, rows)."""
-        return self._transposed[:, rows] if self.small else _with_ones(self.features[rows]).T
+        return self._transposed[:, rows] if self.small else with_ones(self.features[rows]).T
 
     def gram(self, curvature: Floats | None = None, among: Ints | None = None) -> Floats:
         """XᵀWX / n for a curvature W of zero or more, as (√W·X)ᵀ(√W·X), which takes half the work.
@@ -118,22 +135,22 @@ class Matrix:
     def scales(self) -> Scales:
         """From evenly spaced rows of a large X, which is good enough and far quicker."""
         stride = 1 if self.small else self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
-        return Scales(self.features, stride)
+        return Scales(self.features, stride, self.row_weights)
 
     @lazy
     def _whole(self) -> Floats:
-        return np.ascontiguousarray(_with_ones(self.features))
+        return np.ascontiguousarray(with_ones(self.features))
 
     @lazy
     def _transposed(self) -> Floats:
-        return np.ascontiguousarray(_with_ones(self.features).T)
+        return np.ascontiguousarray(with_ones(self.features).T)
 
     @lazy
     def _over_n(self) -> Floats:
         return self.weighted(self._transposed).T / float(self.rows)
 
 
-def _with_ones(features: Floats) -> Floats:
+def with_ones(features: Floats) -> Floats:
     block = np.empty_like(features, float, shape=(len(features), features.shape[1] + 1))
     block[:, 0], block[:, 1:] = 1, features
     return block

@@ -17,8 +17,10 @@ from ..lazy import lazy
 from .losses import LOSSES, Loss, Softmax, TwoClassLoss
 from .matrix import SMALL_CELLS, Matrix
 from .softmax_hessian import softmax_hessian
+from .sparse_matrix import matrix_of
 
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
+MAX_SPARSE_CHECKED_SIZE = 300  # coefficients
 MAX_LISTED_ROWS = 2000  # rows
 
 Example = tuple[Floats, float, float]
@@ -29,7 +31,7 @@ class Objective:
 
     def __init__(
         self,
-        features: Floats,
+        features: Floats | Matrix,
         labels: Ints,
         classes: int = 2,
         loss: str = "cross_entropy",
@@ -42,7 +44,7 @@ class Objective:
                 f"The {loss} loss is for two classes, and this target has {classes}. "
                 "Use cross_entropy."
             )
-        self.matrix = Matrix(features, row_weights)
+        self.matrix = features if isinstance(features, Matrix) else matrix_of(features, row_weights)
         self.labels, self.classes, self.loss_name = labels, classes, loss
         self.l1, self.l2 = l1, l2
         self.loss: Loss = LOSSES[loss] if classes == 2 else Softmax(classes)
@@ -67,11 +69,14 @@ class Objective:
     def is_weighted(self) -> bool:
         return self.matrix.row_weights is not None
 
+    @property
+    def can_factor_hessian(self) -> bool:
+        """Whether checks by dense algebra are affordable. They would dwarf a wide sparse fit."""
+        return self.size <= (MAX_HESSIAN_SIZE if self.matrix.is_array else MAX_SPARSE_CHECKED_SIZE)
+
     def with_penalty(self, l1: float, l2: float) -> "Objective":
         """The same rows under another penalty."""
-        other = Objective(self.matrix.features, self.labels, self.classes, self.loss_name, l1, l2)
-        other.matrix = self.matrix
-        return other
+        return Objective(self.matrix, self.labels, self.classes, self.loss_name, l1, l2)
 
     @lazy
     def subsample(self) -> "Objective | None":
@@ -83,7 +88,7 @@ class Objective:
         if stride >= 3:
             rarest = np.bincount(self.labels[:: stride | 1], minlength=self.classes).min() * stride
             stride = min(stride, rarest // (3 * self.matrix.width))
-        if stride < 3:
+        if stride < 3 or not self.matrix.is_array:
             return None
         rows = slice(None, None, (stride - 1) | 1)  # odd: tables often alternate between classes
         features, labels = self.matrix.features[rows].copy(order="K"), self.labels[rows].copy()
@@ -102,7 +107,7 @@ class Objective:
     @lazy
     def _centred(self) -> "Objective":
         assert self.origin is not None
-        centred = self.with_features(self.matrix.features - self.origin)
+        centred = self.with_features(self.matrix.minus(self.origin))
         centred.origin = None
         return centred
 

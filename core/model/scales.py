@@ -1,5 +1,6 @@
 """Where each column of X lies and how widely it spreads: the units of the convergence test."""
 
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,22 +23,36 @@ class Outliers(NamedTuple):
 class Scales:
     """From about every `stride`-th row. `mean` and `spread` start with the intercept's 0 and 1."""
 
-    def __init__(self, features: Floats, stride: int) -> None:
-        self._features = features
+    def __init__(self, features: Floats, stride: int, row_weights: Floats | None) -> None:
         sampled = features[:: stride | 1]  # odd: tables often alternate between classes
-        mean, spread = moments(sampled)
+        mean, spread = moments(sampled, None if row_weights is None else row_weights[:: stride | 1])
         if stride > 1:
             mean[np.abs(mean) < 3 * spread * np.sqrt(stride / len(features))] = 0  # sampling noise
             for column in np.flatnonzero(spread == 0):
-                mean[column], spread[column] = np.ravel(moments(features[:, column, None]))
+                mean[column], spread[column] = np.ravel(
+                    moments(features[:, column, None], row_weights)
+                )
         spread += spread == 0
         self.mean, self.spread = np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])
         self.outliers = outliers = find_outliers(sampled, spread)
         if outliers:
+            self._extreme_columns = features[:, outliers.features]
             mean[outliers.features], spread[outliers.features] = outliers.median, outliers.deviation
         far = np.abs(mean) > FAR_OFFSET * spread
         # The centre of each feature that lies so far from zero that sums over it lose digits.
         self.origin: Floats | None = mean * far if np.count_nonzero(far) else None
+
+    def among(self, terms: Ints, mean: Floats, spread: Floats) -> "Scales":
+        """These scales as some `terms` of a wider X, whose other columns have those moments."""
+        wider = copy(self)
+        wider.mean, wider.spread = mean.copy(), spread + (spread == 0)
+        wider.mean[terms + 1], wider.spread[terms + 1] = self.mean[1:], self.spread[1:]
+        if self.outliers:
+            wider.outliers = self.outliers._replace(features=terms[self.outliers.features])
+        if self.origin is not None:
+            wider.origin = np.zeros(len(mean) - 1)
+            wider.origin[terms] = self.origin
+        return wider
 
     def given(self, residuals: Floats) -> tuple[Floats, Floats]:
         """`mean` and `spread`, with extreme cells counted in proportion to their rows' residuals.
@@ -47,20 +62,21 @@ class Scales:
         mean, spread = self.mean.copy(), self.spread.copy()
         if self.outliers:
             features, median, deviation = self.outliers
-            distances = np.abs(self._features[:, features] - median)
+            distances = np.abs(self._extreme_columns - median)
             weighted = residuals @ distances / (residuals.sum() or 1)
             mean[features + 1], spread[features + 1] = median, np.maximum(deviation, weighted)
         return mean, spread
 
 
-def moments(features: Floats) -> tuple[Floats, Floats]:
+def moments(features: Floats, row_weights: Floats | None = None) -> tuple[Floats, Floats]:
     """Means and standard deviations, measured from the first row so that no offset costs digits."""
     count, size = len(features), max(64, BLOCK_CELLS // max(features.shape[1], 1))
     shift: Any = 0.0
     square: Any = 0.0
+    given = None if row_weights is None else row_weights / row_weights.sum()
     for first in range(0, count, size):
         block = features[first : first + size] - features[0]
-        shares = np.full(len(block), 1 / count)
+        shares = np.full(len(block), 1 / count) if given is None else given[first : first + size]
         shift = shift + shares.dot(block)
         square = square + shares.dot(np.square(block, out=block))
     return features[0] + shift, np.sqrt(np.abs(square - shift * shift))

@@ -1,9 +1,12 @@
 """The Hessian for more than two classes: block (j, k) is XᵀWX/n with W = pⱼ(δⱼₖ − pₖ)."""
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from ..arrays import Floats, Ints
 from .matrix import PRODUCT_ROWS, Matrix
+from .sparse_matrix import SparseMatrix
 
 
 def softmax_hessian(matrix: Matrix, p: Floats, indices: Ints) -> Floats:
@@ -15,6 +18,12 @@ def softmax_hessian(matrix: Matrix, p: Floats, indices: Ints) -> Floats:
     # Adding up the other classes keeps the digits that 1 − p would lose.
     others = 1 - np.eye(classes)
     hessian = np.zeros((size, size))
+    if isinstance(matrix, SparseMatrix):
+        for j, k in combinations_with_replacement(np.unique(owners).tolist(), 2):
+            curvature = p[j] * (others[j] @ p if j == k else -p[k])
+            block = matrix.cross(curvature, columns[parts[j]], columns[parts[k]])
+            hessian[parts[j], parts[k]], hessian[parts[k], parts[j]] = block, block.T
+        return hessian
     for rows in matrix.spans(PRODUCT_ROWS // 2):
         block, here = matrix.columns(rows), p[:, rows]
         roots = np.sqrt(matrix.weighted(np.ones(1), rows))

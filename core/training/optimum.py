@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..arrays import Floats
-from ..model.objective import MAX_HESSIAN_SIZE, Objective
+from ..model.objective import Objective
 from ..solvers import auto
 from .separation import Separation, find_separation
 
@@ -36,7 +36,7 @@ def confirm(
         return Optimum(beta, steps, converged)
     separation = find_separation(objective, beta, named)
     out_of_steps = steps == max_steps and not converged
-    if separation or out_of_steps or objective.size > MAX_HESSIAN_SIZE:
+    if separation or out_of_steps or not objective.can_factor_hessian:
         return Optimum(beta, steps, converged, separation)
     refined = auto.refine(objective, beta, max(tolerance, auto.EXACT), max_steps - steps)
     return Optimum(refined.beta, steps + refined.steps, refined.converged)

@@ -73,13 +73,7 @@ class Problem:
         own = self.objective
         if own.loss.convex:
             return own
-        return Objective(
-            own.matrix.features,
-            own.labels,
-            l1=own.l1,
-            l2=own.l2,
-            row_weights=own.matrix.row_weights,
-        )
+        return Objective(own.matrix, own.labels, l1=own.l1, l2=own.l2)
 
     @lazy
     def likeliest(self) -> Optimum:

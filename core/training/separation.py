@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..model.cholesky import Cholesky, inverse_root
-from ..model.objective import MAX_HESSIAN_SIZE, Objective
+from ..model.objective import Objective
 from ..solvers.auto import EXACT, SHORT_STEP, minimise, rough_optimum
 from .separating_program import Margins
 
@@ -28,17 +28,17 @@ def find_separation(objective: Objective, fitted: Floats, named: bool = True) ->
     Naming the terms is the slow part: unless `named`, there may be none.
     """
     objective, fitted = objective.centred, objective.recentre(fitted)
-    if objective.size <= MAX_HESSIAN_SIZE and _overlaps(objective, fitted):
+    if objective.can_factor_hessian and _overlaps(objective, fitted):
         return None
     if objective.is_weighted:
         return find_separation(*_unweighted(objective), named)
     if not _makes_no_mistake(objective, fitted) and objective.gradient_norm(fitted) >= EXACT:
         fitted = minimise(objective, fitted)
-        if objective.size <= MAX_HESSIAN_SIZE and _step_is_small(objective, fitted):
+        if objective.can_factor_hessian and _step_is_small(objective, fitted):
             return None
     if _makes_no_mistake(objective, fitted):
         return Separation(True, _terms_of_complete(objective, fitted) if named else ())
-    if objective.size > MAX_HESSIAN_SIZE:
+    if not objective.can_factor_hessian:
         return _without_program(objective, fitted, _by_effect_size(objective, fitted))
     if not (suspects := _suspects(objective, fitted)).size:
         return None
@@ -98,20 +98,28 @@ def _step_is_small(objective: Objective, beta: Floats, whole: bool = True) -> bo
     hessian, gradient = objective.hessian(beta), objective.value_and_gradient(beta)[1]
     scale = np.sqrt(hessian.diagonal()) + 1e-150
     unit = hessian / scale / scale[:, None]
+    if not _is_curved(unit) and not (whole and _only_redundant(objective, unit)):
+        return False
+    change = objective.scores(Cholesky(hessian)(gradient))
+    return bool((np.abs(change) if change.ndim == 1 else np.ptp(change, axis=0)).max() < SHORT_STEP)
+
+
+def _is_curved(unit: Floats) -> bool:
+    """Whether no eigenvalue is under MIN_CURVATURE. Factoring is far quicker than finding them."""
     try:
         np.linalg.cholesky(unit - MIN_CURVATURE * np.eye(len(unit)))
     except np.linalg.LinAlgError:
-        if not whole or not _only_redundant(objective, unit):
-            return False
-    change = objective.scores(Cholesky(hessian)(gradient))
-    return bool((np.abs(change) if change.ndim == 1 else np.ptp(change, axis=0)).max() < SHORT_STEP)
+        return False
+    return True
 
 
 def _only_redundant(objective: Objective, unit: Floats) -> bool:
     """Whether redundant columns, which move no score, account for every flat direction."""
     gram = objective.matrix.gram()
     scale = np.sqrt(gram.diagonal()) + 1e-150
-    redundant = (np.linalg.eigvalsh(gram / scale / scale[:, None]) < 1e-14).sum()
+    if _is_curved(gram := gram / scale / scale[:, None]):
+        return False
+    redundant = (np.linalg.eigvalsh(gram) < 1e-14).sum()
     flat = (np.linalg.eigvalsh(unit) < MIN_CURVATURE).sum()
     return bool(flat <= redundant * (objective.classes - 1))
 
@@ -141,7 +149,7 @@ def _fits_program(objective: Objective, terms: Ints) -> bool:
 
 
 def _margins(objective: Objective, terms: Ints) -> Margins:
-    return Margins(objective.matrix.features[:, terms], objective.labels, objective.classes)
+    return Margins(objective.matrix.terms(terms), objective.labels, objective.classes)
 
 
 def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
@@ -157,7 +165,7 @@ def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
     # Too many for a program: the most influential may well be enough.
     leaders = terms[: MAX_PROGRAM_SIZE // (objective.classes - 1) - 1]
     if len(leaders) < len(terms):
-        fewer = objective.on(objective.matrix.features[:, leaders], objective.labels)
+        fewer = objective.on(objective.matrix.terms(leaders), objective.labels)
         if not _makes_no_mistake(fewer, minimise(fewer)):
             return tuple(terms.tolist())
     margins = _margins(objective, leaders)
@@ -166,12 +174,8 @@ def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
 
 def _separate_alone(objective: Objective) -> tuple[Bools, Bools]:
     """The terms that separate by themselves: every class from every other, and any rows at all."""
-    features, labels = objective.matrix.features, objective.labels
-    low, high = np.empty((2, objective.classes, features.shape[1]))
-    for label in range(objective.classes):
-        rows = (labels == label)[:, None]
-        low[label] = features.min(axis=0, where=rows, initial=np.inf)
-        high[label] = features.max(axis=0, where=rows, initial=-np.inf)
+    by_class = [objective.matrix.extremes(objective.labels == k) for k in range(objective.classes)]
+    low, high = np.swapaxes(by_class, 0, 1)
     order = np.lexsort((high, low), axis=0)
     low, high = np.take_along_axis(low, order, 0), np.take_along_axis(high, order, 0)
     reach = np.maximum.accumulate(high, axis=0)

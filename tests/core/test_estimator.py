@@ -10,6 +10,12 @@ from logitlab.core import InputError, LogisticClassifier, Settings, train
 from logitlab.core.solvers import SOLVERS
 from tests.core.samples import drawn, scikit_learn, table_of
 
+STOCHASTIC_FAILURES = {
+    "check_class_weight_classifiers",
+    "check_sample_weight_equivalence_on_dense_data",
+    "check_sample_weight_equivalence_on_sparse_data",
+}
+
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
@@ -19,14 +25,17 @@ from tests.core.samples import drawn, scikit_learn, table_of
         LogisticClassifier(l1=0.01, l2=0.01),
         LogisticClassifier("lbfgs", l2=0.01, epochs=50),
         LogisticClassifier("sgd", loss="squared", epochs=5),
-        LogisticClassifier("gd", loss="perceptron", epochs=20),
+        LogisticClassifier("gd", loss="perceptron", epochs=200),
     ],
     ids=repr,
 )
 def test_scikit_learns_checks(model):
     results = check_estimator(model, on_fail=None)
     assert len(results) > 50
-    assert [r["check_name"] for r in results if r["status"] == "failed"] == []
+    failed = {r["check_name"] for r in results if r["status"] == "failed"}
+    # One step of thrice the size is not three steps, and five epochs fit no unscaled table.
+    assert failed == (STOCHASTIC_FAILURES if model.solver == "sgd" else set())
+    assert {r["check_name"] for r in results} >= STOCHASTIC_FAILURES
 
 
 @pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")

@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...model.cholesky import Cholesky, Inverse, inverse_root
 from ...model.objective import MAX_HESSIAN_SIZE, Objective
+from ...model.sparse_matrix import SparseMatrix
 
 # diagonal: as if the features were uncorrelated. subsample: the Hessian of some rows.
 # blocks: block-diagonal, as if each class were fitted alone. shared: one block for every class.
@@ -37,7 +38,7 @@ def choose(
     `exact` describes the Hessian at the present β. It, or a cheaper kind at the same β, is chosen
     when it costs fewer passes over the rows than are left to take at the present rate.
     """
-    kinds = _kinds_and_costs(objective.matrix.rows, objective.matrix.width, objective.size)
+    kinds = _estimates(objective)
     best, best_cost = kinds[-1]
     if current is None and objective.subsample:
         ample = objective.subsample.matrix.rows >= 100 * objective.size
@@ -75,21 +76,29 @@ def damped_hessian(
 
 def hessian_is_cheap(objective: Objective) -> bool:
     """Whether the best kind of estimate costs only a few passes over the rows."""
-    return (
-        _kinds_and_costs(objective.matrix.rows, objective.matrix.width, objective.size)[-1][1]
-        <= 3 * CHEAP
-    )
+    return _estimates(objective)[-1][1] <= 3 * CHEAP
+
+
+def _estimates(objective: Objective) -> tuple[tuple[Kind, float], ...]:
+    matrix = objective.matrix
+    return _kinds_and_costs(matrix.rows, matrix.width, objective.size, matrix.entries_per_row)
 
 
 @lru_cache(maxsize=64)
-def _kinds_and_costs(rows: int, width: int, size: int) -> tuple[tuple[Kind, float], ...]:
+def _kinds_and_costs(
+    rows: int, width: int, size: int, entries_per_row: float
+) -> tuple[tuple[Kind, float], ...]:
     """The estimates that fit in memory, the best last, each with about how many passes it costs."""
     classes = -(-size // width)
     # In nanoseconds, roughly.
-    one_pass = 35_000 + rows * (0.3 * width + 0.06 * size + 4 * classes)
+    density = entries_per_row / width
+    one_pass = 35_000 + rows * (density * (0.3 * width + 0.06 * size) + 4 * classes)
 
     def cost(side: int) -> float:
-        return (rows * side * (1 + side / 50) + side**3 / 50) / one_pass
+        products = rows * side * (1 + side / 50)
+        if density < 1:
+            products = (side / width) ** 2 * (500_000 + 4 * rows * entries_per_row) + 10 * side**2
+        return (products + side**3 / 50) / one_pass
 
     kinds: list[tuple[Kind, float]] = []
     if width > MAX_HESSIAN_SIZE:
@@ -150,7 +159,7 @@ def _invert(objective: Objective, preconditioner: Preconditioner) -> Inverse:
 def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
     """Most rows are far from any one class's frontier, and add less curvature than L2 does."""
     heavy = np.flatnonzero(weights > min(objective.l2, weights.mean() / 5))
-    if len(heavy) > len(weights) / 2:
+    if len(heavy) > len(weights) / 2 or isinstance(objective.matrix, SparseMatrix):
         return objective.matrix.gram(weights)
     block = objective.matrix.take(heavy)
     block *= np.sqrt(objective.matrix.weighted(weights[heavy], heavy) / len(weights))[:, None]
