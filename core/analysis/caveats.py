@@ -41,8 +41,8 @@ def why_no_errors(problem: Problem) -> str | None:
         )
     if objective.is_weighted:
         return (
-            "Class weights count some rows as more than one observation, so the usual standard "
-            "errors, intervals and p-values do not hold."
+            "Class weights are not extra observations, so the usual standard errors, intervals "
+            "and p-values do not hold."
         )
     if problem.design.has_fillings:
         return (

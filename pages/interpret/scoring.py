@@ -11,6 +11,7 @@ from logitlab.core.analysis.thresholds import threshold_of
 from logitlab.core.data.labels import listing
 from logitlab.core.data.reading import ReadOptions
 from logitlab.core.data.reading.alike import options_like
+from logitlab.pages.charts.class_weights import weights_effect
 from logitlab.pages.charts.subject import positive_words, rows_words, run_words
 from logitlab.pages.state.files import LARGE_BYTES, File
 from logitlab.pages.state.link import MODEL_PARAMS
@@ -67,6 +68,8 @@ def _describe(work: Workspace, run: Run) -> None:
     else:
         facts.append(positive_words(run))
     st.markdown(plain(" · ".join(facts)))
+    if effect := weights_effect(run.problem):
+        st.info(plain(effect), icon=":material/info:")
 
 
 def _options(work: Workspace, run: Run, chosen: ReadOptions) -> ReadOptions:

@@ -15,6 +15,7 @@ from logitlab.core.source import Source
 from logitlab.pages.state.workspace import Workspace
 
 from . import controls
+from .class_weights import class_weight_control
 from .controls import number_menu, number_setting, section, setting
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
@@ -175,6 +176,7 @@ def _objective(work: Workspace) -> None:
         help=f"What a wrong prediction costs. {LOSSES[settings.loss].help}"
         + ("" if losses[1:] else " The other losses need two classes and a descent solver."),
     )
+    class_weight_control(work)
     no_penalty = not LOSSES[settings.loss].has_probabilities
     no_l1 = next(filter(None, (refusal(solver, settings.loss, 1) for solver in solvers)), None)
     number_setting(

@@ -7,6 +7,7 @@ from logitlab.core import Run
 from logitlab.core.analysis.calibration import Calibration, calibration, probability_scores
 from logitlab.core.analysis.thresholds import Scored
 from logitlab.core.data.labels import counted
+from logitlab.pages.charts.class_weights import weights_notice_html
 from logitlab.pages.charts.frames import PART_STYLES
 from logitlab.pages.charts.markup import number, percent, table
 from logitlab.pages.charts.ranking import CHANCE
@@ -46,7 +47,7 @@ def calibration_spec(
     )
     return PlayerSpec(
         [curve, _scores_panel(run, list(parts)), distribution_chart(run, parts, None)],
-        headline_html=judged_html(title, run, list(parts)),
+        headline_html=judged_html(title, run, list(parts)) + weights_notice_html(run),
         footer_html=outcome_html(run),
     )
 

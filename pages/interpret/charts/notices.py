@@ -5,6 +5,7 @@ from logitlab.core.analysis.effects import is_separated_without_penalty
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.data.labels import counted, listing
 from logitlab.core.training.diagnosis import Cure, add_penalty
+from logitlab.pages.charts.class_weights import weights_effect
 from logitlab.pages.charts.markup import button
 from logitlab.pages.charts.subject import (
     notice_html,
@@ -16,6 +17,7 @@ from logitlab.pages.charts.subject import (
 from logitlab.pages.charts.theme import shorten
 
 PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
+NO_WEIGHTS = Cure("Fit without the weights", {"class_weight": None})
 FIT_CURE = "fit_cure"  # the action of the notice's button; "cure" is the run's own
 
 
@@ -28,6 +30,8 @@ def cure_for(inference: Inference, run: Run) -> Cure | None:
     if run.settings.penalised:
         is_needed = is_separated_without_penalty(run)
         return None if is_needed else Cure("Fit without the penalty", PLAIN_FIT)
+    if run.objective.is_weighted:
+        return NO_WEIGHTS
     return (
         Cure("Leave out rows with gaps", {"missing": "drop"}) if run.design.has_fillings else None
     )
@@ -59,6 +63,7 @@ def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
             " The penalty is needed: without it some rows are separated perfectly, and no finite "
             "optimum exists. Fewer features may give one."
         )
+    why = f"{weights_effect(inference.problem)} {why}".strip()
     return subject + notice_html(why, cure, FIT_CURE)
 
 
