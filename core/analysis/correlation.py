@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..data.columns import sample_rows
 from ..data.labels import MISSING, label_text
 from ..errors import InputError
-from .explore import MAX_POINTS, TableProfile
+from .explore import TableProfile
 
 MAX_TERMS = 100
 _BLOCK_ROWS = 8192
@@ -35,6 +34,7 @@ class Correlation(NamedTuple):
     labels: Ints  # of that sample
     rows: int  # those with no gap, which are the ones counted
     is_partial: bool  # there were more than MAX_TERMS
+    counts: Ints | None  # in a table of counts, how many individuals each point stands for
 
     def closest_pairs(self, count: int) -> list[tuple[str, str, float]]:
         first, second = np.triu_indices(len(self.names), 1)
@@ -68,7 +68,7 @@ def correlate(profile: TableProfile) -> Correlation:
     sizes, vectors = np.linalg.eigh(matrix)
     components = vectors[:, :-3:-1]
     components = components * np.sign(components[np.abs(components).argmax(axis=0), [0, 1]])
-    drawn = rows[sample_rows(len(rows), MAX_POINTS)]
+    drawn, counts = profile.drawn(rows)
     scaled = (np.column_stack([term.at(drawn) for term in terms]) - mean[varying]) / spread
     return Correlation(
         [term.name for term in terms],
@@ -79,6 +79,7 @@ def correlate(profile: TableProfile) -> Correlation:
         profile.labels[drawn],
         len(rows),
         is_partial,
+        counts,
     )
 
 

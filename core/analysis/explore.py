@@ -35,6 +35,7 @@ class TableProfile:
     rows: Ints  # each individual's row: a row of counts is repeated
     labels: Ints  # for each individual, an index into `classes` or MISSING
     count_column: str | None
+    counts_successes: bool
     has_classes: bool  # if not, every row counts as one class
     features: list[str]  # the chosen ones; with none chosen, the usable ones
     left_out: dict[str, str]  # each column that makes a poor feature, and why
@@ -61,6 +62,7 @@ class TableProfile:
             rows,
             np.where(unlabelled, MISSING, classes.codes).astype(np.int16),
             settings.count_column,
+            settings.counts_successes,
             has_classes,
             chosen or usable or others,
             left_out,
@@ -82,11 +84,27 @@ class TableProfile:
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=len(self.classes) + 1)[1:]
 
+    def distinct(self, individuals: Ints) -> tuple[Ints, Ints]:
+        """The first of these individuals for each row and class, and how many it stands for."""
+        cells = self.rows[individuals] * len(self.classes) + self.labels[individuals]
+        _, first, counts = np.unique(cells, return_index=True, return_counts=True)
+        return individuals[first], counts
+
+    def drawn(self, individuals: Ints) -> tuple[Ints, Ints | None]:
+        """A sample of these individuals to draw; in a table of counts, with each one's count."""
+        if self.count_column is None:
+            return individuals[sample_rows(len(individuals), MAX_POINTS)], None
+        first, counts = self.distinct(individuals)
+        picks = sample_rows(len(first), MAX_POINTS)
+        return first[picks], counts[picks]
+
     def holds_categories(self, name: str) -> bool:
         return name in self.categorical or not is_numeric(self.table[name])
 
     def column(self, name: str) -> Column:
         """Each individual's value, with the rarest categories pooled if there are too many."""
+        if self.counts_successes and name == self.target:
+            return Column(name, self.labels.astype(float), tuple(self.classes))
         column = read_column(self.table, name, self.holds_categories(name))
         if self.count_column is not None:
             column = column.take(self.rows)
@@ -152,7 +170,8 @@ class Scatter(NamedTuple):
     x: Axis
     y: Axis
     labels: Ints
-    total: int  # the rows that could be drawn
+    total: int  # the individuals that could be drawn
+    counts: Ints | None  # in a table of counts, how many each point stands for
 
 
 def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
@@ -160,10 +179,12 @@ def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
     known = np.flatnonzero(~np.isnan(x.values + y.values) & (profile.labels != MISSING))
     if not len(known):
         raise InputError(f"No row has a class and a value in both “{x_name}” and “{y_name}”.")
-    rows = known[sample_rows(len(known), MAX_POINTS)]
+    rows, counts = profile.drawn(known)
 
     def axis(side: Column, number: int) -> Axis:
-        indices = side.values[rows] + (0.3 * jitter(rows, number) if side.levels else 0)
+        indices = side.values[rows] + (
+            0.3 * jitter(rows, number) if side.levels and counts is None else 0
+        )
         return feature_axis(Feature(side.name, 0, 0, 0, side.levels), indices, 1)
 
-    return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known))
+    return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known), counts)

@@ -56,7 +56,7 @@ def feature_plane(
 
     def locate(rows: Sample) -> tuple[Floats, Floats]:
         if y_name is None:
-            return feature_positions(design, x_name, rows), rows.labels + 0.3 * jitter(rows.rows, 1)
+            return feature_positions(design, x_name, rows), rows.labels + _scatter(design, rows, 1)
         return feature_positions(design, x_name, rows), feature_positions(design, y_name, rows, 1)
 
     across, up = locate(sample)
@@ -73,7 +73,13 @@ def feature_plane(
 def feature_positions(design: Design, name: str, rows: Sample, axis: int = 0) -> Floats:
     """Rows are scattered round a level, or they would hide each other."""
     values = design.values_of(name, rows.rows)
-    return values + 0.3 * jitter(rows.rows, axis) if design.encoder.feature(name).levels else values
+    return values + _scatter(design, rows, axis) if design.encoder.feature(name).levels else values
+
+
+def _scatter(design: Design, rows: Sample, axis: int) -> Floats:
+    """Groups of counts cannot hide each other unless a third feature tells them apart."""
+    is_apart = rows.counts is not None and len(design.encoder.features) <= 2
+    return (0 if is_apart else 0.3) * jitter(rows.rows, axis)
 
 
 def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:

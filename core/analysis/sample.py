@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..data.columns import sample_rows
@@ -17,24 +18,70 @@ class Sample(NamedTuple):
     rows: Ints  # places in the table
     is_test: Bools
     total: int  # how many rows there are in all
+    # In a table of counts a point is one class of a group, and this is its group's count of each
+    # class. A group is the individuals with the same terms; `rows` gives its first row.
+    counts: Ints | None = None
+
+    def own_counts(self) -> Ints:
+        """How many individuals each point stands for."""
+        points = np.arange(len(self.labels))
+        return np.ones_like(points) if self.counts is None else self.counts[points, self.labels]
+
+    def first_of_groups(self) -> Ints:
+        return np.unique(self.rows, return_index=True)[1]
 
 
 def drawn_rows(design: Design, most: int = MAX_POINTS) -> Sample:
-    """Training rows first."""
+    """Training rows first. A group of counts holds its training and test individuals alike."""
+    if design.has_counts:
+        groups = _groups(design)
+        picks = sample_rows(len(groups.rows), most // 2)
+        found, labels = np.nonzero(groups.counts[picks])
+        return groups.sample(picks[found], labels)
     parts = (design.train, design.test)
     total = sum(len(part.rows) for part in parts)
-    picks = [sample_rows(len(part.rows), round(most * len(part.rows) / total)) for part in parts]
+    kept = [sample_rows(len(part.rows), round(most * len(part.rows) / total)) for part in parts]
     features, labels, rows = (
-        np.concatenate([values[pick] for values, pick in zip(field, picks, strict=True)])
+        np.concatenate([values[pick] for values, pick in zip(field, kept, strict=True)])
         for field in zip(*parts, strict=True)
     )
-    return Sample(features, labels, rows, np.arange(len(rows)) >= len(picks[0]), total)
+    return Sample(features, labels, rows, np.arange(len(rows)) >= len(kept[0]), total)
 
 
 def training_rows(design: Design, indices: Ints) -> Sample:
     features, labels, rows = design.train
+    if design.has_counts:
+        groups = _groups(design)
+        return groups.sample(groups.of_row[rows[indices]], labels[indices])
     is_test = np.zeros(len(indices), dtype=bool)
     return Sample(features[indices], labels[indices], rows[indices], is_test, len(indices))
+
+
+class _Groups(NamedTuple):
+    features: Floats
+    rows: Ints  # each group's first row in the table
+    counts: Ints  # (groups, classes)
+    of_row: Ints  # the group of each row of the table
+
+    def sample(self, groups: Ints, labels: Ints) -> Sample:
+        is_test, total = np.zeros(len(groups), dtype=bool), int(self.counts.sum())
+        return Sample(
+            self.features[groups], labels, self.rows[groups], is_test, total, self.counts[groups]
+        )
+
+
+def _groups(design: Design) -> _Groups:
+    rows = np.concatenate([design.train.rows, design.test.rows])
+    labels = np.concatenate([design.train.labels, design.test.labels])
+    used = np.flatnonzero(np.bincount(rows))
+    features = design.encoder.encode_columns(design.columns, used, [])
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(features), index=False)
+    _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+    of_row = np.zeros(len(design.table), dtype=int)
+    of_row[used] = group
+    classes = len(design.classes)
+    counts = np.bincount(of_row[rows] * classes + labels, minlength=len(first) * classes)
+    return _Groups(features[first], used[first], counts.reshape(-1, classes), of_row)
 
 
 def jitter(rows: Ints, axis: int = 0) -> Floats:

@@ -8,7 +8,8 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import limits
-from ..settings import Settings
+from ..settings import COUNT_KEYWORDS, Settings
+from .columns import is_numeric
 from .features import read_column
 from .labels import Labels, counted, label_text, listing
 from .target import read_target
@@ -45,6 +46,11 @@ def read_individuals(table: pd.DataFrame, settings: Settings, notes: list[str]) 
     return Individuals(rows, Labels(classes, 1 - side))
 
 
+def count_keyword(settings: Settings) -> str | None:
+    """Which of frequency, trials and failures is set."""
+    return next((name for name in COUNT_KEYWORDS if getattr(settings, name) is not None), None)
+
+
 def count_columns(settings: Settings) -> list[str]:
     """The columns that hold counts: the target too, if it counts successes."""
     names = [settings.target if settings.counts_successes else None, settings.count_column]
@@ -64,6 +70,30 @@ def read_counts(table: pd.DataFrame, settings: Settings) -> Floats:
             )
         counts[:, 1] -= counts[:, 0]
     return counts
+
+
+def derived_columns(table: pd.DataFrame, settings: Settings) -> list[str]:
+    """The columns that restate the successes: as failures, trials, a share or a percentage."""
+    if not settings.counts_successes:
+        return []
+    head = table.head(200)
+    try:
+        successes, failures = read_counts(head, settings).T
+    except InputError:
+        return []
+    trials = successes + failures
+    shares = [part / np.where(trials > 0, trials, np.nan) for part in (successes, failures)]
+    # Each with the error that rounding may leave.
+    forms = [(failures, 0.0), (trials, 0.0)]
+    forms += [(scale * share, scale * 0.0051) for share in shares for scale in (1, 100)]
+
+    def restates(name: str) -> bool:
+        values = head[name].to_numpy(dtype=float, na_value=np.nan)
+        errors = [(np.abs(values - form), slack) for form, slack in forms]
+        return any((error <= slack).any() and not (error > slack).any() for error, slack in errors)
+
+    own = count_columns(settings)
+    return [name for name in head if name not in own and is_numeric(head[name]) and restates(name)]
 
 
 def _whole_numbers(table: pd.DataFrame, name: str) -> Floats:

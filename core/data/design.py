@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
 from .columns import is_numeric, left_out_columns, names_groups, plain_table
-from .counts import Individuals, read_individuals
+from .counts import Individuals, derived_columns, read_individuals
 from .encoder import Encoder, learn_encoder
 from .features import Column, read_column
 from .labels import Labels, as_number, label_text, listing
@@ -123,6 +123,8 @@ def default_features(
     others = [
         name for name in table.columns if name not in (settings.target, settings.count_column)
     ]
+    derived = dict.fromkeys(derived_columns(table, settings), "it is worked out from the counts")
+    left_out = left_out | derived
     names = [name for name in others if name not in left_out]
     if not names and settings.count_column is not None:
         # A label that differs in every row of counts is still shared by many individuals.

@@ -9,6 +9,14 @@ from .features import Column
 from .labels import MISSING, Labels, counted, listing
 
 
+class GapsError(InputError):
+    """Gaps in `features` leave a class without enough rows."""
+
+    def __init__(self, message: str, features: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.features = features
+
+
 def usable_rows(
     target: Labels, columns: tuple[Column, ...], settings: Settings, notes: list[str]
 ) -> tuple[Ints, dict[str, int]]:
@@ -56,9 +64,10 @@ def _check_classes_remain(
     if (after[hurt] == 0).all() and np.count_nonzero(after) >= 2:
         notes.append(f"The class {classes} is left out: each of its rows has a gap in {features}.")
     elif np.count_nonzero(before) >= 2:
-        raise InputError(
+        raise GapsError(
             f"Gaps in {features} leave {'too few' if after[hurt].any() else 'no'} usable rows "
-            f"where “{name}” is {classes}. Leave out {features}, or fill in missing values."
+            f"where “{name}” is {classes}. Leave out {features}, or fill in missing values.",
+            tuple(dict.fromkeys(blamed)),
         )
 
 

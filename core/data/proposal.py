@@ -1,5 +1,6 @@
 """A first model for a table that nobody has described: a target, its features and a solver."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,9 @@ import pandas as pd
 
 from ..errors import InputError
 from ..settings import Settings
-from .columns import is_numeric, left_out_columns, plain_table, sample_rows
+from .columns import SAMPLE_ROWS, is_numeric, left_out_columns, plain_table, sample_rows
+from .count_detection import Counts, count_keywords, detect_counts, holds_counts
+from .design import default_features
 from .positive_class import event_label
 from .target_ranking import is_measurement, is_named_target, rank_targets
 
@@ -32,6 +35,7 @@ class Proposal:
     solver: str
     sure: bool  # if not, the user should be asked for the target
     candidates: tuple[str, ...]  # the likeliest targets, `target` first
+    counts: Counts | None = None  # which columns hold counts, if any do
 
     def settings(self) -> Settings:
         """An unpenalised run that reaches the optimum."""
@@ -42,11 +46,38 @@ class Proposal:
             cut=self.cut,
             solver=self.solver,
             epochs=_EPOCHS[self.solver],
+            **count_keywords(self.counts),
         )
 
 
 def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
     """Guess the model that a person would fit. Give `target` to have only the rest guessed."""
+    table = _checked(table, target)
+    left_out = left_out_columns(table)
+    counts = detect_counts(table, left_out)
+    if counts and target is not None:
+        applies = counts.sure and target != counts.column and counts.successes in (None, target)
+        counts = counts if applies else None
+    if counts is None:
+        return _propose(table, target, None, left_out)
+    if counts.successes and target is None:
+        # A clear column of classes is a rival to the counts, and beats a doubtful pair.
+        with suppress(InputError):
+            plain = _propose(table, None, None, left_out)
+            if plain.sure and plain.target not in (counts.successes, counts.column):
+                if not counts.sure:
+                    return plain
+                counts = counts._replace(sure=False)
+    return _propose(table, target, counts, left_out)
+
+
+def propose_with(table: pd.DataFrame, target: str | None, counts: Counts | None) -> Proposal:
+    """Like `propose`, but told which columns hold counts, or that none does."""
+    table = _checked(table, target)
+    return _propose(table, target, counts, left_out_columns(table))
+
+
+def _checked(table: pd.DataFrame, target: str | None) -> pd.DataFrame:
     table = plain_table(table)
     if len(table) < 2:
         raise InputError(
@@ -59,11 +90,16 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
         )
     if target is not None and target not in table.columns:
         raise InputError(f"The table has no column “{target}”. Choose one of its columns.")
-    left_out = left_out_columns(table)
-    usable = [name for name in table.columns if name not in left_out]
-    sample = table.iloc[sample_rows(len(table))]
+    return table
+
+
+def _propose(
+    table: pd.DataFrame, target: str | None, counts: Counts | None, left_out: dict[str, str]
+) -> Proposal:
+    usable = [n for n in table.columns if n not in left_out and not (counts and n == counts.column)]
+    sample, size = _sample(table, counts)
     if target is None:
-        target = _constant_outcome(table, sample, usable)
+        target = counts.successes if counts else _constant_outcome(table, sample, usable)
     chances = rank_targets(sample[usable]) if target is None else {target: 1.0}
     if not chances:
         raise InputError(
@@ -71,21 +107,40 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
             "identifier. Add a column with each row's class."
         )
     target = next(iter(chances))
-    features = tuple(name for name in usable if name != target)
-    cut = middle_value(table[target]) if is_measurement(sample[target]) else None
+    settings = Settings(target=target, **count_keywords(counts))
+    features = tuple(default_features(table, settings, left_out)[0])
+    cut, positive, classes = None, None, 2
+    if not settings.counts_successes:
+        if is_measurement(sample[target]):
+            cut = middle_value(table[target])
+        else:
+            positive, classes = event_label(table[target]), sample[target].nunique()
 
     terms = sum(1 if is_numeric(sample[name]) else sample[name].nunique() - 1 for name in features)
-    classes = sample[target].nunique() if cut is None else 2
-    is_small = terms * (classes - 1) <= _MAX_LBFGS_SLOPES and len(table) <= _MAX_LBFGS_ROWS
+    is_small = terms * (classes - 1) <= _MAX_LBFGS_SLOPES and size <= _MAX_LBFGS_ROWS
     return Proposal(
         target,
         features,
         cut,
-        positive=event_label(table[target]) if cut is None else None,
+        positive,
         solver="lbfgs" if is_small else "auto",
-        sure=chances[target] > SURE_CHANCE,
+        sure=chances[target] > SURE_CHANCE and (counts is None or counts.sure),
         candidates=tuple(chances)[:MAX_CANDIDATES],
+        counts=counts,
     )
+
+
+def _sample(table: pd.DataFrame, counts: Counts | None) -> tuple[pd.DataFrame, float]:
+    """Rows to judge columns by, each about as often as it counts; and the total count."""
+    sample = table.iloc[sample_rows(len(table))]
+    if counts is None or not holds_counts(table[counts.column]):
+        return sample, len(table)
+    size = float(table[counts.column].sum())
+    if counts.keyword == "frequency":
+        weights = sample[counts.column].fillna(0).to_numpy(dtype=float)
+        repeats = np.ceil(weights * min(1, SAMPLE_ROWS / size)).astype(int)
+        sample = sample.iloc[np.repeat(np.arange(len(sample)), repeats)]
+    return sample, size
 
 
 def middle_value(column: pd.Series) -> float:

@@ -64,7 +64,7 @@ def _measurement_score(columns: list[str], measurements: set[str]) -> float:
     plausible = {
         name
         for name in measurements
-        if not any(_has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
+        if not any(words.has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
     }
     if not plausible:
         return -0.5
@@ -102,7 +102,7 @@ def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
             "the first column of two values": binary[:1] == [name],
             "beside another of two values": any(levels[n] == 2 for n in before + after),
             "follows a time": any(
-                not holds_classes[n] and _has(words.TIME, name_words(n)) for n in before
+                not holds_classes[n] and words.has(words.TIME, name_words(n)) for n in before
             ),
             "one of a series": stems[_stem(name)] > 1,
             "the others are a series": len(stems) == 2 < len(names) and stems[_stem(name)] == 1,
@@ -117,16 +117,16 @@ def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
 
 def _name_signs(name: str) -> dict[str, bool]:
     parts = [word.rstrip("0123456789") or word for word in name_words(name)]
-    is_event = _has(words.ADVERSE_EVENT, parts) or _has(words.OTHER_EVENT, parts)
-    is_predictor = _has(words.PREDICTOR, parts)
+    is_event = words.has(words.ADVERSE_EVENT, parts) or words.has(words.OTHER_EVENT, parts)
+    is_predictor = words.has(words.PREDICTOR, parts)
     return {
         "named as the target": is_named_target(name),
         "a word for target or status": not is_named_target(name)
         and not is_predictor  # marital status
-        and (_has(words.TARGET, parts) or _has(words.STATE, parts)),
+        and (words.has(words.TARGET, parts) or words.has(words.STATE, parts)),
         "a word for an event": is_event,
         "named as an event": len(parts) == 1 and is_event,
-        "named as a status": len(parts) == 1 and _has(words.STATE, parts),
+        "named as a status": len(parts) == 1 and words.has(words.STATE, parts),
         "a word for a predictor": is_predictor,
         "named as a predictor": is_predictor and len(parts) == 1,
         "a past participle": not (is_predictor or is_event)
@@ -143,9 +143,9 @@ def _value_signs(column: pd.Series) -> dict[str, bool]:
         "two values": len(counts) <= 2,
         "many values": len(counts) > 5,
         "labels name an event": few
-        and (_has(words.ADVERSE_EVENT, labels) or _has(words.OTHER_EVENT, labels)),
+        and (words.has(words.ADVERSE_EVENT, labels) or words.has(words.OTHER_EVENT, labels)),
         "labels name a predictor": few
-        and (_has(words.PREDICTOR, labels) or sorted(labels) == ["f", "m"]),
+        and (words.has(words.PREDICTOR, labels) or sorted(labels) == ["f", "m"]),
         "classes of equal size": counts.nunique() == 1,
         "a class is very rare": counts.min() < max(3, 0.01 * len(column)),
         "three or more labels": not is_numeric(column) and len(counts) > 2,
@@ -155,10 +155,6 @@ def _value_signs(column: pd.Series) -> dict[str, bool]:
 def is_named_target(name: str) -> bool:
     """Whether the whole name is one such as y, outcome or class."""
     return bool(words.TARGET.fullmatch(" ".join(name_words(name))))
-
-
-def _has(pattern: re.Pattern[str], parts: list[str]) -> bool:
-    return any(map(pattern.fullmatch, parts))
 
 
 def _stem(name: str) -> str:

@@ -1,11 +1,18 @@
 """English words that hint at a column's role, as patterns that match one lower-case word."""
 
 import re
+from collections.abc import Iterable
+
+Pattern = re.Pattern[str]
 
 
-def _any_of(words: str) -> re.Pattern[str]:
+def _any_of(words: str) -> Pattern:
     """A pattern for the listed words and their plurals. A * stands for any letters."""
     return re.compile("(" + "|".join(words.replace("*", ".*").split()) + ")s?")
+
+
+def has(pattern: Pattern, words: Iterable[str]) -> bool:
+    return any(map(pattern.fullmatch, words))
 
 
 TARGET = _any_of("y target outcome label class response result depvar dv")
@@ -45,6 +52,29 @@ PREDICTOR = _any_of(
     "baseline stage own owner cohort study sample unit version source party language player"
 )
 TIME = _any_of("*time* duration day week month followup fu tenure t")
+
+# The columns of a table of counts. All but SUCCESSES match a whole name, without its spaces.
+FREQUENCY = _any_of("freq frequency frequencies count n fr number num nobs")
+TRIALS = _any_of(
+    "n m total tot ntot ntotal totaln *trial *exposed *tested *examined *atrisk attempt "
+    "number num samplesize groupsize"
+)
+SUCCESSES = _any_of("y r yes event n?case positive pos")
+OPPOSITES = tuple(
+    (_any_of(event), _any_of(other))
+    for event, other in {
+        "yes y": "no",
+        "n?success*": "n?fail*",
+        "pass passed": "fail failed",
+        "n?dead died n?death killed": "n?alive live lived living surviv*",
+        "n?case": "n?control",
+        "admit* accepted approved": "reject* denied",
+        "pos positive": "neg negative",
+        "present": "absent",
+        "ill sick disease diseased infected": "healthy well",
+        "correct right": "incorrect wrong",
+    }.items()
+)
 
 # Labels, rather than column names.
 NEGATION = _any_of("no not non never without none neither nor didn doesn n false absent neg*")

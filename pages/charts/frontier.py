@@ -9,6 +9,7 @@ from logitlab.core.data.design import Design
 from logitlab.core.model.losses import logit
 
 from .frames import Frames, with_unit
+from .groups import nested_points
 from .marks import Dots, Field, PerFrame
 from .markup import number
 from .spec import Chart, Figure, Key
@@ -38,14 +39,20 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
     rings = Dots(
         plane.x.points, plane.y.points, size=size, hollow=True, shown=PerFrame(wrong), opacity=0.6
     )
+    has_rings = sample.counts is None  # most groups hold both right and wrong verdicts
     return Chart(
         name="frontier",
         title="Decision frontier",
         help="Colour is the likeliest class, and fades where the model is in doubt. On the line "
-        "its verdict changes. A ring marks a row that the full model gets wrong.",
+        "its verdict changes. "
+        + (
+            "A ring marks a row that the full model gets wrong."
+            if has_rings
+            else "Each disc is a group, and each class has its share of the area."
+        ),
         figure=plane_figure(plane, sample, run.design, frames.units),
-        marks=[field, rings],
-        keys=[WRONG],
+        marks=[field, rings] if has_rings else [field],
+        keys=[WRONG] if has_rings else [],
         note=NOTES[plane.kind],
     )
 
@@ -57,6 +64,11 @@ def plane_field(plane: Plane, node_scores: Floats, **style: object) -> Field:
 
 def plane_figure(plane: Plane, sample: Sample, design: Design, units: Mapping[str, str]) -> Figure:
     """The plane's axes and points."""
+    across, up = (plane_axis(side, units, showgrid=False) for side in (plane.x, plane.y))
+    if sample.counts is not None:
+        where = plane.x.points, plane.y.points
+        discs = nested_points(*where, sample.labels, sample.own_counts(), design.class_names)
+        return figure(across, up, *discs)
     names = [literal(name) for name in design.class_names]
     hover = [
         f"{names[label]}, row {row + 1}<br>{x}<br>{y}"
@@ -69,8 +81,7 @@ def plane_figure(plane: Plane, sample: Sample, design: Design, units: Mapping[st
         )
     ]
     points = class_points(plane.x.points, plane.y.points, sample.labels, sample.is_test, hover)
-    x, y = (plane_axis(side, units, showgrid=False) for side in (plane.x, plane.y))
-    return figure(x, y, *points)
+    return figure(across, up, *points)
 
 
 def plane_axis(side: Axis, units: Mapping[str, str], **plotly: object) -> dict[str, object]:

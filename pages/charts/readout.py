@@ -10,6 +10,7 @@ from logitlab.core.analysis.thresholds import threshold_of
 from logitlab.core.solvers import SOLVERS
 
 from .frames import Frames, class_titles
+from .groups import group_keys
 from .loss import plotted_loss
 from .marks import PerFrame
 from .markup import button, linear_sum, number, percent, stats
@@ -82,13 +83,14 @@ def equation_html(frames: Frames) -> PerFrame:
 
 def point_keys(frames: Frames) -> list[Key]:
     run, sample = frames.run, frames.sample
-    keys = class_keys(class_titles(run) if run.objective.classes == 2 else run.design.class_names)
+    names = class_titles(run) if run.objective.classes == 2 else run.design.class_names
+    keys = class_keys(names) if sample.counts is None else group_keys(names)
     if (threshold := threshold_of(run)) != 0.5 and run.objective.classes == 2:
         keys.append(Key(f"frontier and accuracy at threshold {threshold:g}"))
     if sample.is_test.any():
         keys.append(Key("hollow: test rows", "@muted", shape="circle", hollow=True))
-    if len(sample.rows) < sample.total:
-        drawn = f"a sample of {len(sample.rows):,} of {sample.total:,} rows is drawn"
+    if (shown := sample.own_counts().sum()) < sample.total:
+        drawn = f"a sample of {shown:,} of {sample.total:,} rows is drawn"
         keys.append(Key(drawn, "@muted", shape="circle"))
     return keys
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -17,6 +18,7 @@ from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.text import plain
 
+from .counts import count_controls
 from .profiles import chosen_features
 
 # A menu of more values than this is of no use.
@@ -41,11 +43,13 @@ def model_controls(work: Workspace, profile: TableProfile) -> None:
             help="The column to predict.",
         )
         _class_menu(work, profile, "Positive class", "positive", -1)
-    _rule(work, table)
+    count_controls(work)
+    if not settings.counts_successes:
+        _rule(work, table)
     features = chosen_features(profile, settings)
     controls.multiselect(
         "Features",
-        [name for name in table.columns if name != settings.target],
+        [name for name in table.columns if name not in (settings.target, settings.count_column)],
         features,
         lambda names: work.change(features=names),
         "data features",
@@ -79,15 +83,13 @@ def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> 
     features = chosen_features(profile, work.settings)
 
     def find() -> tuple[str, ...]:
-        outcome = pd.Series(profile.labels).where(profile.labels != MISSING)
-        # Of counts, one individual for each row and class shows whatever all of them would.
-        first = ~pd.Series(profile.rows * len(profile.classes) * 2 + profile.labels).duplicated()
-        table = (
-            profile.table
-            if profile.count_column is None
-            else profile.table.iloc[profile.rows[first]]
-        )
-        return find_leakage(table, features, outcome[first]) if len(profile.classes) > 1 else ()
+        table, labels = profile.table, profile.labels
+        if profile.count_column is not None:
+            # One individual of each class in each row shows whatever all of them would.
+            first = profile.distinct(np.flatnonzero(labels != MISSING))[0]
+            table, labels = table.iloc[profile.rows[first]], labels[first]
+        outcome = pd.Series(labels).where(labels != MISSING)
+        return find_leakage(table, features, outcome) if len(profile.classes) > 1 else ()
 
     if not (found := scope.get("leakage", find)):
         return

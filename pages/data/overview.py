@@ -1,5 +1,6 @@
 """The Table section: bring a table, see it, and say what to predict."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -7,14 +8,16 @@ import streamlit as st
 
 from logitlab.core import InputError
 from logitlab.core.analysis.explore import TableProfile
-from logitlab.core.data.labels import counted
+from logitlab.core.data.labels import counted, listing
+from logitlab.core.data.missing import GapsError
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.downloads import csv_button
 from logitlab.pages.widgets.text import plain
 
 from . import upload
 from .modelling import leakage_offer, model_controls
-from .profiles import profile_of
+from .profiles import chosen_features, profile_of
 
 SHOWN_CELLS = 60_000
 
@@ -50,13 +53,21 @@ def _usable_rows(work: Workspace) -> None:
         design = work.results.design(work.settings)
     except InputError as error:
         st.error(plain(error), icon=":material/error:")
+        if isinstance(error, GapsError):
+            _offer_to_leave_out(work, error.features)
         return
     train, test = len(design.train.rows), len(design.test.rows)
     split = f"{train:,} to train on and {test:,} to test" if test else "all to train on"
     notes = [note for note in design.notes if note not in design.table.attrs.get("notes", ())]
-    st.caption(
-        "  \n".join(map(plain, [f"{counted(train + test, 'usable row')}: {split}.", *notes]))
-    )
+    usable = counted(train + test, "individual" if design.has_counts else "usable row")
+    st.caption("  \n".join(map(plain, [f"{usable}: {split}.", *notes])))
+
+
+def _offer_to_leave_out(work: Workspace, names: tuple[str, ...]) -> None:
+    features = chosen_features(profile_of(work.context)[0], work.settings)
+    if kept := [name for name in features if name not in names]:
+        leave_out = partial(work.change, features=kept, start=None)
+        controls.button(plain(f"Leave out {listing(names)}"), leave_out)
 
 
 def _table(work: Workspace, profile: TableProfile) -> None:

@@ -1,14 +1,18 @@
 """Bringing a table, and the questions that come before it can be trained on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
+from logitlab.core import InputError
+from logitlab.core.data.count_detection import Counts
+from logitlab.core.data.counts import count_columns
 from logitlab.core.data.labels import label_text
 from logitlab.core.data.outliers import Outlier, find_outliers
-from logitlab.core.data.proposal import propose
+from logitlab.core.data.proposal import propose_with
 from logitlab.core.data.reading import Reading, ReadOptions
 from logitlab.core.source import Source
 from logitlab.pages.state.files import File
@@ -105,6 +109,7 @@ def _outlier_offers(work: Workspace, own: OwnTable, apply: Callable[[ReadOptions
         apply(replace(own.options, column_missing=tuple(pairs.items())))
 
     used = {work.settings.target, *(work.settings.features or own.dataset.table.columns)}
+    used -= set(count_columns(work.settings))
     found = work.results.scope.get("outliers", lambda: find_outliers(own.dataset.table))
     for outlier in [each for each in found if each.column in used][:MAX_OUTLIERS]:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -116,19 +121,47 @@ def _outlier_offers(work: Workspace, own: OwnTable, apply: Callable[[ReadOptions
 def ask_for_target(work: Workspace) -> None:
     own = work.context.own
     assert own and own.proposal
-    table, likely = own.dataset.table, own.proposal.candidates
-
-    def choose(name: str) -> None:
-        work.use_model(work.context.words_for(propose(table, name).settings()))
-
+    table, counts, likely = own.dataset.table, own.proposal.counts, own.proposal.candidates
     with st.container(border=True):
         st.markdown("**Which column is the outcome?** It is the one that the model will predict.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            for name in likely:
-                controls.button(plain(name), partial(choose, name), f"target {name}")
-            if others := [name for name in table.columns if name not in likely]:
-                hidden = {"label_visibility": "collapsed", "placeholder": "Another column"}
-                controls.select("Another outcome", others, None, choose, width=220, **hidden)
+        if counts:
+            meaning = f"“{counts.column}” counts the individuals in each row"
+            st.markdown(plain(f"If {'each row is a group' if counts.successes else meaning}:"))
+            _target_buttons(work, likely, counts)
+            st.markdown("If each row is one individual:")
+            key = "candidates without counts"
+            likely = work.results.scope.get(key, lambda: _plain_candidates(table))
+        _target_buttons(work, likely, None)
+
+
+def _plain_candidates(table: pd.DataFrame) -> tuple[str, ...]:
+    try:
+        return propose_with(table, None, None).candidates
+    except InputError:
+        return ()
+
+
+def _target_buttons(work: Workspace, likely: Sequence[str], counts: Counts | None) -> None:
+    table, kind = work.dataset.table, "counted " if counts else ""
+
+    def choose(name: str) -> None:
+        work.use_model(work.context.words_for(propose_with(table, name, counts).settings()))
+
+    others = [
+        name for name in table if name not in likely and not (counts and name == counts.column)
+    ]
+    rest = ""
+    if counts and counts.successes:
+        others, rest = (
+            [],
+            f" {'out of' if counts.keyword == 'trials' else 'against'} {counts.column}",
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name in likely:
+            controls.button(plain(name + rest), partial(choose, name), f"{kind}target {name}")
+        if others:
+            hidden = {"label_visibility": "collapsed", "placeholder": "Another column"}
+            controls.select(f"Another {kind}outcome", others, None, choose, width=220, **hidden)
 
 
 def ask_for_table(work: Workspace, failure: str) -> None:

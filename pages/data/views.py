@@ -51,7 +51,7 @@ def histograms(context: Context) -> View:
     names = names[first : first + MAX_CELLS]
 
     def build() -> PlayerSpec:
-        bins, found = min(max(round(1.5 * len(profile.table) ** 0.45), 6), 20), []
+        bins, found = min(max(round(1.5 * len(profile.rows) ** 0.45), 6), 20), []
         for done, name in enumerate(names):
             context.report("Counting rows", done / len(names))
             found.append(histogram(profile, name, bins))
@@ -63,12 +63,12 @@ def histograms(context: Context) -> View:
 
 def correlations(context: Context) -> View:
     profile, scope = profile_of(context)
-    return View(lambda: matrix_spec(_correlation(profile, scope), len(profile.table)))
+    return View(lambda: matrix_spec(_correlation(profile, scope), len(profile.rows)))
 
 
 def components(context: Context) -> View:
     profile, scope = profile_of(context)
-    rows = len(profile.table)
+    rows = len(profile.rows)
     return View(lambda: components_spec(_correlation(profile, scope), _names(profile), rows))
 
 

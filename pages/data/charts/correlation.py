@@ -12,13 +12,13 @@ from logitlab.pages.charts.markup import number, percent
 from logitlab.pages.charts.spec import Chart, PlayerSpec
 from logitlab.pages.charts.theme import (
     axis,
-    class_keys,
-    class_points,
     figure,
     literal,
     padded,
     shorten,
 )
+
+from .explore import table_points
 
 MAX_ANNOTATED = 34
 MAX_NAMED_ACROSS = 8
@@ -147,6 +147,7 @@ def _eigenvalue_chart(found: Correlation, table_rows: int) -> Chart:
 
 def _component_chart(found: Correlation, classes: Sequence[str]) -> Chart:
     x, y = found.scores.T
+    points, keys, note = table_points(x, y, found, classes, found.rows)
     shares = [percent(size / len(found.names), 0) for size in found.eigenvalues[:2]]
     return Chart(
         name="components",
@@ -156,8 +157,8 @@ def _component_chart(found: Correlation, classes: Sequence[str]) -> Chart:
         figure=figure(
             axis(f"first component ({shares[0]} of the variance)", padded(x)),
             axis(f"second component ({shares[1]})", padded(y)),
-            *class_points(x, y, found.labels),
+            *points,
         ),
-        keys=class_keys(classes),
-        note=f"A sample of {len(x):,} rows" if len(x) < found.rows else "",
+        keys=keys,
+        note=note,
     )

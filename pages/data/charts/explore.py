@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from logitlab.core.analysis.correlation import Correlation
 from logitlab.core.analysis.explore import Histogram, Scatter, TableProfile
+from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import with_unit
 from logitlab.pages.charts.frontier import plane_axis
+from logitlab.pages.charts.groups import group_keys, nested_points
 from logitlab.pages.charts.markup import percent, table
-from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.theme import (
     axis,
     class_color,
@@ -34,10 +38,10 @@ def balance_chart(profile: TableProfile) -> Chart:
     return Chart(
         name="balance",
         title="Class balance",
-        help="How many rows each class has. When one is rare, always naming another looks "
-        "accurate and is of no use.",
+        help=f"How many {profile.noun}s each class has. When one is rare, always naming another "
+        "looks accurate and is of no use.",
         figure=figure(
-            axis("rows", (0, 1.6 * max(sizes.max(), 1)), showgrid=False),
+            axis(f"{profile.noun}s", (0, 1.6 * max(sizes.max(), 1)), showgrid=False),
             axis(profile.target, (len(sizes) - 0.4, -0.6), levels=profile.classes, showgrid=False),
             bars,
         ),
@@ -51,7 +55,9 @@ def columns_panel(
 
     def role(name: str) -> str:
         if name == profile.target:
-            return "target"
+            return "target: successes" if profile.counts_successes else "target"
+        if name == profile.count_column:
+            return "counts"
         if name in used:
             return "feature"
         if name in profile.left_out:
@@ -82,22 +88,30 @@ def columns_panel(
     )
 
 
+def table_points(
+    x: Floats, y: Floats, drawn: Scatter | Correlation, classes: Sequence[str], total: int
+) -> tuple[list[dict[str, Any]], list[Key], str]:
+    """The traces, their keys, and a note if they show only a sample of the `total`."""
+    labels, counts = drawn.labels, drawn.counts
+    shown, noun = (len(labels), "rows") if counts is None else (counts.sum(), "individuals")
+    note = f"A sample of {shown:,} of {total:,} {noun}" if shown < total else ""
+    if counts is None:
+        return class_points(x, y, labels), class_keys(classes), note
+    return nested_points(x, y, labels, counts, classes), group_keys(classes), note
+
+
 def pair_spec(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -> PlayerSpec:
-    notes = [f"A sample of {len(pair.labels):,} of {pair.total:,} rows"]
-    notes = notes if len(pair.labels) < pair.total else []
-    if pair.x.levels or pair.y.levels:
+    points, keys, note = table_points(pair.x.points, pair.y.points, pair, classes, pair.total)
+    notes = [note] if note else []
+    if (pair.x.levels or pair.y.levels) and pair.counts is None:
         notes.append("Points are spread out round their category")
     chart = Chart(
         name="pair",
         title="Two features",
-        help="Each point is a row. If a straight line could part the colours, these two features "
-        "are enough for a logistic regression.",
-        figure=figure(
-            plane_axis(pair.x, units),
-            plane_axis(pair.y, units),
-            *class_points(pair.x.points, pair.y.points, pair.labels),
-        ),
-        keys=class_keys(classes),
+        help="Each point is a row, or a group of counts. If a straight line could part the "
+        "colours, these two features are enough for a logistic regression.",
+        figure=figure(plane_axis(pair.x, units), plane_axis(pair.y, units), *points),
+        keys=keys,
         note=". ".join(notes),
     )
     return PlayerSpec([chart])
@@ -135,7 +149,9 @@ def shares_spec(
         interval = {"error_y": reach | {"color": color, "width": 0, "thickness": 1.5}}
         if len(classes) != 2 or label == 1:
             points.append(trace | (interval if len(classes) <= 2 else {}))
-    whose = f"rows with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
+    whose = f"{profile.noun}s with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
+    if profile.counts_successes:
+        whose = f"individuals counted as {shorten(classes[-1], 24)}"
     return PlayerSpec(
         [
             Chart(
@@ -143,15 +159,17 @@ def shares_spec(
                 title=f"Share of {whose if len(classes) == 2 else 'each class'}",
                 help="Of the rows in each bin, the share in the class. Logistic regression draws "
                 "an S through such points, so a hump calls for a higher degree.",
-                figure=figure(across, share_axis("share of the bin's rows"), *points),
+                figure=figure(across, share_axis(f"share of the bin's {profile.noun}s"), *points),
                 note="Upright lines are 95% intervals" if len(classes) <= 2 else "",
                 span=(2, 1),
             ),
             Chart(
                 name="counts",
-                title="Rows in each bin",
+                title=f"{profile.noun.capitalize()}s in each bin",
                 help="A share that rests on few rows says little.",
-                figure=figure(across, axis("rows"), *bars, barmode="stack", bargap=0.08),
+                figure=figure(
+                    across, axis(f"{profile.noun}s"), *bars, barmode="stack", bargap=0.08
+                ),
                 keys=class_keys(classes),
             ),
         ]

@@ -8,6 +8,7 @@ from logitlab.core.arrays import Floats
 from logitlab.core.model.losses import LOSSES
 from logitlab.pages.charts.frames import Frames
 from logitlab.pages.charts.frontier import plane_axis
+from logitlab.pages.charts.groups import diameters, share_points
 from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, Figure, Key
 from logitlab.pages.charts.theme import (
@@ -31,7 +32,12 @@ def sigmoid_chart(frames: Frames) -> Chart:
     return Chart(
         name="sigmoid",
         title="Step function" if is_hard else "Sigmoid fit",
-        help="Each row sits at 1 if it is positive and at 0 if not; the curve is the model's "
+        help=(
+            "Each group sits at its share of positives"
+            if run.design.has_counts
+            else "Each row sits at 1 if it is positive and at 0 if not"
+        )
+        + "; the curve is the model's "
         + (
             "prediction."
             if is_single
@@ -51,7 +57,9 @@ def _probability_axis(frames: Frames) -> dict[str, object]:
 
 
 def outcome_heights(rows: Sample, positive: int) -> Floats:
-    """0 or 1, scattered so that rows do not hide each other."""
+    """0 or 1, scattered so that rows do not hide each other; for counts, the group's share."""
+    if rows.counts is not None:
+        return rows.counts[:, positive] / rows.counts.sum(axis=1)
     return (rows.labels == positive) + 0.045 * jitter(rows.rows, 1)
 
 
@@ -70,9 +78,11 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
         for k in others[:10]
     ]
     marks.append(Line(xs, PerFrame(probabilities[:, run.positive], rough=True), width=3))
-    points = class_points(
-        side.points, outcome_heights(sample, run.positive), sample.labels, sample.is_test
-    )
+    if sample.counts is None:
+        heights = outcome_heights(sample, run.positive)
+        points = class_points(side.points, heights, sample.labels, sample.is_test)
+    else:
+        points = [share_points(side.points, sample, run.positive)]
     return figure(plane_axis(side, frames.units), _probability_axis(frames), *points), marks
 
 
@@ -86,8 +96,21 @@ def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
     # Dense round zero, where the curve bends.
     xs = reach * np.linspace(-1, 1, CURVE_POINTS) ** 3
     curve = LOSSES[run.settings.loss].probabilities(xs)[1]
-    marks: list[Mark] = [Line(xs, curve, width=3)]
-    outcomes = outcome_heights(sample, run.positive)
+    marks: list[Mark] = [Line(xs, curve, width=3), *_moving_points(sample, scores, run.positive)]
+    title = "score z" if run.objective.classes == 2 else "log-odds against the rest"
+    return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks
+
+
+def _moving_points(sample: Sample, scores: Floats, positive: int) -> list[Mark]:
+    outcomes = outcome_heights(sample, positive)
+    if sample.counts is not None:
+        first = sample.first_of_groups()
+        x, sizes = (
+            PerFrame(scores[:, first], rough=True),
+            diameters(sample.counts[first].sum(axis=1)),
+        )
+        return [Dots(x, outcomes[first], class_color(positive), size=sizes, pinned=True)]
+    marks: list[Mark] = []
     for hollow in (False, True):
         for label in np.unique(sample.labels[sample.is_test == hollow]).tolist():
             rows = (sample.labels == label) & (sample.is_test == hollow)
@@ -102,5 +125,4 @@ def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
                     pinned=True,
                 )
             )
-    title = "score z" if run.objective.classes == 2 else "log-odds against the rest"
-    return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks
+    return marks

@@ -1,0 +1,69 @@
+"""Points for tables of counts: a disc for each group, with an area in proportion to its count."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from logitlab.core.analysis.sample import Sample
+from logitlab.core.arrays import Floats, Ints
+
+from .spec import Key
+from .theme import class_color, literal, shorten
+
+MIN_DIAMETER = 4.0
+
+
+def diameters(counts: Ints, largest: float = 24) -> Floats:
+    """The largest disc shrinks as the groups grow many."""
+    largest = max(largest * min(1, (24 / len(counts)) ** 0.4), 10)
+    return np.maximum(largest * np.sqrt(counts / counts.max()), MIN_DIAMETER)
+
+
+def group_keys(names: Sequence[str]) -> list[Key]:
+    keys = [Key(shorten(name, 24), class_color(k), shape="circle") for k, name in enumerate(names)]
+    return [*keys, Key("area: individuals", "@muted", shape="circle")]
+
+
+def share_points(x: ArrayLike, sample: Sample, label: int) -> dict[str, Any]:
+    """A trace with each group at its share of one class. `x` has a value for each sample point."""
+    assert sample.counts is not None
+    first = sample.first_of_groups()
+    counts = sample.counts[first]
+    hits, sizes = counts[:, label], counts.sum(axis=1)
+    hover = [f"{hit:,} of {size:,}" for hit, size in zip(hits, sizes, strict=True)]
+    return _discs(np.asarray(x)[first], hits / sizes, diameters(sizes), label, hover)
+
+
+def nested_points(
+    x: ArrayLike, y: ArrayLike, labels: Ints, counts: Ints, names: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Classes in one place make one disc, in which each has a ring as large as its share."""
+    points = pd.DataFrame({"x": x, "y": y, "label": labels, "count": counts})
+    table = points.groupby(["x", "y", "label"])["count"].sum().unstack(fill_value=0)
+    across, up = (table.index.get_level_values(side).to_numpy() for side in "xy")
+    own, present = table.to_numpy(), table.columns.tolist()
+    inside = own[:, ::-1].cumsum(axis=1)[:, ::-1]
+    outer = diameters(inside[:, 0], 44)
+    hover = np.array(
+        [
+            "<br>".join(
+                f"{literal(names[k])}: {n:,}" for k, n in zip(present, row, strict=True) if n
+            )
+            for row in own.tolist()
+        ]
+    )
+    sizes = outer[:, None] * np.sqrt(inside / inside[:, :1])
+    return [
+        _discs(across[has], up[has], size[has], label, hover[has].tolist())
+        for label, has, size in zip(present, own.T > 0, sizes.T, strict=True)
+    ]
+
+
+def _discs(x: Floats, y: Floats, sizes: Floats, label: int, hover: list[str]) -> dict[str, Any]:
+    outline = {"color": "@paper", "width": 1}
+    marker = {"size": sizes.tolist(), "color": class_color(label), "opacity": 1, "line": outline}
+    trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
+    return trace | {"text": hover, "hoverinfo": "text"}
