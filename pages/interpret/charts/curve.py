@@ -12,6 +12,7 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.sample import drawn_rows
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
+from logitlab.pages.charts.groups import share_points
 from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.markup import percent
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
@@ -30,7 +31,10 @@ def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> P
     jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
     x = design.values_of(name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
     y = np.where(sample.labels == run.positive, 1.06, -0.06) + 0.035 * jitter[1]
-    traces = class_points(x, y, sample.labels)
+    if sample.counts is None:
+        traces = class_points(x, y, sample.labels)
+    else:
+        traces = [share_points(x, sample, run.positive)]
     marks: list[Mark] = []
     keys, case = [], overlapping_case(inference, name)
     for label in [*others, run.positive]:
@@ -49,8 +53,12 @@ def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> P
         name="curve",
         title=f"Probability by {shorten(name)}",
         help="The model's probability as this one feature varies. The confidence band shows how "
-        "well the rows pin the curve down, not how much single rows vary. Positive rows are drawn "
-        "above the chart, and the others below it.",
+        "well the rows pin the curve down, not how much single rows vary. "
+        + (
+            "Each disc is a group, at its share of positives."
+            if design.has_counts
+            else "Positive rows are drawn above the chart, and the others below it."
+        ),
         figure=figure(
             across, axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]), *traces
         ),
