@@ -18,14 +18,14 @@ def term_groups(terms: Sequence[Term]) -> dict[str, list[int]]:
     """Each feature or interaction, with the indices of its terms. A power is its feature's."""
     groups: dict[str, list[int]] = {}
     for index, term in enumerate(terms):
-        groups.setdefault("*".join(dict.fromkeys(term.factors)), []).append(index)
+        groups.setdefault(term.group, []).append(index)
     return groups
 
 
 def droppable_groups(terms: Sequence[Term]) -> dict[str, list[int]]:
     """Marginality: a feature stays for as long as an interaction holds it."""
     groups = term_groups(terms)
-    factors = {name: frozenset(terms[indices[0]].factors) for name, indices in groups.items()}
+    factors = {name: frozenset(terms[indices[0]].features) for name, indices in groups.items()}
     products = [each for each in factors.values() if len(each) > 1]
     return {
         name: indices

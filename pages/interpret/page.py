@@ -5,13 +5,15 @@ import streamlit as st
 
 from logitlab.core import Run
 from logitlab.core.analysis.effects import coefficient_table
-from logitlab.pages.player.component import play
+from logitlab.pages.player.component import Action, play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls, sidebar
 from logitlab.pages.widgets.downloads import csv_button
 
 from . import views
 from .case_form import case_form
+from .charts.residuals import PLOTS
+from .chosen_row import points_of, words_at
 from .scoring import scoring_section
 
 
@@ -39,9 +41,15 @@ def render(work: Workspace) -> None:
         if section is views.what_if:
             case_form(work, run, bar)
     if view:
-        play(work, view)
+        play(work, view, lambda action: _choose_row(work, action))
     else:
         scoring_section(work, run)
+
+
+def _choose_row(work: Workspace, action: Action) -> None:
+    if action.name in PLOTS and action.handle:
+        fit = views.inference_of(work.context)
+        work.set(**words_at(points_of(work.context, fit), fit, action.name, *action.handle))
 
 
 def _reference_control(work: Workspace, run: Run) -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from logitlab.core import infer
 from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.influence import has_residuals
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
 from logitlab.core.settings import RANGES
+from logitlab.core.solvers.auto import watched
 from logitlab.core.training.diagnosis import Cure
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.notices import no_probabilities
@@ -15,10 +17,13 @@ from logitlab.pages.views import View
 
 from .case import case_of, leading_features
 from .charts.case import case_spec
+from .charts.checks import checks_spec
 from .charts.coefficients import coefficients_spec
 from .charts.curve import curve_spec
+from .charts.influence import influence_spec, no_residuals_spec
 from .charts.notices import FIT_CURE, cure_for
 from .charts.paths import STRENGTH_PARAMS, Study, adoption, paths_spec
+from .chosen_row import chosen_row, points_of, read_row
 
 PENALTIES = {"l1": "L1", "l2": "L2", "both": "Both"}
 
@@ -31,15 +36,40 @@ def curve(context: Context) -> View:
     run = context.run()
     if not run.objective.loss.has_probabilities:
         return no_probabilities("draw")
-    names = [feature.name for feature in inference_of(context).design.encoder.features]
-    first = next((name for name in leading_features(run) if name in names), names[0])
-    name = context.params.choice("feature", names, first)
+    name = _curve_feature(context)
     return _of_fit(context, lambda fit: curve_spec(context.dataset, fit, run, name))
 
 
 def what_if(context: Context) -> View:
     case = case_of(context)
     return _of_fit(context, lambda fit: case_spec(context.dataset, fit, context.run(), case))
+
+
+def checks(context: Context) -> View:
+    run = context.run()
+    if not run.objective.loss.has_probabilities:
+        return no_probabilities("check")
+
+    def build(fit: Inference) -> PlayerSpec:
+        with watched(lambda: context.report("Fitting without each feature", 0.6)):
+            return checks_spec(context.dataset, fit, run)
+
+    return _of_fit(context, build)
+
+
+def residuals(context: Context) -> View:
+    run = context.run()
+    if not run.objective.loss.has_probabilities:
+        return no_probabilities("check")
+    if not has_residuals(inference_of(context).problem):
+        return _of_fit(context, lambda fit: no_residuals_spec(context.dataset, fit, run))
+    name, (row, label) = _curve_feature(context), read_row(context)
+
+    def build(fit: Inference) -> PlayerSpec:
+        points, chosen = points_of(context, fit), chosen_row(context, fit, row, label)
+        return influence_spec(context.dataset, run, points, chosen, name)
+
+    return _of_fit(context, build)
 
 
 def paths(context: Context) -> View:
@@ -82,10 +112,12 @@ SECTIONS: dict[str, tuple[str, Callable[[Context], View | None]]] = {
     "coefficients": ("Coefficients", coefficients),
     "curve": ("Probability curve", curve),
     "what_if": ("What if", what_if),
+    "checks": ("Checks", checks),
+    "residuals": ("Residuals", residuals),
     "paths": ("Penalty paths", paths),
     "score": ("Score a file", score),
 }
-QUERY_PARAMS = ("tab", "feature", "case", "penalty", *STRENGTH_PARAMS.values())
+QUERY_PARAMS = ("tab", "feature", "case", "row", "outcome", "penalty", *STRENGTH_PARAMS.values())
 
 
 def view(context: Context) -> View | None:
@@ -103,6 +135,12 @@ def inference_of(context: Context) -> Inference:
     # The reference class changes the table but not the fit.
     fitted = context.results.problem_scope(run.settings).get("inference", make)
     return fitted if fitted.reference == run.reference else replace(fitted, reference=run.reference)
+
+
+def _curve_feature(context: Context) -> str:
+    names = [feature.name for feature in inference_of(context).design.encoder.features]
+    first = next((name for name in leading_features(context.run()) if name in names), names[0])
+    return context.params.choice("feature", names, first)
 
 
 def _of_fit(context: Context, build: Callable[[Inference], PlayerSpec]) -> View:

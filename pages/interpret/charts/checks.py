@@ -1,0 +1,182 @@
+"""Three checks of the fit on all rows, each a picture above its verdict and its table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtri
+
+from logitlab.core import Dataset, Run
+from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.inflation import linear_inflation
+from logitlab.core.analysis.term_tests import term_groups
+from logitlab.core.data.labels import listing
+from logitlab.pages.charts.marks import Dots, Line, Mark, Rule
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
+from logitlab.pages.charts.theme import axis, figure, literal, shorten
+
+from .goodness import goodness_panels
+from .notices import fit_html, run_outcome_html
+from .verdicts import ALPHA, chi_square_cells, verdict_html
+
+MAX_BARS = 10
+MAX_LISTED = 500
+HIGH_INFLATION = 5
+MAX_INFLATION = 1e10  # beyond it, rounding error decides the figure
+
+
+def checks_spec(dataset: Dataset, inference: Inference, run: Run) -> PlayerSpec:
+    checks = [
+        _test_panels(inference),
+        _inflation_panels(inference),
+        goodness_panels(inference, run),
+    ]
+    # A check with no picture gives its words the whole column.
+    upper = [chart or replace(text, span=(1, 2)) for chart, text in checks]
+    return PlayerSpec(
+        [*upper, *(text for chart, text in checks if chart)],
+        headline_html=fit_html(dataset.title, inference, run),
+        footer_html=run_outcome_html(inference, run, "These checks are of the fit on all rows."),
+        columns=3,
+    )
+
+
+def _test_panels(inference: Inference) -> tuple[Chart | None, Text]:
+    question = "Is each feature needed?"
+    explanation = (
+        "A likelihood-ratio test refits the model without one feature. χ² is how much the deviance "
+        "rises, and df is how many coefficients go. p is how often a useless feature would give so "
+        "large a rise."
+    )
+    tests = inference.tests.dropna()
+    if tests.empty:
+        why = f"{explanation} It does not hold for this model: the notice above says why."
+        return None, Text(name="tests", title=question, html=verdict_html([why]))
+    shown = tests.sort_values(["p_value", "chi_square"], ascending=[True, False]).head(MAX_BARS)
+    needed = chdtri(shown["df"].to_numpy(), ALPHA)
+    chart = _bars(
+        Chart(name="drops", title=question, help=explanation, figure={}),
+        shown["chi_square"],
+        "rise in deviance without it",
+        (0.1, max(needed.max(), 5)),
+        [Dots(needed, np.arange(len(shown)), shape="diamond", hollow=True)],
+        Key(f"p = {ALPHA}", shape="diamond", hollow=True),
+        len(tests),
+    )
+    rows = [[name, *chi_square_cells(test)] for name, test in inference.tests.iterrows()]
+    html = verdict_html(_test_words(inference), ["Without", "χ²", "df", "p"], rows[:MAX_LISTED])
+    return chart, Text(name="tests", title="Likelihood-ratio tests", help=explanation, html=html)
+
+
+def _test_words(inference: Inference) -> list[str]:
+    tests = inference.tests.sort_values("p_value")
+    clear, unclear = tests.index[tests["p_value"] < ALPHA], tests.index[tests["p_value"] >= ALPHA]
+    words = []
+    if len(clear):
+        words.append(f"The fit is clearly worse without {_names(clear, 'or')}.")
+    if len(unclear):
+        each = "any one of " if len(unclear) > 1 else ""
+        words.append(f"Dropping {each}{_names(unclear)} makes no clear difference.")
+    if held := [n for n in term_groups(inference.design.encoder.terms) if n not in tests.index]:
+        words.append(f"An interaction needs {_names(held)}, so there is no test for that.")
+    if tests["p_value"].isna().any():
+        words.append("A dash marks a refit that ended short of its optimum.")
+    return words
+
+
+def _inflation_panels(inference: Inference) -> tuple[Chart | None, Text]:
+    question = "Do the features overlap?"
+    explanation = (
+        "A variance inflation factor (VIF) of 4 means that overlap with the other features makes a "
+        "coefficient's variance 4 times as large, and its interval twice as wide. For several "
+        "coefficients (df) it is generalised: compare its df-th root, “per df”, with a plain VIF."
+    )
+    table = inference.inflation if inference.has_errors else linear_inflation(inference.problem)
+    known = table["per_df"].dropna().sort_values(ascending=False)
+    if len(table) == 1 or known.empty:
+        why = "One feature has no others to overlap with, so its variance inflation is 1."
+        why = why if len(table) == 1 else "This model has no variance inflation factors."
+        return None, Text(name="inflation", title=question, html=verdict_html([why, explanation]))
+    is_generalised = bool((table["df"] > 1).any())
+    chart = _bars(
+        Chart(name="overlap", title=question, help=explanation, figure={}),
+        known.head(MAX_BARS).clip(upper=MAX_INFLATION),
+        "VIF per df" if is_generalised else "VIF",
+        (0.9, 10),
+        [Rule(x=HIGH_INFLATION, width=1.5, dash="dash")],
+        Key(f"over {HIGH_INFLATION} is high", dash="dash"),
+        len(known),
+    )
+    columns = slice(None if is_generalised else 2)
+    rows = [
+        [name, _inflation(whole), str(df), _inflation(per_df)][columns]
+        for name, whole, df, per_df in table.head(MAX_LISTED).itertuples()
+    ]
+    header = ["", "VIF", "df", "per df"][columns]
+    html = verdict_html(_inflation_words(inference, known), header, rows)
+    return chart, Text(name="inflation", title="Variance inflation", help=explanation, html=html)
+
+
+def _inflation_words(inference: Inference, known: pd.Series) -> list[str]:
+    words = ["No feature overlaps the others enough to blur its estimate much."]
+    if len(high := known.index[known > HIGH_INFLATION]):
+        words = [f"The overlap is high for {_names(high)}: separate effects are hard to tell."]
+        if any(term.factors[1:] for term in inference.design.encoder.terms):
+            words.append("That is usual with products and powers.")
+    if not inference.has_errors:
+        words.append("With no standard errors, this is from the features' correlations alone.")
+    elif not inference.is_finite.all():
+        words.append("A dash marks a feature with no finite estimate.")
+    return words
+
+
+def _inflation(value: float) -> str:
+    if np.isnan(value):
+        return "–"
+    return "> 1e10" if value > MAX_INFLATION else f"{value:,.{4 if value < 1000 else 0}f}"
+
+
+def _names(names: Sequence[str] | pd.Index, last: str = "and") -> str:
+    words = listing([shorten(name, 22) for name in names], 3)
+    before, joint, after = words.rpartition(" and ")
+    return f"{before} {last} {after}" if joint and len(names) > 1 else words
+
+
+def _bars(
+    chart: Chart,
+    values: pd.Series,
+    title: str,
+    least_span: tuple[float, float],
+    marks: list[Mark],
+    key: Key,
+    total: int,
+) -> Chart:
+    """A line and a dot for each value, on a log axis that covers at least `least_span`."""
+    low, high = least_span[0], 1.6 * max(values.max(), least_span[1])
+    x, y = values.clip(lower=low).to_numpy(), np.arange(len(values))
+    names = {"tickvals": y.tolist(), "ticktext": [literal(name, 18) for name in values.index]}
+    decades = np.arange(np.ceil(np.log10(low)), np.log10(high), 1 + np.log10(high / low) // 5)
+    ticks = {"tickvals": (10**decades).tolist(), "tickformat": ",~r" if high < 1e6 else "~e"}
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": {"size": 12, "color": "@accent"},
+        "text": [f"{escape(name)}: {value:,.4f}" for name, value in values.items()],
+        "hoverinfo": "text",
+        "cliponaxis": False,
+    }
+    return replace(
+        chart,
+        figure=figure(
+            axis(f"{title} (log scale)", (low, high), log=True, **ticks),
+            axis("", (len(y) - 0.4, -0.6), ticklabelstandoff=8, automargin=True, **names),
+            dots,
+        ),
+        marks=[*(Line([low, end], [at, at], "@accent") for at, end in enumerate(x)), *marks],
+        keys=[key],
+        note=f"the top {len(values)} of {total:,}" if total > len(values) else "",
+    )

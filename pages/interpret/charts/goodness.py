@@ -1,0 +1,125 @@
+"""Goodness of fit: observed shares against the model's, with the tests that compare them."""
+
+from typing import Any
+
+import numpy as np
+
+from logitlab.core import Run
+from logitlab.core.analysis.goodness import Grouped
+from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.proportions import wilson_interval
+from logitlab.core.data.columns import sample_rows
+from logitlab.core.data.labels import counted
+from logitlab.pages.charts.frames import class_titles
+from logitlab.pages.charts.marks import Line
+from logitlab.pages.charts.spec import Chart, Key, Text
+from logitlab.pages.charts.subject import positive_name
+from logitlab.pages.charts.theme import (
+    axis,
+    class_color,
+    class_keys,
+    class_shape,
+    figure,
+    padded,
+)
+
+from .verdicts import ALPHA, chi_square_cells, verdict_html
+
+TESTS = {
+    "grouped_deviance": "Grouped deviance",
+    "pearson": "Pearson χ²",
+    "hosmer_lemeshow": "Hosmer–Lemeshow",
+}
+MAX_GROUPS = 200
+MAX_INTERVALS = 20
+FEW_EXPECTED = 5
+QUESTION = "Does the model fit?"
+HELP = (
+    "Hosmer–Lemeshow cuts the rows at the deciles of fitted probability, and compares each group's "
+    "outcomes with those expected. For counts, the grouped deviance and Pearson χ² compare the "
+    "model with the saturated one, which fits every group exactly. A small p means a poor fit."
+)
+
+
+def goodness_panels(inference: Inference, run: Run) -> tuple[Chart | None, Text]:
+    if inference.separation and inference.separation.complete:
+        why = "Every row is fitted perfectly, so there is no gap to test."
+        return None, Text(name="goodness", title=QUESTION, html=verdict_html([why]))
+    by_risk, by_counts = inference.groups
+    tests = inference.goodness_of_fit.dropna()
+    rows = [[TESTS[n], *chi_square_cells(tests.loc[n])] for n in TESTS if n in tests.index]
+    html = verdict_html(_words(inference), ["", "χ²", "df", "p"], rows)
+    kind = "of counts" if by_counts else "by probability"
+    return (
+        _chart(by_counts or by_risk, kind, run),
+        Text(name="goodness", title="Goodness of fit", help=HELP, html=html),
+    )
+
+
+def _words(inference: Inference) -> list[str]:
+    if not inference.has_errors:
+        return ["No test holds for this model. It fits well where the points lie near the line."]
+    by_risk, by_counts = inference.groups
+    test = "grouped_deviance" if by_counts else "hosmer_lemeshow"
+    p, expected = inference.goodness_of_fit.loc[test, "p_value"], (by_counts or by_risk).expected
+    groups = counted(expected.shape[1], "group")
+    if np.isnan(p):
+        return [f"The model can match all {groups} exactly, so there is nothing left to test."]
+    against = f"Against the saturated model of {groups}" if by_counts else f"In {groups}"
+    words = [f"{against}, the gaps are small enough to be chance."]
+    if p < ALPHA:
+        words = [
+            f"{against}, the gaps are too large to be chance. A feature, a transform or an "
+            "interaction may be missing."
+        ]
+    if (expected < FEW_EXPECTED).mean() > 0.2:  # Cochran's rule
+        words.append(f"Many expected counts are under {FEW_EXPECTED}, so p is rough.")
+    return words
+
+
+def _chart(groups: Grouped, kind: str, run: Run) -> Chart:
+    classes, total = groups.observed.shape
+    observed, expected = (counts[:, sample_rows(total, MAX_GROUPS)] for counts in groups)
+    drawn = [run.positive] if classes == 2 else list(range(classes))
+    has_bars = classes == 2 and total <= MAX_INTERVALS
+    traces = [_trace(observed, expected, label, has_bars) for label in drawn]
+    span = padded([0, *(trace[side].max() for trace in traces for side in "xy")], 0.08)
+    of = f" of {positive_name(run, 16)}" if classes == 2 else ""
+    some = f"{MAX_GROUPS} of " if total > MAX_GROUPS else ""
+    return Chart(
+        name="observed",
+        title=QUESTION,
+        help="Each point is a group of rows. If the model is right, the share observed in a group "
+        "is close to the share that the model expects, and the points follow the line. Bars are "
+        "95% intervals for the observed share.",
+        figure=figure(
+            axis(f"expected share{of}", span, tickformat=".0%" if span[1] > 0.05 else ".2%"),
+            axis("observed", span, tickformat=".0%" if span[1] > 0.05 else ".2%"),
+            *traces,
+        ),
+        marks=[Line([0, 1], [0, 1], "@muted", width=1.2, dash="dash")],
+        keys=class_keys(class_titles(run))
+        if 2 < classes <= 4
+        else [Key("equal", "@muted", "dash")],
+        note=f"{some}{counted(total, 'group')} {kind}",
+    )
+
+
+def _trace(
+    observed: np.ndarray, expected: np.ndarray, label: int, has_bars: bool
+) -> dict[str, Any]:
+    sizes, color = observed.sum(axis=0), class_color(label)
+    share = observed[label] / sizes
+    low, high = wilson_interval(share, sizes)
+    bars = {"array": high - share, "arrayminus": share - low, "color": color, "width": 0}
+    counts = zip(observed[label].tolist(), sizes.tolist(), expected[label].tolist(), strict=True)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": expected[label] / sizes,
+        "y": share,
+        "marker": {"size": 10, "color": color, "symbol": class_shape(label)},
+        "error_y": bars | {"visible": has_bars},
+        "text": [f"{seen:,.0f} of {size:,.0f}; {due:,.1f} expected" for seen, size, due in counts],
+        "hoverinfo": "text",
+    }

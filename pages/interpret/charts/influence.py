@@ -1,0 +1,205 @@
+"""The residuals section: the points, the chosen row, and the fit without that row."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logitlab.core import Dataset, Run
+from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.influence import why_no_influence
+from logitlab.core.data.labels import label_text
+from logitlab.pages.charts.frames import class_titles, with_unit
+from logitlab.pages.charts.marks import Dots, Line, Mark
+from logitlab.pages.charts.markup import number, percent
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
+from logitlab.pages.charts.theme import (
+    axis,
+    class_color,
+    class_keys,
+    class_shape,
+    figure,
+    padded,
+    shorten,
+)
+
+from .notices import fit_html, run_outcome_html
+from .residuals import MEASURES, Points, point_charts, ring
+from .verdicts import verdict_html
+
+MAX_LISTED = 200
+
+
+@dataclass(frozen=True)
+class ChosenRow:
+    """One usable row, with the fits that have and lack it."""
+
+    index: int  # among the usable rows
+    fit: Inference
+    without: Inference | None  # None for the last row of a class
+
+    @property
+    def position(self) -> int:
+        """In the table."""
+        return int(self.fit.design.train.rows[self.index])
+
+    @property
+    def label(self) -> int:
+        return int(self.fit.design.train.labels[self.index])
+
+    @property
+    def noun(self) -> str:
+        return "individual" if self.fit.design.has_counts else "row"
+
+    def value_of(self, feature: str) -> float:
+        """A number, or an index into the feature's levels."""
+        return float(self.fit.design.values_of(feature, np.array([self.position]))[0])
+
+    @property
+    def case(self) -> dict[str, Any]:
+        """Its features, as `Inference.curve` takes them."""
+        return {
+            f.name: f.levels[int(self.value_of(f.name))] if f.levels else self.value_of(f.name)
+            for f in self.fit.design.encoder.features
+        }
+
+
+def influence_spec(
+    dataset: Dataset, run: Run, points: Points, chosen: ChosenRow, feature: str
+) -> PlayerSpec:
+    charts, row = point_charts(points, chosen.index, run), _row_panel(points, chosen, run)
+    if len(charts) == 1:
+        charts = [replace(charts[0], span=(3, 1))]
+    titles = class_titles(run)
+    return PlayerSpec(
+        [*charts, row, _curve_chart(dataset, chosen, feature, run), _change_panel(chosen, run)],
+        headline_html=fit_html(dataset.title, chosen.fit, run),
+        keys=class_keys(titles[:10]),
+        footer_html=run_outcome_html(chosen.fit, run, "These are of the fit on all rows."),
+        columns=3,
+    )
+
+
+def no_residuals_spec(dataset: Dataset, fit: Inference, run: Run) -> PlayerSpec:
+    why = "Every row can be fitted perfectly, so all the residuals tend to zero."
+    return PlayerSpec(
+        [Text(name="notice", title="No residuals", html=verdict_html([why]))],
+        headline_html=fit_html(dataset.title, fit, run),
+        footer_html=run_outcome_html(fit, run, ""),
+        row_height=9,
+    )
+
+
+def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
+    point, design = points.table.loc[chosen.index], chosen.fit.design
+    chance = np.exp(-(point["deviance_residual"] ** 2) / 2)
+    who = "One individual of this row" if design.has_counts else "It"
+    outcome = shorten(class_titles(run)[chosen.label], 30)
+    words = [f"{who} is “{outcome}”, which the model gives a chance of {percent(chance)}."]
+    figures = [
+        [name[0].upper() + name[1:], number(point[measure], 5)]
+        for measure, name in MEASURES.items()
+        if measure != "probability" and not np.isnan(point[measure])
+    ]
+    cells = design.table.iloc[[chosen.position], :MAX_LISTED].astype(object).iloc[0]
+    used = [name for name in cells.index if name in {f.name for f in design.encoder.features}]
+    values = [[str(n), _cell(cells[n])] for n in dict.fromkeys([*used, *cells.index])]
+    # A few features belong with the sentence; all the cells follow the figures.
+    if len(design.encoder.features) <= 3:
+        words.insert(0, ", ".join(f"{shorten(n, 20)} {v}" for n, v in values[: len(used)]) + ".")
+    title = f"Row {chosen.position + 1:,}"
+    if points.influence[chosen.index] >= points.influence.max():
+        title += ": the most influential" if points.has_influence else ": the most surprising"
+    html = verdict_html(words, [], figures) + verdict_html([], ["In the table", ""], values)
+    if why := why_no_influence(chosen.fit.problem):
+        html += verdict_html([why])
+    return Text(
+        name="row",
+        title=title,
+        help="Rows count from 1, without the header. The Pearson residual is the outcome less its "
+        "probability, over its standard deviation. The squares of the deviance residuals add up to "
+        "the deviance. Leverages add up to the number of coefficients.",
+        html=html,
+    )
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value):
+        return "empty"
+    return shorten(f"{value:.7g}" if isinstance(value, float) else label_text(value), 22)
+
+
+def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Chart:
+    encoder = chosen.fit.design.encoder
+    feature, case = encoder.feature(name), chosen.case
+    label = run.positive if run.objective.classes == 2 else chosen.label
+    color, marks = class_color(label), list[Mark]()
+    for fit, is_whole in ((chosen.fit, True), (chosen.without, False)):
+        if fit:
+            curve = fit.curve(name, label, case)
+            p, shade = curve["probability"].to_numpy(), color if is_whole else "@ink"
+            if feature.levels:
+                marks.append(Dots(np.arange(len(p)), p, shade, size=14 if is_whole else 6))
+            else:
+                x, width = curve["value"].to_numpy(), 4 if is_whole else 1.8
+                marks.append(Line(x, p, shade, width, "solid" if is_whole else "dash"))
+    at = chosen.value_of(name), float(chosen.label == label)
+    marks += [
+        Dots([at[0]], [at[1]], class_color(chosen.label), class_shape(chosen.label)),
+        ring(*at),
+    ]
+    across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high]), nticks=5)
+    if feature.levels:
+        levels = [label_text(level) for level in feature.levels]
+        across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
+    shape = "circle" if feature.levels else None
+    title = f"P({shorten(class_titles(run)[label], 18)})"
+    return Chart(
+        name="without",
+        title=f"The curve without this {chosen.noun}",
+        help=f"The model is fitted again without this one {chosen.noun}. Any other features are "
+        "held at its own values. If the two curves coincide, it makes little difference.",
+        figure=figure(across, axis(title, (-0.1, 1.1), tickvals=[0, 0.5, 1])),
+        marks=marks,
+        keys=[Key("with it", color, shape=shape), Key("without", dash="dash", shape=shape)],
+    )
+
+
+def _change_panel(chosen: ChosenRow, run: Run) -> Text:
+    panel = Text(
+        name="change",
+        title=f"The estimates without this {chosen.noun}",
+        help="From a full refit, in the data's units. With many coefficients, those that move "
+        "most for their size come first.",
+        html=verdict_html(["It is the only one of its class, so there is no fit without it."]),
+    )
+    if not (without := chosen.without):
+        return panel
+    fit, titles = chosen.fit, class_titles(run)
+    before, after = (each.table["estimate"].to_numpy() for each in (fit, without))
+    names = fit.design.encoder.term_names
+    if len(titles) > 2:
+        others = [title for label, title in enumerate(titles) if label != run.reference]
+        names = [f"{shorten(title, 8)}: {name}" for title in others for name in names]
+    errors = fit.table["std_error"].to_numpy()
+    moves = np.abs(after - before) / (errors if fit.has_errors else _units(fit, len(names)))
+    order = np.argsort(-moves, kind="stable") if len(names) > 5 else np.arange(len(names))
+    rows = [
+        [names[at], *("none" if np.isnan(v[at]) else number(v[at], 4) for v in (before, after))]
+        for at in order[:MAX_LISTED]
+    ]
+    words = []
+    if (without.is_finite < fit.is_finite).any():
+        words = ["Without it, some estimates are no longer finite."]
+    elif not without.converged:
+        words = ["The refit ended short of its optimum."]
+    elif fit.has_errors and np.isfinite(moves).any():
+        words = [f"The largest move is {number(np.nanmax(moves), 2)} standard errors."]
+    return replace(panel, html=verdict_html(words, ["", "With it", "Without"], rows))
+
+
+def _units(fit: Inference, count: int) -> np.ndarray:
+    """The coefficient of each term that adds 1 to the log-odds over one standard deviation."""
+    spread = fit.problem.objective.matrix.moments[1] * fit.design.encoder.scale
+    return np.resize(np.append(np.inf, 1 / spread), count)

@@ -1,0 +1,33 @@
+"""A check in writing: a few plain sentences above a table."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+import pandas as pd
+
+from logitlab.pages.charts.markup import number, table
+from logitlab.pages.charts.theme import shorten
+
+from .coefficients import p_value
+
+ALPHA = 0.05
+
+
+def verdict_html(
+    sentences: Sequence[str], header: Sequence[str] = (), rows: Sequence[Sequence[str]] = ()
+) -> str:
+    """Plain text in, HTML out."""
+    words = f"<p>{escape(' '.join(sentences))}</p>" if sentences else ""
+    named = [[shorten(name, 20), *cells] for name, *cells in rows]
+    return words + (f'<div class="ledger">{table(header, named)}</div>' if rows else "")
+
+
+def chi_square_cells(test: pd.Series) -> list[str]:
+    """χ², df and p, to the digits that R prints."""
+    chi_square, df, p = test[["chi_square", "df", "p_value"]]
+    return [
+        "–" if math.isnan(chi_square) else f"{chi_square:.{4 if chi_square < 1e4 else 1}f}",
+        f"{df:,.0f}",
+        number(p, 4) if p >= 1e-3 else p_value(p),
+    ]
