@@ -1,5 +1,9 @@
 """Driving the Data page."""
 
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.driving import PLAYER, settle
@@ -18,11 +22,12 @@ def upload(page, content, name="table.csv"):
     settle(page)
 
 
-def go_to(page, title):
+def go_to(page, title, has_player=True):
     page.get_by_role("link", name=title, exact=True).click()
     expect(page).to_have_title(f"{title} · Logit Lab")
     settle(page)
-    page.wait_for_selector(f"{PLAYER}[data-step], [data-testid=stAlert]")
+    if has_player:
+        page.wait_for_selector(f"{PLAYER}[data-step], [data-testid=stAlert]")
 
 
 def open_tab(page, title):
@@ -43,3 +48,20 @@ def add_choice(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
     page.keyboard.press("Escape")
     settle(page)
+
+
+def words_of(page):
+    return {word: values[0] for word, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def patients(rows=60, seed=0):
+    rng = np.random.default_rng(seed)
+    age, ward = rng.integers(20, 80, rows), rng.integers(1, 4, rows)
+    died = np.where(age + rng.normal(0, 15, rows) > 50, "yes", "no")
+    return pd.DataFrame(
+        {"age": age, "ward": ward, "region": ["NA", "EU", "NA", "AS"] * (rows // 4), "died": died}
+    )

@@ -2,14 +2,22 @@
 
 import io
 import re
-from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.bringing import add_choice, go_to, open_tab, press, send_file, upload
+from tests.browser.bringing import (
+    add_choice,
+    go_to,
+    main,
+    open_tab,
+    patients,
+    press,
+    send_file,
+    upload,
+    words_of,
+)
 from tests.browser.driving import PLAYER, choose, settle, visit
 
 BASE = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(range(1, 9), "00101011", strict=True))
@@ -31,25 +39,8 @@ PAGES_WITH_WORDS = {
 }
 
 
-def words_of(page):
-    return {word: values[0] for word, values in parse_qs(urlsplit(page.url).query).items()}
-
-
-def main(page):
-    return page.get_by_test_id("stMain")
-
-
 def alerts(page):
     return page.locator("[data-testid=stAlertContentError], [data-testid=stAlertContentWarning]")
-
-
-def patients(rows=60):
-    rng = np.random.default_rng(0)
-    age, ward = rng.integers(20, 80, rows), rng.integers(1, 4, rows)
-    died = np.where(age + rng.normal(0, 15, rows) > 50, "yes", "no")
-    return pd.DataFrame(
-        {"age": age, "ward": ward, "region": ["NA", "EU", "NA", "AS"] * (rows // 4), "died": died}
-    )
 
 
 @pytest.fixture
@@ -132,7 +123,7 @@ def test_another_reading_keeps_the_settings_and_travels_in_the_link(data_page, o
 
     other = open_page()
     other.goto(page.url)
-    expect(main(other)).to_contain_text("This link was made with an uploaded table")
+    expect(main(other)).to_contain_text("This link needs “wards.xlsx”")
     send_file(other, BASE)
     expect(alerts(other)).to_contain_text("no column “died”")
     settle(other)

@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 from logitlab.pages.lessons.library import find_lesson
 from tests.browser.driving import PLAYER, choose, settle, visit
 
-expect.set_options(timeout=20_000)
-
 # For each scene and part: what its words must say, and what its charts must show.
 KEY_FIGURES = {
     (1, 2): ("−0.10: less than zero", "−10.2%"),

@@ -1,4 +1,5 @@
-// What the app relies on in Streamlit's own page. tests/browser/test_streamlit_internals.py holds it.
+// What the app relies on in Streamlit's own page. tests/browser/test_history.py and
+// test_keeping_work.py fail if an upgrade changes any of it.
 
 const STREAMLIT_PARAMS = ["embed", "embed_options"];
 
