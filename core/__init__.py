@@ -10,6 +10,7 @@ from .settings import Settings
 from .training.run import Run, train
 
 if TYPE_CHECKING:
+    from .analysis.comparison import compare
     from .analysis.inference import infer
     from .data.reading import ReadOptions, read_table
     from .estimator import LogisticClassifier
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _ON_DEMAND = {
     "LogisticClassifier": ".estimator",
     "ReadOptions": ".data.reading",
+    "compare": ".analysis.comparison",
     "infer": ".analysis.inference",
     "read_table": ".data.reading",
 }
@@ -29,6 +31,7 @@ __all__ = [
     "ReadOptions",
     "Run",
     "Settings",
+    "compare",
     "curves",
     "infer",
     "load_dataset",

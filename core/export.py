@@ -7,12 +7,13 @@ from pprint import pformat
 import numpy as np
 import pandas as pd
 
-from .analysis.measures import Measures
+from .analysis.measures import Measures, squared_error_sums
 from .analysis.peer import peer_call, peer_refusal
 from .data.reading import ReadOptions
 from .settings import Settings
 from .source import Source
 from .training.run import Run
+from .training.stepping import Position
 
 _SCRIPT = '''"""Reproduces a Logit Lab run.
 
@@ -104,6 +105,10 @@ def history_table(run: Run, measures: Mapping[str, Measures]) -> pd.DataFrame:
         columns += [
             (f"{part}_{name}", getattr(measured, name)) for name in ("loss", "accuracy", "auc")
         ]
+    if run.settings.loss == "squared":
+        states = run.states_at([Position(epoch) for epoch in run.history.epochs.tolist()])
+        sums = squared_error_sums(states, measures["train"].loss, len(run.design.train.rows))
+        columns.append(("train_squared_errors", np.array(sums)))
     weights = run.design.encoder.in_data_units(run.log_odds_weights(run.history.betas))
     names = run.design.class_names
     for index, name in enumerate(names):

@@ -11,6 +11,7 @@ from ..training.run import Run
 from .thresholds import Counts, Scored, final_scores, part_of
 
 MEASURES = ("precision", "recall", "specificity", "f1")
+AREAS = ("auc", "average_precision")
 
 
 def predictions(run: Run, name: str) -> Ints:
@@ -20,8 +21,12 @@ def predictions(run: Run, name: str) -> Ints:
 
 def confusion_matrix(run: Run, name: str) -> Ints:
     """True classes down, predicted classes across."""
-    classes = run.objective.classes
-    cells = part_of(run, name).labels.astype(np.intp) * classes + predictions(run, name)
+    return tabulate(part_of(run, name).labels, predictions(run, name), run.objective.classes)
+
+
+def tabulate(labels: Ints, predicted: Ints, classes: int) -> Ints:
+    """The confusion matrix of any true and predicted classes."""
+    cells = labels.astype(np.intp) * classes + predicted
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
@@ -34,7 +39,7 @@ def against_rest(matrix: Ints) -> Counts:
 @dataclass(frozen=True, eq=False)
 class ClassReport:
     matrix: Ints
-    # These two have MEASURES and `auc` as columns. A class with no rows is NaN throughout.
+    # These two have MEASURES and AREAS as columns. A class with no rows is NaN throughout.
     by_class: pd.DataFrame
     averages: pd.DataFrame  # "macro": of the classes where defined; "micro": of all pooled
     curves: list[Counts]
@@ -43,6 +48,11 @@ class ClassReport:
     @property
     def accuracy(self) -> float:
         return float(self.matrix.trace() / self.matrix.sum())
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that have rows."""
+        return float(self.by_class["recall"].mean())
 
     @property
     def macro_roc(self) -> tuple[Floats, Floats]:
@@ -64,13 +74,17 @@ def class_report(
         on_progress(label / (classes + 1))
         log_odds[label] = run.objective.loss.log_odds(scores, label)
         one = Scored(is_class[label], log_odds[label])
-        areas.append(one.auc)
+        areas.append([getattr(one, area) for area in AREAS])
         curves.append(one.curve)
     on_progress(classes / (classes + 1))
     pooled, counts = Scored(is_class.ravel(), log_odds.ravel()), against_rest(matrix)
-    by_class = pd.DataFrame({m: getattr(counts, m) for m in MEASURES} | {"auc": areas})
+    by_class = pd.DataFrame({m: getattr(counts, m) for m in MEASURES})
+    by_class[list(AREAS)] = areas
     by_class[matrix.sum(axis=1) == 0] = np.nan
     summed = Counts(*(cell.sum() for cell in counts))
-    micro = [*(float(getattr(summed, m)) for m in MEASURES), pooled.auc]
+    micro = [
+        *(float(getattr(summed, m)) for m in MEASURES),
+        *(getattr(pooled, area) for area in AREAS),
+    ]
     averages = pd.DataFrame([by_class.mean().tolist(), micro], ["macro", "micro"], by_class.columns)
     return ClassReport(matrix, by_class, averages, curves, pooled.curve)

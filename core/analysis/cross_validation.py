@@ -13,14 +13,13 @@ from ..data.design import Design
 from ..data.labels import counted, listing
 from ..errors import InputError
 from ..lazy import imported
-from ..model.objective import Objective, log_losses
 from ..ranges import Range
 from ..settings import Settings
 from ..solvers.auto import minimise, watched
 from ..training.history import record
 from ..training.problem import Problem
 from ..training.separation import find_separation
-from .curves import rank
+from .measures import score_rows
 
 FOLDS = Range(2, 100)
 TOLERANCE = 1e-8
@@ -71,8 +70,7 @@ def make_folds(design: Design, count: int, seed: int) -> Folds:
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    # A row for each fold, from 1: rows, accuracy, log_loss, auc. NaN where undefined.
-    # With two classes, accuracy is at the settings' threshold.
+    # A row for each fold, from 1, with the columns of `score_rows`.
     scores: pd.DataFrame
     notes: tuple[str, ...]
 
@@ -92,10 +90,10 @@ def cross_validate(
         start = last[1] if last and last[0].encoder.terms == fold.encoder.terms else None
         pause = partial(report, done / count)
         with watched(pause):
-            beta, is_separated = _fit(problem, settings, start, pause)
+            beta, is_separated = fit_outright(problem, settings, start, pause)
         last, separated = (fold, beta), separated + is_separated
         assert problem.test_objective is not None
-        scores.append(_scores(problem.test_objective, beta, settings.threshold))
+        scores.append(score_rows(problem.test_objective, beta, settings.threshold))
     report(1.0)
     notes = list(plan.notes)
     if separated:
@@ -108,10 +106,13 @@ def cross_validate(
     )
 
 
-def _fit(
-    problem: Problem, settings: Settings, start: Floats | None, pause: Callable[[], None]
+def fit_outright(
+    problem: Problem,
+    settings: Settings,
+    start: Floats | None = None,
+    pause: Callable[[], None] = lambda: None,
 ) -> tuple[Floats, bool]:
-    """β, and whether the rows are separated."""
+    """The best β, and whether the rows are separated. A perceptron has none, so it runs as set."""
     objective = problem.objective
     if not objective.loss.has_probabilities:
         history = record(objective, settings.but(start=None), on_progress=lambda _: pause())
@@ -123,15 +124,3 @@ def _fit(
         return beta, False
     # With no optimum to erase it, the last fold's fit would carry over what it saw of these rows.
     return (beta if start is None else minimise(objective, tolerance=TOLERANCE)), True
-
-
-def _scores(held: Objective, beta: Floats, threshold: float) -> dict[str, float]:
-    scores, loss = held.scores(beta), held.loss
-    classes = range(held.classes) if held.classes > 2 else [1]
-    areas = [rank(held.labels == label, loss.log_odds(scores, label)).auc for label in classes]
-    return {
-        "rows": held.matrix.rows,
-        "accuracy": float((loss.predict(scores, threshold) == held.labels).mean()),
-        "log_loss": float(log_losses(held, beta).mean()) if loss.has_probabilities else np.nan,
-        "auc": float(np.mean(areas)),  # each class against the rest, averaged
-    }

@@ -1,13 +1,16 @@
 """How good each β of a run is, on every row of the training or test part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from ..model.objective import Objective
+from ..model.objective import Objective, log_losses
+from ..solvers.base import State
+from .confusion import against_rest, tabulate
 from .curves import drawn_ranks, rank
+from .thresholds import Scored
 
 CURVE_POINTS = 150
 
@@ -51,3 +54,37 @@ def measure(
                 )
             )
     return Measures(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def score_rows(objective: Objective, beta: Floats, threshold: float) -> dict[str, float]:
+    """The measures of one β on the objective's rows. NaN where undefined.
+
+    Two classes are told apart at the threshold. Of more, each row gets its likeliest class, and
+    recall, F1 and the areas are means over the classes, each against the rest.
+    """
+    scores, loss, labels = objective.scores(beta), objective.loss, objective.labels
+    matrix = tabulate(labels, loss.predict(scores, threshold), objective.classes)
+    counts, present = against_rest(matrix), np.flatnonzero(matrix.sum(axis=1))
+    judged = list(range(objective.classes)) if objective.classes > 2 else [1]
+    ranked = [Scored(labels == label, loss.log_odds(scores, label)) for label in judged]
+    return {
+        "rows": len(labels),
+        "accuracy": float(matrix.trace() / len(labels)),
+        "balanced_accuracy": float(counts.recall[present].mean()),
+        "recall": float(counts.recall[judged].mean()),
+        "f1": float(counts.f1[judged].mean()),
+        "log_loss": float(log_losses(objective, beta).mean()) if loss.has_probabilities else np.nan,
+        "auc": float(np.mean([one.auc for one in ranked])),
+        "average_precision": float(np.mean([one.average_precision for one in ranked])),
+    }
+
+
+def squared_error_sums(states: Sequence[State], losses: Floats, rows: int) -> list[float]:
+    """Σ(y − p)² at each step of a run under squared error, given its mean training losses.
+
+    Row by row, each error is taken just before its update; otherwise all are taken at that step.
+    """
+    return [
+        getattr(state, "squared_errors", 0) or 2 * rows * loss
+        for state, loss in zip(states, losses.tolist(), strict=True)
+    ]

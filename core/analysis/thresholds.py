@@ -53,6 +53,10 @@ class Counts(NamedTuple):
         return share(self.tn, self.tn + self.fp)
 
     @property
+    def balanced_accuracy(self) -> Floats:
+        return (self.recall + self.specificity) / 2
+
+    @property
     def false_alarm_rate(self) -> Floats:
         return 1 - self.specificity
 
@@ -69,6 +73,11 @@ class Counts(NamedTuple):
     @property
     def lift(self) -> Floats:
         return share(self.recall, self.depth)
+
+    @property
+    def flipped(self) -> "Counts":
+        """The same calls, with the other side as the positive class."""
+        return Counts(self.tn, self.fn, self.fp, self.tp)
 
 
 class Costs(NamedTuple):
@@ -109,6 +118,13 @@ class Scored:
         # Already in order, which is the cheapest thing to rank.
         is_positive = np.arange(len(self.log_odds)) >= len(negatives)
         return float(rank(is_positive, np.concatenate([negatives, positives])).auc)
+
+    @lazy
+    def average_precision(self) -> float:
+        """The mean, over the positive rows, of the precision among rows that score as high."""
+        positives = self.sides[1]
+        fp, tp = (len(side) - np.searchsorted(side, positives) for side in self.sides)
+        return float(share((tp / (tp + fp)).sum(), len(positives)))
 
     def histogram(self, edges: Floats) -> Ints:
         """The negative and the positive rows between log-odds `edges`, upper edge included."""

@@ -17,6 +17,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.rstrip(".").replace("e-0", "e-").replace("e+0", "e+").replace("-", "−")
 
 
+def fixed(value: float) -> str:
+    """To three decimals, as scores between 0 and 1 are compared."""
+    return "undefined" if math.isnan(value) else f"{value:.3f}"
+
+
 def percent(share: float, decimals: int = 1) -> str:
     return "undefined" if math.isnan(share) else f"{share:.{decimals}%}"
 

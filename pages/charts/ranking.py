@@ -62,10 +62,14 @@ def gain_chart(frames: Frames) -> Chart:
     )
 
 
+def perfect_gain(positive_share: float, color: str) -> Line:
+    return Line([0, positive_share, 1], [0, 1, 1], color, 1, opacity=0.7)
+
+
 def perfect_gains(positive_shares: Mapping[str, float]) -> list[Line]:
     """The gain of a perfect ranking, for "train" or "test" rows with these shares of positives."""
     return [
-        Line([0, share, 1], [0, 1, 1], PART_STYLES[name][0], 1, opacity=0.7)
+        perfect_gain(share, PART_STYLES[name][0])
         for name, share in positive_shares.items()
         if share
     ]

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from logitlab.core import Run
+from logitlab.core.analysis.measures import squared_error_sums
 from logitlab.core.analysis.thresholds import threshold_of
 from logitlab.core.solvers import SOLVERS
 
@@ -29,11 +30,7 @@ def stats_html(frames: Frames) -> PerFrame:
     else:
         columns = {"Mistakes": [f"{loss:,.0f}" for loss in losses]}
     if run.settings.loss == "squared":
-        # Row by row, each error is taken just before its update; otherwise all at this step.
-        sums = [
-            getattr(state, "squared_errors", 0) or 2 * rows * loss
-            for state, loss in zip(frames.states, losses, strict=True)
-        ]
+        sums = squared_error_sums(frames.states, train.loss, rows)
         columns["Σw(y − p)²" if run.objective.is_weighted else "Σ(y − p)²"] = [
             f"{total:,.2f}" for total in sums
         ]

@@ -15,6 +15,11 @@ def render(work: Workspace) -> None:
     if not work.presenting:
         with st.sidebar:
             sidebar.positive_control(work, run)
+            controls.option(
+                "Curves for both classes",
+                "both_classes",
+                help="ROC and gain also show the other class as if it were the positive one.",
+            )
             controls.option("Folds", "folds", help="How many parts to deal the rows into.")
         with st.container(horizontal=True, vertical_alignment="center"):
             _options(work)

@@ -27,7 +27,7 @@ def threshold(context: Context) -> View:
     run, params = context.run(), context.params
     parts, now = parts_of(context), run.settings.threshold
     costs = Costs(params.number("miss_cost", COSTS, 1.0), params.number("alarm_cost", COSTS, 1.0))
-    shares = params.flag("shares")
+    shares, both_classes = params.flag("shares"), params.flag("both_classes")
 
     def cheapest() -> float | None:
         if not run.objective.loss.has_probabilities:
@@ -42,7 +42,7 @@ def threshold(context: Context) -> View:
 
     def build() -> PlayerSpec:
         rows = {name: _scored(context, name) for name in parts}
-        choices = Choices(costs, cheapest(), None if now in GRID else now, shares)
+        choices = Choices(costs, cheapest(), None if now in GRID else now, shares, both_classes)
         return threshold_spec(context.dataset.title, run, rows, choices)
 
     return View(build, remedy, {"threshold": (now, None)}, reads_sliders=now not in GRID)
@@ -110,7 +110,7 @@ SECTIONS = {
     "folds": ("Cross-validation", folds),
 }
 QUERY_PARAMS = (
-    *("tab", "rows", "shares", "miss_cost", "alarm_cost"),
+    *("tab", "rows", "shares", "both_classes", "miss_cost", "alarm_cost"),
     *("equal_rows", "folds", "metric", "scaling"),
 )
 

@@ -8,7 +8,7 @@ from logitlab.core import Run
 from logitlab.core.analysis.confusion import ClassReport
 from logitlab.core.analysis.thresholds import baseline_accuracy
 from logitlab.pages.charts.marks import Line, Mark
-from logitlab.pages.charts.markup import percent, stats, table
+from logitlab.pages.charts.markup import fixed, percent, stats, table
 from logitlab.pages.charts.ranking import CHANCE, ROC_HELP
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import PART_LABELS, judged_html, outcome_html
@@ -27,6 +27,7 @@ def classes_spec(
         panels += _panels(report, names, shares, part, f"_{part}" if index else "")
         figures[f"{PART_LABELS[part].capitalize()} accuracy"] = percent(report.accuracy)
         if not index:
+            figures["Balanced accuracy"] = percent(report.balanced_accuracy)
             figures["Always the commonest class"] = percent(baseline_accuracy(run, part))
     fits = len(names) <= 4 and len(reports) == 1
     return PlayerSpec(
@@ -62,7 +63,8 @@ def _panels(
             name="measures" + suffix,
             title="Each class against the rest" + rows,
             help="Precision: of the rows called this class, the share that are. Recall: of its "
-            "rows, the share found. Specificity: of the other rows, the share not called it. The "
+            "rows, the share found. Specificity: of the other rows, the share not called it. AP: "
+            "average precision. Balanced accuracy is the macro average of recall. The "
             "macro average weighs every class alike, leaving out what is undefined; the micro "
             "average pools all the calls, so large classes count for more.",
             html=_measures_html(report, names),
@@ -91,8 +93,8 @@ def _measures_html(report: ClassReport, names: list[str]) -> str:
     sizes = [*(f"{size:,}" for size in report.matrix.sum(axis=1).tolist()), "", ""]
     values = [*report.by_class.to_numpy().tolist(), *report.averages.to_numpy().tolist()]
     rows = [
-        [label, size, *map(percent, shares), f"{auc:.3f}".replace("nan", "undefined")]
-        for label, size, (*shares, auc) in zip(labels, sizes, values, strict=True)
+        [label, size, *map(percent, shares), *map(fixed, (auc, precision))]
+        for label, size, (*shares, auc, precision) in zip(labels, sizes, values, strict=True)
     ]
-    header = ["", "Rows", "Precision", "Recall", "Specificity", "F1", "AUC"]
+    header = ["", "Rows", "Precision", "Recall", "Specificity", "F1", "AUC", "AP"]
     return f'<div class="ledger averaged">{table(header, rows)}</div>'

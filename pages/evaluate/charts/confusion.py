@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 
+import numpy as np
+
 from logitlab.core import Run
 from logitlab.core.analysis.thresholds import Costs, Counts, share
 from logitlab.core.arrays import Ints
@@ -21,7 +23,7 @@ CELLS = {
     (0, 1): ("fp", "false alarms", "false positives"),
     (0, 0): ("tn", "cleared", "true negatives"),
 }
-CLICK_HELP = "Click a cell to list its rows. Shares are of each true class."
+CLICK_HELP = "Click a cell to list its rows. Shares are of each true class; totals count rows."
 
 
 def confusion_panel(
@@ -34,6 +36,14 @@ def confusion_panel(
         offer = button(f"Best threshold: {write_number(cheapest)}", "cheapest")
     prices = f"miss {costs.miss:g}, false alarm {costs.alarm:g}"
     totals = costs.of(next(iter(counts.values()))).tolist()
+    tp, fp, fn, tn = lead = next(iter(counts.values()))
+    sums = [_totals(each) for each in (tp + fn, fp + tn, tp + fp, fn + tn, lead.rows)]
+    grids = [
+        f"<span></span><span>called {positive}</span><span>called {negative}</span>"
+        f'<span>total</span><span class="side">{positive}</span>{a}{b}{positives}'
+        f'<span class="side">{negative}</span>{c}{d}{negatives}<span></span>{"".join(below)}'
+        for a, b, c, d, positives, negatives, *below in zip(*cells, *sums, strict=True)
+    ]
     return Text(
         name="confusion",
         title="Confusion matrix",
@@ -42,13 +52,10 @@ def confusion_panel(
         "say in it.",
         html=PerFrame(
             [
-                f'<div class="confusion"><div class="cells"><span></span>'
-                f"<span>called {positive}</span><span>called {negative}</span>"
-                f'<span class="side">{positive}</span>{tp}{fn}'
-                f'<span class="side">{negative}</span>{fp}{tn}</div>'
+                f'<div class="confusion"><div class="cells">{grid}</div>'
                 f'<div class="cost"><span>Cost <b>{total:,.10g}</b><small>{prices}</small></span>'
                 f"{offer}</div></div>"
-                for tp, fn, fp, tn, total in zip(*cells, totals, strict=True)
+                for grid, total in zip(grids, totals, strict=True)
             ]
         ),
     )
@@ -73,6 +80,10 @@ def _cells(counts: Mapping[str, Counts], actual: int, predicted: int, shares: bo
     return [opening + text + closing for text in texts]
 
 
+def _totals(counts: Ints) -> list[str]:
+    return [f'<span class="total">{count:,}</span>' for count in counts.tolist()]
+
+
 def _figures(counts: Ints, rows: Ints, shares: bool, decimals: int = 1) -> list[str]:
     if shares:
         return [percent(value, decimals) for value in share(counts, rows).tolist()]
@@ -84,6 +95,8 @@ def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> 
     labels = [f'title="{escape(name)}">{escape(shorten(name, 14))}' for name in names]
     cells = ['<span class="muted">true ↓ called →</span>']
     cells += [f"<span {label}</span>" for label in labels]
+    cells.append("<span>total</span>")
+    row_totals = _totals(matrix.sum(axis=1))
     for actual, row in enumerate(matrix):
         cells.append(f'<span class="side" {labels[actual]}</span>')
         texts = _figures(row, row.sum(), shares, 0)
@@ -95,5 +108,8 @@ def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> 
                 f'data-action="cell:{actual}:{predicted}:{part}">'
                 f"{text.replace('undefined', '–')}</button>"
             )
+        cells.append(row_totals[actual])
+    cells.append('<span class="side">total</span>')
+    cells += _totals(np.append(matrix.sum(axis=0), matrix.sum()))
     sizes = f"--classes:{len(names)};--letters:{min(max(map(len, names)), 9)}"
     return f'<div class="class-matrix" style="{sizes}">{"".join(cells)}</div>'

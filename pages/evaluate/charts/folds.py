@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.core import Run
-from logitlab.core.analysis.calibration import probability_scores
-from logitlab.core.analysis.confusion import class_report, confusion_matrix, predictions
+from logitlab.core.analysis.confusion import predictions
 from logitlab.core.analysis.cross_validation import CrossValidation
-from logitlab.core.analysis.thresholds import counts_at_threshold, scored
+from logitlab.core.analysis.measures import score_rows
+from logitlab.core.analysis.thresholds import counts_at_threshold, final_scores
 from logitlab.core.data.labels import counted
 from logitlab.core.link import write_number
 from logitlab.pages.charts.marks import Dots, Line, Mark
-from logitlab.pages.charts.markup import table
+from logitlab.pages.charts.markup import fixed, table
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import (
     objective_words,
@@ -25,7 +25,13 @@ from logitlab.pages.charts.subject import (
 )
 from logitlab.pages.charts.theme import TEST, TRAIN, axis, figure, padded, shorten
 
-METRICS = {"accuracy": "Accuracy", "log_loss": "Log loss", "auc": "AUC"}
+METRICS = {
+    "accuracy": "Accuracy",
+    "recall": "Recall",
+    "f1": "F1",
+    "log_loss": "Log loss",
+    "auc": "AUC",
+}
 STYLES = (("@accent", "circle"), ("#d9483b", "diamond"))
 
 
@@ -130,29 +136,25 @@ def _folds_chart(trials: Sequence[Trial], metric: str) -> Chart:
 
 
 def _test_score(run: Run, metric: str) -> float:
-    if metric == "log_loss":
-        return probability_scores(run, "test").log_loss
-    if metric == "accuracy":
-        return float(confusion_matrix(run, "test").trace() / len(run.design.test.rows))
-    if run.objective.classes == 2:
-        return scored(run, "test").auc
-    return float(class_report(run, "test").by_class["auc"].mean())
+    final_scores(run, "test")  # refuses a run that overflowed
+    assert run.problem.test_objective is not None
+    return score_rows(run.problem.test_objective, run.beta, run.settings.threshold)[metric]
 
 
 def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
-    def text(value: float) -> str:
-        return f"{value:.3f}".replace("nan", "undefined")
-
     labels, name = [trial.label for trial in trials], METRICS[metric]
     scores = [trial.folds.scores[metric] for trial in trials]
-    summaries = {"Mean": "mean", "Standard deviation": "std", "Lowest": "min", "Highest": "max"}
-    rows = [[label, *(text(s.agg(how)) for s in scores)] for label, how in summaries.items()]
+    summaries = {"Mean": "mean", "Standard deviation": "std"}
+    rows = [[label, *(fixed(s.agg(how)) for s in scores)] for label, how in summaries.items()]
     html = table([f"{name} of the folds", *labels], rows)
+    for label, each in zip(labels, scores, strict=True):
+        title = ", ".join(filter(None, ("Each fold in turn", label)))
+        html += f'<p><span class="muted">{title}:</span><br>{", ".join(map(fixed, each))}</p>'
     runs = [trial.run for trial in trials]
     if tested := len(runs[0].design.test.rows):
         counts = [counts_at_threshold(run, "test") for run in runs]
         rows = [
-            [name, *(text(_test_score(run, metric)) for run in runs)],
+            [name, *(fixed(_test_score(run, metric)) for run in runs)],
             ["Misses", *(f"{each.fn:,}" for each in counts)],
             ["False alarms", *(f"{each.fp:,}" for each in counts)],
         ]
@@ -160,7 +162,10 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
             rows.insert(1, ["Right", *(f"{each.tp + each.tn:,}" for each in counts)])
         html += table([counted(tested, "test row"), *labels], rows) + _remark(runs)
     if runs[0].objective.classes > 2:
-        html += '<p class="muted">Accuracy ignores the threshold: the likeliest class wins.</p>'
+        html += (
+            '<p class="muted">Accuracy ignores the threshold: the likeliest class wins. So do '
+            "recall and F1, which like AUC are means over the classes.</p>"
+        )
     return Text(
         name="results",
         title="Folds and test",

@@ -1,7 +1,7 @@
 """One threshold that moves the confusion matrix, the scores and four curves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,19 +11,27 @@ from logitlab.core.arrays import Floats
 from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import PART_STYLES
 from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame
-from logitlab.pages.charts.markup import percent
-from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gains
+from logitlab.pages.charts.markup import fixed, percent
+from logitlab.pages.charts.ranking import (
+    CHANCE,
+    GAIN_HELP,
+    GAIN_KEYS,
+    ROC_HELP,
+    perfect_gain,
+    perfect_gains,
+)
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.subject import judged_html, outcome_html, positive_name
-from logitlab.pages.charts.theme import axis, figure, share_axis
+from logitlab.pages.charts.theme import axis, class_color, figure, share_axis
 
 from .confusion import confusion_panel
-from .distribution import distribution_chart
+from .distribution import distribution_chart, side_names
 
 GRID = frozenset({*(step / 100 for step in range(101)), 0.001, 0.002, 0.005, 0.995, 0.998, 0.999})
 MEASURES = {
     "accuracy": ("Accuracy", "The share of rows called rightly."),
     "baseline": ("Baseline", "The accuracy of always giving the training rows' commonest answer."),
+    "balanced_accuracy": ("Balanced", "Balanced accuracy: the mean of recall and specificity."),
     "precision": ("Precision", "Of the rows called positive, the share that are."),
     "recall": ("Recall", "Of the positive rows, the share found. Also called sensitivity."),
     "specificity": ("Specificity", "Of the negative rows, the share called negative."),
@@ -37,6 +45,7 @@ class Choices:
     cheapest: float | None  # on the training rows; a perceptron has none
     threshold: float | None = None  # one that the grid lacks
     shares: bool = False
+    both_classes: bool = False  # on the ROC and gain charts
 
 
 def threshold_spec(
@@ -50,7 +59,7 @@ def threshold_spec(
         sliders = [Slider("threshold", "Threshold", values, labels, 0.5)]
     thresholds = np.array(values)
     counts = {name: part.counts(thresholds) for name, part in parts.items()}
-    curves = _Curves(run, parts, counts)
+    curves = _Curves(run, parts, counts, choices.both_classes)
     return PlayerSpec(
         [
             confusion_panel(run, counts, choices.costs, choices.cheapest, choices.shares),
@@ -95,20 +104,22 @@ class _Curves:
     run: Run
     parts: Mapping[str, Scored]
     counts: Mapping[str, Counts]
+    both_classes: bool
 
     @property
     def positive_shares(self) -> dict[str, float]:
         return {name: float(part.is_positive.mean()) for name, part in self.parts.items()}
 
     def roc(self) -> Chart:
-        areas = {name: f" AUC {part.auc:.3f}" for name, part in self.parts.items()}
+        areas = {name: f" AUC {fixed(part.auc)}" for name, part in self.parts.items()}
+        marks, keys = self._by_class("false_alarm_rate", areas)
         return Chart(
             name="roc",
             title="ROC",
             help=ROC_HELP + " The dot is the threshold.",
             figure=figure(share_axis("false positive rate"), share_axis("true positive rate")),
-            marks=[CHANCE, *self._marks("false_alarm_rate", "recall")],
-            keys=self._keys({name: a.replace("nan", "undefined") for name, a in areas.items()}),
+            marks=[CHANCE, *marks],
+            keys=keys,
         )
 
     def precision_recall(self) -> Chart:
@@ -116,25 +127,35 @@ class _Curves:
             Line([0, 1], [share, share], PART_STYLES[name][0], 1.2, "dot")
             for name, share in self.positive_shares.items()
         ]
+        areas = {name: f" AP {fixed(part.average_precision)}" for name, part in self.parts.items()}
         return Chart(
             name="precision_recall",
             title="Precision and recall",
             help="A lower threshold finds more of the positives (recall), but a smaller share of "
-            "the rows called positive really are (precision). Most telling for a rare class.",
+            "the rows called positive really are (precision). Most telling for a rare class. "
+            "AP, average precision, is the mean precision at each positive row found.",
             figure=figure(share_axis("recall"), share_axis("precision")),
             marks=[*chance, *self._marks("recall", "precision")],
-            keys=[*self._keys(), Key("chance", "@muted", "dot")],
+            keys=[*self._keys(areas), Key("chance", "@muted", "dot")],
         )
 
     def gain(self) -> Chart:
-        found = f"{positive_name(self.run, 16)} found"
+        found = f"{'each class' if self.both_classes else positive_name(self.run, 16)} found"
+        marks, keys = self._by_class("depth")
+        perfect = perfect_gains(self.positive_shares)
+        if self.both_classes:
+            perfect = [
+                perfect_gain(share, color)
+                for positives in self.positive_shares.values()
+                for share, color in zip((1 - positives, positives), self._side_colors, strict=True)
+            ]
         return Chart(
             name="gain",
             title="Cumulative gain",
             help=GAIN_HELP,
             figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
-            marks=[*perfect_gains(self.positive_shares), CHANCE, *self._marks("depth", "recall")],
-            keys=[*self._keys(), *GAIN_KEYS],
+            marks=[*perfect, CHANCE, *marks],
+            keys=[*keys, *GAIN_KEYS],
         )
 
     def lift(self) -> Chart:
@@ -159,14 +180,37 @@ class _Curves:
             Key(name + (remarks or {}).get(name, ""), *self._style(name)) for name in self.parts
         ]
 
-    def _marks(self, across: str, up: str) -> list[Mark]:
+    @property
+    def _side_colors(self) -> tuple[str, str]:
+        """Of the negative side and the positive one."""
+        negative = class_color(0) if self.run.objective.classes == 2 else "@muted"
+        return negative, class_color(self.run.positive)
+
+    def _by_class(
+        self, across: str, remarks: Mapping[str, str] | None = None
+    ) -> tuple[list[Mark], list[Key]]:
+        """Recall against `across`, for the positive class or for each side in its own colour."""
+        if not self.both_classes:
+            return self._marks(across, "recall"), self._keys(remarks)
+        marks = [
+            mark
+            for color, flipped in zip(self._side_colors, (True, False), strict=True)
+            for mark in self._marks(across, "recall", color, flipped)
+        ]
+        keys = list(map(Key, side_names(self.run, 12), self._side_colors))
+        if remarks or len(self.parts) > 1:
+            keys += [replace(key, color="@muted") for key in self._keys(remarks)]
+        return marks, keys
+
+    def _marks(self, across: str, up: str, color: str = "", flipped: bool = False) -> list[Mark]:
+        """Each part's curve, and its dot at the threshold. `flipped`, of the negative side."""
         lines: list[Mark] = []
         dots: list[Mark] = []
         for name, part in reversed(list(self.parts.items())):
-            (color, dash), now = self._style(name), self.counts[name]
-            lines.append(
-                Line(getattr(part.curve, across), getattr(part.curve, up), color, 2.5, dash)
-            )
+            own_color, dash = self._style(name)
+            curve, now = (c.flipped if flipped else c for c in (part.curve, self.counts[name]))
+            shown = color or own_color
+            lines.append(Line(getattr(curve, across), getattr(curve, up), shown, 2.5, dash))
             x, y = PerFrame(getattr(now, across)), PerFrame(getattr(now, up))
-            dots.append(Dots(x, y, color, size=15, pinned=True))
+            dots.append(Dots(x, y, shown, size=15, pinned=True))
         return lines + dots
