@@ -31,6 +31,8 @@ RANGES = {
 ANY_NUMBER = Range(-1e30, 1e30)
 MAX_CHANGES = 20
 COUNT_KEYWORDS = ("frequency", "trials", "failures")
+# Together these say what is predicted, and who the individuals are.
+TARGET_KEYWORDS = ("target", "one_vs_rest", "cut", *COUNT_KEYWORDS)
 
 
 class Change(NamedTuple):

@@ -14,7 +14,7 @@ from ..data.design import Design
 from ..data.labels import counted, indices_among, listing
 from ..errors import InputError
 from ..lazy import lazy
-from ..settings import Settings
+from ..settings import TARGET_KEYWORDS, Settings
 from ..training.problem import Problem
 from ..training.run import Run
 from .cross_validation import fit_outright
@@ -23,8 +23,6 @@ from .measures import score_rows
 from .nesting import nesting
 from .thresholds import Scored
 
-# Together these say what is predicted, and who the individuals are.
-TARGET_KEYWORDS = ("target", "one_vs_rest", "cut", "frequency", "trials", "failures")
 LIKELIHOOD_FIGURES = ("rows", "parameters", "log_likelihood", "deviance", "aic", "bic")
 TEST_MEASURES = (
     *("accuracy", "balanced_accuracy", "recall", "f1"),
@@ -156,7 +154,7 @@ class ModelFit:
             return "its loss is not the likelihood"
         if settings.penalised:
             return "a penalty keeps it from the maximum likelihood"
-        if settings.class_weight:
+        if inference.problem.objective.is_weighted:
             return "class weights keep it from the maximum likelihood"
         if inference.design.has_fillings:
             return "its filled gaps would pass for measurements"

@@ -1,16 +1,12 @@
 """Who runs in a race. A racer is a few changes to the settings: `solver:gd;learning_rate:0.1`."""
 
-import csv
-import io
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..errors import InputError
-from ..link import QUERY_PARAMS
 from ..model.objective import MAX_HESSIAN_SIZE, Objective
-from ..ranges import check_choice
+from ..overrides import read_overrides, write_overrides
 from ..settings import RANGES, Settings, refusal
 from ..solvers import SOLVERS
 from ..training.stepping import OVERHEAD, Stepper
@@ -29,30 +25,11 @@ SHUFFLED_WORK = 4  # how much slower rows are to read out of order
 
 
 def read_racer(text: str) -> Changes:
-    changes = {}
-    try:
-        items = next(csv.reader([text], delimiter=";"), [])
-    except csv.Error:
-        items = [text]
-    for item in filter(str.strip, items):
-        name, colon, value = map(str.strip, item.partition(":"))
-        if not colon:
-            raise InputError("Write it as solver:gd;learning_rate:0.1.")
-        check_choice("What a run changes", name, RACER_PARAMS)
-        changes[name] = (
-            None if QUERY_PARAMS[name].optional and not value else QUERY_PARAMS[name].read(value)
-        )
-    return changes
+    return read_overrides(text, RACER_PARAMS, "run", "solver:gd;learning_rate:0.1")
 
 
 def write_racer(changes: Mapping[str, Any]) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=";", lineterminator="").writerow(
-        f"{name}:{'' if changes[name] is None else QUERY_PARAMS[name].write(changes[name])}"
-        for name in RACER_PARAMS
-        if name in changes
-    )
-    return line.getvalue()
+    return write_overrides(changes, RACER_PARAMS)
 
 
 def racer_settings(base: Settings, changes: Mapping[str, Any]) -> Settings:

@@ -1,8 +1,12 @@
-"""Compare: which solver, and which learning rate?"""
+"""Compare: which model, which solver, and which learning rate?"""
+
+from functools import partial
 
 import streamlit as st
 
-from logitlab.pages.player.component import play
+from logitlab.pages.player.component import Action, play
+from logitlab.pages.state.kept import kept_models
+from logitlab.pages.state.link import KEPT_PARAMS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
@@ -40,4 +44,18 @@ def render(work: Workspace) -> None:
                 label_visibility="collapsed",
             )
             st.caption("epochs at each rate", width="content")
-    play(work, view)
+    elif not work.presenting:
+        with st.sidebar:
+            controls.option("Folds", "folds", help="How many parts to deal the rows into.")
+    play(work, view, partial(_act, work))
+
+
+def _act(work: Workspace, action: Action) -> None:
+    """A click on a kept model's button."""
+    verb, _, number = action.name.partition(":")
+    for each, settings in kept_models(work.context).items():
+        if (verb, number) == ("use", str(each)):
+            work.results.problem(settings)  # refuses one that does not fit the table
+            work.use_model(work.context.words_for(settings))
+        elif (verb, number) == ("remove", str(each)):
+            work.set(**{KEPT_PARAMS[each - 1]: None})

@@ -31,6 +31,7 @@ from .charts.entries import entries
 from .charts.peer import peer_spec
 from .charts.race import CLOCK_LABELS, race_spec
 from .charts.sweep import best_rate, sweep_spec
+from .models import models
 from .racers import RUN_PARAMS, Racers, racers_of, runs_of, steady
 
 TO_THE_OPTIMUM = Cure("Run to the optimum", {"solver": "auto", "changes": (), "epochs": 1000})
@@ -113,8 +114,13 @@ def peer(context: Context) -> View:
     return View(build, offering(TO_THE_OPTIMUM))
 
 
-SECTIONS = {"race": ("Race", race), "sweep": ("Rate sweep", rates), "peer": ("scikit-learn", peer)}
-QUERY_PARAMS = ("tab", "race", "against", "edit", "trial_epochs", *RUN_PARAMS.values())
+SECTIONS = {
+    "race": ("Race", race),
+    "models": ("Models", models),
+    "sweep": ("Rate sweep", rates),
+    "peer": ("scikit-learn", peer),
+}
+QUERY_PARAMS = ("tab", "race", "against", "edit", "trial_epochs", "folds", *RUN_PARAMS.values())
 
 
 def view(context: Context) -> View:

@@ -8,7 +8,7 @@ from logitlab.core.data.reading import ReadOptions
 from logitlab.core.link import write_words
 from logitlab.core.source import Source
 from logitlab.pages.state.files import File
-from logitlab.pages.state.link import MODEL_PARAMS, TABLE_PARAMS
+from logitlab.pages.state.link import KEPT_PARAMS, MODEL_PARAMS, TABLE_PARAMS
 from logitlab.pages.state.store import Words
 from logitlab.pages.state.tables import OwnTable
 from logitlab.pages.state.workspace import Workspace
@@ -22,7 +22,7 @@ def adopt(work: Workspace, file: File, options: ReadOptions) -> None:
     settings = _setup(work, table, before)
     words = {**table.words, **(write_words(Source("upload"), settings, None) if settings else {})}
     with work.action():
-        in_use = work.link.only(MODEL_PARAMS).words
+        in_use = work.link.only((*MODEL_PARAMS, *KEPT_PARAMS)).words
         if any(in_use.get(word) != words.get(word) for word in TABLE_PARAMS):
             store.replaced[table.identity] = in_use
         store.files[file.id], store.opened["upload"] = file.compressed(), table

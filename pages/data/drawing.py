@@ -99,4 +99,4 @@ def _use(work: Workspace, name: str, sketch: Sketch, settings: Settings) -> None
     features = kept if kept and sketch.points else others
     settings = fitted_to(table, settings.but(features=features, start=None))
     words = write_words(Source("drawing"), settings, None) | {"table": name}
-    work.link = work.link.with_model(words)
+    work.link = work.link.with_table(words)

@@ -14,6 +14,8 @@ LESSON_PARAMS = ("lesson", "scene", "part", "answer", "present")
 # Which of the user's own tables, and how it was read.
 TABLE_PARAMS = ("file", "table", "reading")
 MODEL_PARAMS = (*SOURCE_PARAMS, *QUERY_PARAMS, *TABLE_PARAMS)
+# The models kept for comparison: see kept.py.
+KEPT_PARAMS = tuple(f"model{number}" for number in range(1, 7))
 # Where the player stands. They change nothing in what it is given to play.
 POSITION_PARAMS = ("enlarge", "by", "step", "update")
 STREAMLIT_PARAMS = ("embed", "embed_options")
@@ -63,11 +65,29 @@ class Link:
         return self.but(**dict.fromkeys(names))
 
     def with_model(self, words: Mapping[str, str]) -> "Link":
-        """The same view of another table or model."""
+        """The same view, with these words for its table and model."""
         return Link(self.page, {**words, **self.without(MODEL_PARAMS).words})
 
+    def with_table(self, words: Mapping[str, str]) -> "Link":
+        """The same, where the table may be another. Kept models stay with their own table.
+
+        An upload is still itself when read again, or replaced by a copy of the same name.
+        """
+        same = {
+            word for word in ("dataset", *TABLE_PARAMS) if words.get(word) == self.words.get(word)
+        }
+        is_same_table = "dataset" in same and not same.isdisjoint(("file", "table"))
+        return (self if is_same_table else self.without(KEPT_PARAMS)).with_model(words)
+
     def unknown_words(self, page_words: Collection[str]) -> list[str]:
-        known = {*page_words, "charts", *LESSON_PARAMS, *MODEL_PARAMS, *POSITION_PARAMS}
+        known = {
+            *page_words,
+            "charts",
+            *LESSON_PARAMS,
+            *MODEL_PARAMS,
+            *KEPT_PARAMS,
+            *POSITION_PARAMS,
+        }
         return [word for word in self.words if word not in known and word not in STREAMLIT_PARAMS]
 
 

@@ -13,7 +13,7 @@ from logitlab.core.training.stepping import Position
 
 from .context import Context, model_words, resolve
 from .history import History
-from .link import LESSON_PARAMS, MODEL_PARAMS, POSITION_PARAMS, Link, Value
+from .link import KEPT_PARAMS, LESSON_PARAMS, MODEL_PARAMS, POSITION_PARAMS, Link, Value
 from .params import Params
 from .results import Results
 from .store import TabStore
@@ -69,7 +69,7 @@ class Workspace:
 
     def _remember(self, context: Context) -> None:
         if context.own:
-            words = context.link.only(MODEL_PARAMS).words
+            words = context.link.only((*MODEL_PARAMS, *KEPT_PARAMS)).words
             self.store.last_words[context.source.dataset] = words
             self.store.setups[context.own.setup_key] = words
 
@@ -155,8 +155,8 @@ class Workspace:
         self.cue()
 
     def link_to(self, page: str) -> Link:
-        """The same model and lesson on another page."""
-        kept = {*LESSON_PARAMS, *MODEL_PARAMS}
+        """The same models and lesson on another page."""
+        kept = {*LESSON_PARAMS, *MODEL_PARAMS, *KEPT_PARAMS}
         return Link(page, {word: text for word, text in self.link.words.items() if word in kept})
 
     def go_to_page(self, page: str) -> None:
@@ -187,7 +187,7 @@ class Workspace:
 
     def use_model(self, words: Mapping[str, str]) -> None:
         """The same view of the table and settings that these words name."""
-        self.link = self.link.with_model(words)
+        self.link = self.link.with_table(words)
         self.replay()
 
     def choose(self, source: Source) -> None:

@@ -55,6 +55,11 @@ def _chart_controls(work: Workspace, train: TrainContext) -> None:
     )
     controls.option("Across", "x", help="The feature on the horizontal axis.")
     controls.option("Up", "y", help="The feature on the vertical axis.")
+    controls.option(
+        "Standardised axes",
+        "standardized_axes",
+        help="Draw the frontier with each feature in standard deviations from its mean.",
+    )
     if train.recorded.run.objective.classes == 2:
         sidebar.positive_control(work, train.recorded.run)
 

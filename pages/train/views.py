@@ -1,7 +1,9 @@
 """The Train page's one view: the run, step by step."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+from logitlab.core.analysis.standardised_plane import standardised
 from logitlab.core.training.diagnosis import Cure
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import PlayerSpec
@@ -12,7 +14,7 @@ from .charts.training import TrainContext, training_spec
 from .context import chosen_slice, frames_near, train_context_of
 
 FLAGS = ("log_epochs", "log_loss", "microscope")
-QUERY_PARAMS = (*FLAGS, "plane", "x", "y")
+QUERY_PARAMS = (*FLAGS, "plane", "x", "y", "standardized_axes")
 
 
 def train_context(context: Context) -> TrainContext:
@@ -20,9 +22,12 @@ def train_context(context: Context) -> TrainContext:
     flags = {word: params.flag(word) for word in FLAGS}
     # In a lecture, the outcome would answer the room's question for it.
     outcome = not (context.presenting and "lesson" in context.link.words)
-    return train_context_of(
+    train = train_context_of(
         context.results, run, chosen_slice(params, run), outcome=outcome, **flags
     )
+    if train.plane.kind in ("whole", "slice") and params.flag("standardized_axes"):
+        return replace(train, plane=standardised(train.plane, run.design))
+    return train
 
 
 def view(context: Context) -> View:

@@ -19,7 +19,7 @@ from logitlab.pages.state.tables import TableMissing
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import uses_model, views_module
 
-from . import header, progress, sidebar
+from . import header, keeping, progress, sidebar
 from .logo import ICON, WORDMARK
 from .session import CHANNEL, catch_up, receive, workspace
 from .text import plain
@@ -117,6 +117,7 @@ def _render_page(
             if uses_model(link.page) and not work.presenting:
                 with st.sidebar:
                     sidebar.render(work, getattr(page, "ANY_SOLVER", False))
+                    keeping.render(work)
             page.render(work)
     except InputError as error:
         st.error(plain(error), icon=":material/error:")

@@ -109,3 +109,23 @@ def test_separated_data_leave_nothing_to_compare_until_penalised(page, url):
     visit(page, f"{url}/compare?tab=peer&swaps=0")
     page.get_by_role("button", name="Add an L2 penalty").click()
     expect(page.locator("[data-name=scores]")).to_contain_text("LogisticRegression(C=")
+
+
+def test_a_model_is_kept_compared_used_and_removed(page, url):
+    visit(page, f"{url}/evaluate?dataset=berkeley&features=gender")
+    page.get_by_role("button", name="Keep this model").click()
+    expect(page.get_by_role("button", name="Kept as model 1")).to_be_disabled()
+    settle(page)
+    if not page.get_by_role("combobox", name="Features").count():
+        page.get_by_text("Features and split").click()
+    choose(page, "Features", "department")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page.locator("[data-name=verdict]")).to_contain_text("763.4027 on 5 df")
+    page.get_by_role("button", name="Keep this model").click()
+    expect(page.get_by_role("button", name="Remove", exact=True)).to_have_count(2)
+    page.get_by_role("button", name="Use", exact=True).click()
+    expect(page.get_by_role("button", name="Kept as model 1")).to_be_visible()
+    page.get_by_role("button", name="Remove", exact=True).last.click()
+    expect(page.locator("[data-name=verdict]")).to_contain_text("there is one model")
+    assert "model2" not in page.url

@@ -26,6 +26,10 @@ def side_names(run: Run, most: int = 24) -> tuple[str, str]:
     return negative, positive_name(run, most)
 
 
+def side_colors(run: Run) -> tuple[str, str]:
+    return class_color(0) if run.objective.classes == 2 else REST_COLOR, class_color(run.positive)
+
+
 def distribution_chart(run: Run, parts: Mapping[str, Scored], thresholds: Floats | None) -> Chart:
     (_, lead), *others = parts.items()
     is_soft = run.objective.loss.has_probabilities
@@ -39,7 +43,7 @@ def distribution_chart(run: Run, parts: Mapping[str, Scored], thresholds: Floats
         reach = 1.01 * max(np.abs(part.log_odds).max() for part in parts.values()) or 1.0
         levels = edges = reach * (2 * edges - 1)
         across = axis("score z", (-reach, reach))
-    colors = class_color(0) if run.objective.classes == 2 else REST_COLOR, class_color(run.positive)
+    colors = side_colors(run)
     traces = [
         _bars(edges, counts, sign, color)
         for counts, sign, color in zip(lead.histogram(levels), (-1, 1), colors, strict=True)

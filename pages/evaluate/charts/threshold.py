@@ -22,10 +22,10 @@ from logitlab.pages.charts.ranking import (
 )
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.subject import judged_html, outcome_html, positive_name
-from logitlab.pages.charts.theme import axis, class_color, figure, share_axis
+from logitlab.pages.charts.theme import axis, figure, share_axis
 
 from .confusion import confusion_panel
-from .distribution import distribution_chart, side_names
+from .distribution import distribution_chart, side_colors, side_names
 
 GRID = frozenset({*(step / 100 for step in range(101)), 0.001, 0.002, 0.005, 0.995, 0.998, 0.999})
 MEASURES = {
@@ -147,7 +147,9 @@ class _Curves:
             perfect = [
                 perfect_gain(share, color)
                 for positives in self.positive_shares.values()
-                for share, color in zip((1 - positives, positives), self._side_colors, strict=True)
+                for share, color in zip(
+                    (1 - positives, positives), side_colors(self.run), strict=True
+                )
             ]
         return Chart(
             name="gain",
@@ -180,12 +182,6 @@ class _Curves:
             Key(name + (remarks or {}).get(name, ""), *self._style(name)) for name in self.parts
         ]
 
-    @property
-    def _side_colors(self) -> tuple[str, str]:
-        """Of the negative side and the positive one."""
-        negative = class_color(0) if self.run.objective.classes == 2 else "@muted"
-        return negative, class_color(self.run.positive)
-
     def _by_class(
         self, across: str, remarks: Mapping[str, str] | None = None
     ) -> tuple[list[Mark], list[Key]]:
@@ -194,10 +190,10 @@ class _Curves:
             return self._marks(across, "recall"), self._keys(remarks)
         marks = [
             mark
-            for color, flipped in zip(self._side_colors, (True, False), strict=True)
+            for color, flipped in zip(side_colors(self.run), (True, False), strict=True)
             for mark in self._marks(across, "recall", color, flipped)
         ]
-        keys = list(map(Key, side_names(self.run, 12), self._side_colors))
+        keys = list(map(Key, side_names(self.run, 12), side_colors(self.run)))
         if remarks or len(self.parts) > 1:
             keys += [replace(key, color="@muted") for key in self._keys(remarks)]
         return marks, keys

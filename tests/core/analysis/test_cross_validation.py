@@ -101,3 +101,17 @@ def test_progress_is_reported_and_can_abandon_the_work():
     assert sorted(set(shares)) == [0, 0.25, 0.5, 0.75, 1]
     with pytest.raises(ZeroDivisionError):
         validated(table_of(*drawn()), 4, lambda share: 1 / (share - 0.5))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_recall_and_f1_are_at_the_threshold(classes):
+    x, y = drawn(200, 3, classes)
+    model, suffix = scikit_learn(160), "_macro"
+    if classes == 2:
+        model, suffix = model_selection.FixedThresholdClassifier(model, threshold=0.3), ""
+    folds = model_selection.StratifiedKFold(5, shuffle=True, random_state=0)
+    scoring = {name: name + suffix for name in ("recall", "f1")}
+    expected = model_selection.cross_validate(model, x, y, cv=folds, scoring=scoring)
+    scores = validated(table_of(x, y), 5, threshold=0.3).scores
+    for name in scoring:
+        assert scores[name].to_numpy() == pytest.approx(expected[f"test_{name}"])

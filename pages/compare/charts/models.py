@@ -1,0 +1,219 @@
+"""Models side by side. The buttons' actions are `use:NUMBER` and `remove:NUMBER`."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+from logitlab.core import Settings
+from logitlab.core.analysis.comparison import Comparison
+from logitlab.core.data.formula import formula
+from logitlab.core.data.labels import indices_among, label_text
+from logitlab.core.link import write_number
+from logitlab.pages.charts.frames import titled
+from logitlab.pages.charts.marks import Line
+from logitlab.pages.charts.markup import button, fixed, number, table
+from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gain
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
+from logitlab.pages.charts.subject import objective_words, subject_html
+from logitlab.pages.charts.theme import figure, share_axis, shorten
+
+from .candidate import Candidate
+from .entries import scaling_words
+from .verdict import verdict_panel
+
+MAX_COEFFICIENTS = 200
+# Each one's heading, and whether more is better.
+MEASURES = {"accuracy": ("accuracy", True), "auc": ("AUC", True), "log_loss": ("log loss", False)}
+
+
+def how_to_begin() -> PlayerSpec:
+    steps = (
+        "Press <b>Keep this model</b> in the sidebar.",
+        "Change anything: add a feature, an interaction or a penalty.",
+        "The two models appear here side by side, judged on the same rows. Keep up to six.",
+    )
+    html = "".join(f"<p>{count}. {step}</p>" for count, step in enumerate(steps, 1))
+    panel = Text(
+        name="notice", title="No model is kept yet", html=f'<div class="sentences few">{html}</div>'
+    )
+    return PlayerSpec([panel], row_height=12)
+
+
+def models_spec(
+    title: str,
+    candidates: Sequence[Candidate],
+    comparison: Comparison,
+    current: Settings,
+    left_out: Mapping[int, str],
+    notes: Sequence[str],
+    buttons: Mapping[int, bool],
+) -> PlayerSpec:
+    """`left_out` says why a kept model is not compared.
+
+    `buttons` has each model that can be removed, and whether it can be made the current one.
+    """
+    refusals = "".join(
+        f'<div class="notice"><span>Model {each} is left out. {escape(why)}</span>'
+        f"{_buttons(each, buttons)}</div>"
+        for each, why in sorted(left_out.items())
+    )
+    if not candidates:
+        html = "".join(f"<p>{escape(note)}</p>" for note in notes) + refusals
+        return PlayerSpec([Text(name="notice", title="Nothing to compare", html=html)])
+    design = candidates[0].fit.problem.design
+    # The class that the curves are about: the last, unless the link names another.
+    named = indices_among(design.classes, [current.positive])[0] if current.positive else -1
+    positive = named % len(design.classes)
+    name = shorten(titled(design.class_names, current.target)[positive], 24)
+    train, test = len(design.train.rows), len(design.test.rows)
+    subject = subject_html(
+        shorten(title, 30),
+        "each model at its optimum",
+        f"{train:,} training and {test:,} test rows" if test else f"{train:,} rows (none held out)",
+        f"positive: {name} against the rest"
+        if design.classes[2:]
+        else f"positive: {name}, above a threshold of {write_number(current.threshold)}",
+    )
+    roc, gain = _curves(candidates, positive, "test rows" if test else "training rows")
+    return PlayerSpec(
+        [verdict_panel(candidates, comparison, notes), roc, _coefficients(candidates), gain],
+        headline_html=subject + _scoreboard(candidates, buttons) + refusals,
+        columns=3,
+    )
+
+
+def _buttons(model: int, buttons: Mapping[int, bool]) -> str:
+    if model not in buttons:
+        return ""
+    use = button("Use", f"use:{model}") if buttons[model] else ""
+    return f'<span class="actions">{use}{button("Remove", f"remove:{model}")}</span>'
+
+
+def _scoreboard(candidates: Sequence[Candidate], buttons: Mapping[int, bool]) -> str:
+    """A row for each model. The best of each column is bold."""
+    design = candidates[0].fit.problem.design
+    figures = pd.DataFrame([each.fit.likelihood_figures for each in candidates])
+    groups = {
+        f"all {figures['rows'][0]:,} rows": {
+            name.upper(): _cells([f"{value:,.1f}" for value in figures[name]], False)
+            for name in ("aic", "bic")
+        }
+    }
+    sources = {f"{len(design.test.rows):,} test rows": [each.test for each in candidates]}
+    sources = sources if len(design.test.rows) else {}
+    folds = len(candidates[0].folds.scores)
+    sources[f"mean of {folds} folds"] = [each.folds.scores.mean().to_dict() for each in candidates]
+    for group, scores in sources.items():
+        groups[group] = {
+            label: _cells([fixed(each[name]) for each in scores], is_gain)
+            for name, (label, is_gain) in MEASURES.items()
+        }
+    columns = [column for group in groups.values() for column in group.items()]
+    upper = "".join(
+        f'<th colspan="{len(g)}"><span>{name}</span></th>' for name, g in groups.items()
+    )
+    lower = "".join(f"<th>{label}</th>" for label, _ in columns)
+    rows = "".join(
+        f"<tr>{_heading(each)}{''.join(cells[index] for _, cells in columns)}"
+        f"<td>{_buttons(each.number, buttons)}</td></tr>"
+        for index, each in enumerate(candidates)
+    )
+    return (
+        f'<div class="models"><table><thead><tr><td></td>{upper}<td></td></tr>'
+        f"<tr><th>Model</th>{lower}<td></td></tr></thead><tbody>{rows}</tbody></table></div>"
+    )
+
+
+def _cells(texts: Sequence[str], more_is_better: bool) -> list[str]:
+    """Compared as printed, so that figures that look equal are marked alike."""
+    values = np.array([float(t.replace(",", "").replace("undefined", "nan")) for t in texts])
+    best = (np.fmax if more_is_better else np.fmin).reduce(values)
+    has_winner = (values[~np.isnan(values)] != best).any()
+    return [
+        "<td>–</td>"
+        if np.isnan(value)
+        else f"<td><b>{text}</b></td>"
+        if has_winner and value == best
+        else f"<td>{text}</td>"
+        for text, value in zip(texts, values, strict=True)
+    ]
+
+
+def _heading(candidate: Candidate) -> str:
+    settings, design = candidate.fit.settings, candidate.fit.inference.design
+    remarks = (
+        objective_words(settings),
+        scaling_words(settings.standardize) if settings.penalised else "",
+        "gaps filled" if design.has_fillings else "",
+        "current" if candidate.is_current else "",
+    )
+    text = formula(design, settings)
+    return (
+        f'<th title="{escape(text)}"><div><i style="background: {candidate.css_color}"></i>'
+        f"<b>{candidate.number}</b><span>{escape(shorten(text, 110))}</span>"
+        f"<small>{escape(', '.join(filter(None, remarks)))}</small></div></th>"
+    )
+
+
+def _coefficients(candidates: Sequence[Candidate]) -> Text:
+    columns = [_estimates(each, with_errors=len(candidates) <= 4) for each in candidates]
+    names = list(dict.fromkeys(name for column in columns for name in column))
+    has_classes = len({label for label, _ in names}) > 1
+    names.sort(key=lambda name: label_text(name[0]))
+    rows = [
+        [
+            (f"{shorten(label_text(label), 14)}: " if has_classes else "") + shorten(term, 32),
+            *(column.get((label, term), "") for column in columns),
+        ]
+        for label, term in names[:MAX_COEFFICIENTS]
+    ]
+    more = f": the first {len(rows)} of {len(names):,}" if len(rows) < len(names) else ""
+    header = ["", *(f"model {each.number}" for each in candidates)]
+    return Text(
+        name="coefficients",
+        title="Coefficients" + more,
+        help="Fitted to all the rows, in the data's units. For up to four models, standard errors "
+        "are in brackets where they hold. A dash stands for no finite estimate.",
+        html=f'<div class="ledger">{table(header, rows)}</div>',
+        span=(2, 1),
+    )
+
+
+def _estimates(candidate: Candidate, with_errors: bool) -> dict[tuple[object, str], str]:
+    """By class and term."""
+    fitted = candidate.fit.inference.table
+    return {
+        name: ("–" if np.isnan(estimate) else number(estimate, 4))
+        + (f" ({number(error)})" if with_errors and not np.isnan(error) else "")
+        for name, estimate, error in fitted[["estimate", "std_error"]].itertuples()
+    }
+
+
+def _curves(candidates: Sequence[Candidate], positive: int, rows: str) -> tuple[Chart, Chart]:
+    scored = [each.fit.scored(positive) for each in candidates]
+    keys = [Key(str(each.number), each.color, each.dash) for each in candidates]
+
+    def lines(across: str) -> list[Line]:
+        return [
+            Line(getattr(one.curve, across), one.curve.recall, each.color, 2.2, each.dash)
+            for each, one in zip(candidates, scored, strict=True)
+        ]
+
+    perfect = perfect_gain(float(scored[0].is_positive.mean()), "@muted")
+    return Chart(
+        name="roc",
+        title=f"ROC, {rows}",
+        help=ROC_HELP,
+        figure=figure(share_axis("false positive rate"), share_axis("true positive rate")),
+        marks=[CHANCE, *lines("false_alarm_rate")],
+        keys=keys,
+    ), Chart(
+        name="gain",
+        title=f"Cumulative gain, {rows}",
+        help=GAIN_HELP,
+        figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
+        marks=[perfect, CHANCE, *lines("depth")],
+        keys=[*keys, GAIN_KEYS[0]],
+    )

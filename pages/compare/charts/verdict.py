@@ -1,0 +1,125 @@
+"""Which of some models is better, and why, in sentences."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from logitlab.core.analysis.comparison import Comparison, LikelihoodRatio
+from logitlab.pages.charts.markup import fixed, number
+from logitlab.pages.charts.spec import Text
+
+from .candidate import Candidate
+
+LEVEL = 0.05
+CLOSE_AIC = 2.0  # Burnham and Anderson's rule of thumb
+
+
+def verdict_panel(
+    candidates: Sequence[Candidate], comparison: Comparison, notes: Sequence[str]
+) -> Text:
+    tests = comparison.tests()
+    sentences = [
+        _test_sentence(candidates[smaller], candidates[larger], test)
+        for (smaller, larger), test in tests.items()
+    ]
+    likely = [each for each in candidates if not each.fit.why_no_likelihood]
+    if likely[1:]:
+        sentences.append(_criteria_sentence(likely))
+    if candidates[1:]:
+        sentences.append(_folds_sentence(candidates))
+    else:
+        sentences.append(
+            "So far there is <b>one model</b>. Change anything in the sidebar, and the new model "
+            "appears beside it."
+        )
+    remarks = [*_untested(candidates, comparison, bool(tests))]
+    remarks += dict.fromkeys(note for each in candidates for note in each.folds.notes)
+    html = "".join(f"<p><strong>{escape(note)}</strong></p>" for note in notes)
+    html += "".join(f"<p>{sentence}</p>" for sentence in sentences if sentence)
+    html += f'<p class="muted">{escape(" ".join(remarks))}</p>' if remarks else ""
+    return Text(
+        name="verdict",
+        title="Which is better?",
+        help="A model is nested in another if that one can give every fit that it can. The "
+        "likelihood-ratio test then asks whether the extra terms lower the deviance by more than "
+        "chance would, at the 5% level. AIC and BIC add a price for each coefficient to the "
+        "deviance, and also rank models that are not nested: lower is better.",
+        html=f'<div class="sentences">{html}</div>',
+        span=(2, 1),
+    )
+
+
+def _test_sentence(smaller: Candidate, larger: Candidate, test: LikelihoodRatio) -> str:
+    p = "p &lt; 0.0001" if test.p_value < 1e-4 else f"p = {number(test.p_value, 4)}"
+    figures = f"likelihood-ratio χ² = {test.chi_square:,.4f} on {test.df:,.0f} df, {p}"
+    if test.p_value < LEVEL:
+        return (
+            f"<b>Model {larger.number} fits better than model {smaller.number}</b>: what it adds "
+            f"helps more than chance would ({figures})."
+        )
+    return (
+        f"<b>Model {smaller.number} is enough</b>: what model {larger.number} adds could be "
+        f"chance ({figures})."
+    )
+
+
+def _criteria_sentence(candidates: Sequence[Candidate]) -> str:
+    def ranked(name: str) -> list[tuple[float, int]]:
+        # Rounded, so that two spellings of one model tie and the earlier wins.
+        return sorted((round(c.fit.likelihood_figures[name], 6), c.number) for c in candidates)
+
+    (least, best), (second, rival) = ranked("aic")[:2]
+    if second == least:
+        sentence = f"Models {best} and {rival} tie for the lowest AIC"
+    else:
+        lead = f"{number(second - least, 2) if second - least < 1 else f'{second - least:,.1f}'}"
+        sentence = f"<b>Model {best} has the lowest AIC</b>, {lead} below model {rival}"
+        sentence += ", which is too close to call" if second - least < CLOSE_AIC else ""
+    if (by_bic := ranked("bic")[0][1]) == best:
+        return f"{sentence}. BIC agrees."
+    return f"{sentence}. BIC, which prices coefficients differently, prefers model {by_bic}."
+
+
+def _folds_sentence(candidates: Sequence[Candidate]) -> str:
+    """By log loss, or by accuracy if a perceptron takes part."""
+    has_losses = all(each.folds.scores["log_loss"].notna().all() for each in candidates)
+    name, label, sign = ("log_loss", "log loss", 1) if has_losses else ("accuracy", "accuracy", -1)
+    best, rival = sorted(candidates, key=lambda each: sign * each.folds.scores[name].mean())[:2]
+    ours, theirs = best.folds.scores[name], rival.folds.scores[name]
+    if np.allclose(ours, theirs, rtol=0, atol=1e-6):
+        first, second = sorted((best.number, rival.number))
+        return f"Models {first} and {second} predict unseen rows equally well."
+    gains = sign * (theirs - ours)
+    figures = (
+        f"cross-validated {label} {fixed(ours.mean())} against {fixed(theirs.mean())}, and "
+        f"better in {int((gains > 0).sum())} of {len(gains)} folds"
+    )
+    if gains.mean() > 2 * gains.sem():
+        return (
+            f"<b>Model {best.number} predicts unseen rows best</b>, ahead of model "
+            f"{rival.number}: {figures}."
+        )
+    return (
+        f"On unseen rows model {best.number} leads model {rival.number}, but by so little that "
+        f"it may be luck: {figures}."
+    )
+
+
+def _untested(candidates: Sequence[Candidate], comparison: Comparison, any_test: bool) -> list[str]:
+    """Why some models have no likelihood-ratio test."""
+    remarks = [
+        f"Model {each.number} has no AIC, BIC or test, because {each.fit.why_no_likelihood}."
+        for each in candidates
+        if each.fit.why_no_likelihood
+    ]
+    likely = [index for index, each in enumerate(candidates) if not each.fit.why_no_likelihood]
+    same = [
+        f"Models {candidates[i].number} and {candidates[j].number} are one model in two forms."
+        for i in likely
+        for j in likely
+        if i < j and comparison.nested[i, j] and comparison.nested[j, i]
+    ]
+    if likely[1:] and not (any_test or same):
+        remarks.append("No model is nested in another, so there is no likelihood-ratio test.")
+    return remarks + same

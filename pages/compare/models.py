@@ -1,0 +1,89 @@
+"""The Models section: the kept models and the current one, fitted to the same rows."""
+
+from functools import partial
+from hashlib import blake2b
+
+from logitlab.core import InputError, Settings
+from logitlab.core.analysis.comparison import (
+    Comparison,
+    SharedRows,
+    fit_model,
+    shared_rows,
+    target_difference,
+)
+from logitlab.core.analysis.cross_validation import FOLDS, cross_validate
+from logitlab.core.ranges import screen_text
+from logitlab.core.solvers.auto import watched
+from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.state.context import Context
+from logitlab.pages.state.kept import current_number, kept_models
+from logitlab.pages.views import View
+
+from .charts.candidate import Candidate
+from .charts.models import how_to_begin, models_spec
+
+
+def models(context: Context) -> View:
+    if not (kept := kept_models(context)):
+        return View(how_to_begin)
+    folds = int(context.params.number("folds", FOLDS, 10))
+    return View(lambda: _spec(context, kept, folds))
+
+
+def _spec(context: Context, kept: dict[int, Settings], folds: int) -> PlayerSpec:
+    current = current_number(context)
+    wanted = ({current: context.settings} if current else {}) | kept
+    designs, left_out = {}, {}
+    for number, settings in sorted(wanted.items()):
+        try:
+            context.results.problem(settings)
+            if why := target_difference(settings, context.settings):
+                raise InputError(f"Unlike the current model, {why}.")
+            designs[number] = context.results.design(settings)
+        except InputError as error:
+            if number not in kept:
+                raise
+            left_out[number] = screen_text(error)
+    candidates, notes = [], []
+    try:
+        if designs:
+            shared = shared_rows(list(designs.values()))
+            candidates = [
+                _candidate(context, number, wanted[number], shared, folds) for number in designs
+            ]
+            notes = shared.notes
+    except InputError as error:
+        # Listed all the same, or there would be no way to remove the one at fault.
+        notes = [screen_text(error)]
+        left_out |= {number: "" for number in designs if number in kept}
+    if current is None:
+        notes = [*notes, "The current model is not shown: remove a kept one to make room."]
+    return models_spec(
+        context.dataset.title,
+        candidates,
+        Comparison([candidate.fit for candidate in candidates]),
+        context.settings,
+        left_out,
+        notes,
+        {} if context.presenting else {number: number != current for number in kept},
+    )
+
+
+def _candidate(
+    context: Context, number: int, settings: Settings, shared: SharedRows, folds: int
+) -> Candidate:
+    results, report = context.results, partial(context.report, f"Fitting model {number}")
+    # A perceptron has no optimum, so its fit depends on the solver's course.
+    scope = (results.run_scope if settings.loss == "perceptron" else results.problem_scope)(
+        settings
+    )
+    rows = blake2b(b"".join(a.tobytes() for a in (shared.rows, shared.labels, shared.is_test)))
+    key = ("on shared rows", rows.digest(), shared.classes, settings.reference_class)
+    with watched(report):
+        fit = scope.get(key, lambda: fit_model(results.design(settings), settings, shared))
+    validation = scope.under(key).get(
+        (folds, settings.threshold),
+        lambda: cross_validate(fit.problem.design, settings, folds, report),
+    )
+    is_current = number == current_number(context)
+    return Candidate(number, is_current, fit, fit.test_measures(settings.threshold), validation)

@@ -1,0 +1,96 @@
+"""Kept models: in the link, and in the Models section."""
+
+import re
+from html import unescape
+
+import pytest
+
+from logitlab.core.overrides import read_overrides, write_overrides
+from logitlab.core.source import Source
+from logitlab.pages.state.kept import KEYWORDS, kept_models, words_to_keep
+from logitlab.pages.state.link import Link
+from logitlab.pages.state.workspace import Workspace
+from tests.pages.linking import TABLES, context_at, spec_at
+
+MODELS = "/compare?tab=models&dataset="
+
+
+def text_at(address):
+    spec = spec_at(address)
+    html = " ".join([spec.headline_html, *(getattr(panel, "html", "") for panel in spec.panels)])
+    return " ".join(unescape(re.sub("<[^>]*>", " ", re.sub("</?b>", "", html))).split())
+
+
+def test_berkeley():
+    text = text_at(
+        f"{MODELS}berkeley&model1=features:gender&model2=&interactions=gender,department"
+    )
+    for claim in (
+        "Model 2 fits better than model 1",
+        "χ² = 763.4027 on 5 df, p < 0.0001",
+        "χ² = 20.2043 on 5 df, p = 0.001144",
+        "Model 3 has the lowest AIC, 10.2 below model 2",
+        "prefers model 2",
+        "gender=male 0.6104 (0.0639) −0.09987 (0.0808)",
+        "gender + department + gender:department",
+    ):
+        assert claim in text
+    assert text.count("likelihood-ratio χ²") == 2
+
+
+def test_the_smaller_model_may_come_second():
+    larger = "model1=interactions:balance,student;features:balance,student"
+    text = text_at(f"{MODELS}credit_default&{larger}&features=balance,student")
+    assert "Model 2 is enough" in text
+    assert "χ² = 0.2094 on 1 df, p = 0.6472" in text
+
+
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("pets", "Press Keep this model"),
+        ("pets&model1=", "there is one model"),
+        ("pets&model1=&l2=0.1", "Model 2 has no AIC, BIC or test, because a penalty"),
+        ("pets&model1=features:weight&features=budget", "No model is nested in another"),
+        ("pets&model1=loss:perceptron;solver:sgd;epochs:5", "cross-validated accuracy"),
+        ("pets&model1=features:<i>", "Model 1 is left out. There is no column “<i>”"),
+        ("penguins&model1=features:sex&features=bill_length_mm", "the 333 that they share"),
+        ("penguins&model1=target:sex", "it predicts “sex”, not “species”"),
+        ("pets&" + "&".join(f"model{n}=l2:{n}" for n in range(1, 7)), "current model is not shown"),
+    ],
+)
+def test_what_the_section_says(words, claim):
+    assert claim in text_at(MODELS + words)
+
+
+def test_a_word_holds_only_what_differs_and_reads_back():
+    address = "/?dataset=pets&features=weight&l2=0.5&seed=3&solver=adam&threshold=0.2"
+    words = words_to_keep(context_at(address))
+    assert words == {"model1": "features:weight;l2:0.5"}
+    context = context_at(Link.parse(address).but(**words))
+    assert kept_models(context) == {1: context.settings}
+    assert words_to_keep(context) == words
+    awkward = {"target": 'a;b:"c"', "features": ("x,y", "p;q", "__import__('os')")}
+    assert read_overrides(write_overrides(awkward, KEYWORDS), KEYWORDS, "", "") == awkward
+
+
+def test_a_bad_word_gets_a_message():
+    context = context_at("/?model1=colour:red&model2=degree:99&model3=l1:0.1&solver=newton")
+    assert list(kept_models(context)) == [3]
+    assert list(context.params.invalid) == ["model1", "model2"]
+
+
+def test_kept_models_stay_with_their_table():
+    work = Workspace(TABLES, Link.parse("/?dataset=pets&model1=degree:2"))
+    work.change(features=["weight"])
+    work.go_to_page("evaluate")
+    work.choose(Source("pets").with_option("swaps", 2))
+    assert work.context.link.words["model1"] == "degree:2"
+    work.choose(Source("chd"))
+    assert "model1" not in work.context.link.words
+
+    upload = {"dataset": "upload", "file": "a.csv", "table": "1"}
+    link = Link("data", upload | {"model1": "target:y"})
+    assert "model1" in link.with_table(upload | {"reading": "header:2"}).words
+    assert "model1" in link.with_table(upload | {"table": "2"}).words
+    assert "model1" not in link.with_table(upload | {"file": "b.csv", "table": "2"}).words
