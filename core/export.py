@@ -9,6 +9,7 @@ import pandas as pd
 
 from .analysis.measures import Measures, squared_error_sums
 from .analysis.peer import peer_call, peer_refusal
+from .data.formula import r_code
 from .data.reading import ReadOptions
 from .settings import Settings
 from .source import Source
@@ -33,6 +34,9 @@ print(run.status, *run.notes, sep="\\n")
 print(run.coefficients.to_string())
 
 {peer}
+
+# The same model in R, for a data frame `d`: on all rows, with no penalty and no class weights.
+{r_code}
 '''
 
 _PEER = """# scikit-learn's optimum for the same objective, on the same prepared training rows.
@@ -91,7 +95,11 @@ def script(run: Run, loading: str) -> str:
         f"from logitlab.core import {', '.join(sorted(['Settings', 'train', *readers]))}",
     ]
     return _SCRIPT.format(
-        imports="\n".join(imports), loading=loading, keywords="\n".join(keywords), peer=peer
+        imports="\n".join(imports),
+        loading=loading,
+        keywords="\n".join(keywords),
+        peer=peer,
+        r_code="\n".join(f"# {line}" for line in r_code(run.design, settings)),
     )
 
 

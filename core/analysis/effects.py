@@ -1,32 +1,41 @@
 """What a coefficient means: how the odds change over a step that suits its term's units."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from ..arrays import Floats
 from ..data.columns import sample_rows
 from ..data.design import Design
+from ..data.encoder import Encoder
 from ..data.terms import Term
+from ..data.transforms import REPLACING
 from ..model.objective import log_losses
 from ..training.problem import Problem
 from ..training.run import Run
-from .inference import CONFIDENCE, Inference
+from .groups import groups_for, round_value
+from .inference import Inference
+
+MAX_GROUPS = 12  # for one term
 
 
 class Effect(NamedTuple):
-    label: int  # the class whose odds these are
     term: Term
-    step: float  # in the term's units; 1 for a level
-    log_odds: tuple[float, float, float]  # their change over the step, and its 95% interval
-    sway: float  # the size of that change over one standard deviation
-    # A feature that is also in powers or products has no one effect. Its step goes from `start`,
-    # with the other features at their means.
+    step: float  # in the feature's units; 1 for a level
+    # Under a power or a square root, the effect depends on where the step starts. Features in the
+    # degree's products are then at their means.
     start: float | None = None
+    is_relative: bool = False  # for a log: the step is a share of the value, so 1 is a doubling
+    group: tuple[tuple[str, float], ...] = ()  # the values of the features that it interacts with
+    has_more: bool = False  # whether the term has more groups than are given
+    label: int = 0  # the class whose odds these are
+    log_odds: tuple[float, ...] = ()  # their change over the step, and its 95% interval
+    sway: float = 0.0  # the size of that change over one standard deviation
 
     @property
     def is_unclear(self) -> bool:
@@ -41,52 +50,83 @@ def natural_step(spread: float, is_whole: bool = False) -> float:
     return 10.0 ** round(math.log10(spread) - 0.35)
 
 
-def rounded(value: float, spread: float) -> float:
-    """To about a tenth of the spread."""
-    return round(value, 1 - math.floor(math.log10(spread)))
-
-
 def effects(inference: Inference) -> list[Effect]:
-    """One for each row of the inference's table but the intercepts."""
+    """For each class: one for each term, or one for each group where its feature interacts."""
     design, encoder = inference.design, inference.design.encoder
     spreads = (inference.problem.objective.matrix.moments[1] * encoder.scale).tolist()
-    steps = [_step(design, *pair) for pair in zip(encoder.terms, spreads, strict=True)]
-    bent = {name for term in encoder.terms if term.factors[1:] for name in term.factors}
     labels = [label for label in range(len(design.classes)) if label != inference.reference]
     table = inference.table[["estimate", "low", "high"]].to_numpy().reshape(len(labels), -1, 3)
-    found = []
-    for index, (term, step, spread) in enumerate(zip(encoder.terms, steps, spreads, strict=True)):
-        start, changes = None, table[:, 1 + index] * step
-        if term.name in bent and not term.factors[1:]:
-            start = rounded(encoder.feature(term.name).typical, spread)
-            ends = encoder.encode({term.name: np.array([start, start + step])})
-            changes = _combined(inference, np.append(0, (ends[1] - ends[0]) * encoder.scale))
-        for label, (change, low, high) in zip(labels, changes.tolist(), strict=True):
-            sway = abs(change) * spread / step
-            found.append(Effect(label, term, step, (change, low, high), sway, start))
-    return sorted(found, key=lambda effect: effect.label)
+    uses: dict[str, list[int]] = defaultdict(list)
+    for index, term in enumerate(encoder.terms):
+        for name in term.features:
+            uses[name].append(index)
+    groups = cache(lambda name: groups_for(design, name, encoder.partners(name), MAX_GROUPS + 1))
+    plans: list[tuple[Effect, float, Floats]] = []  # each with its steps in one standard deviation
+    sums: dict[int, Floats] = {}  # the weights, for the plans that involve several coefficients
+    for index, (term, spread) in enumerate(zip(encoder.terms, spreads, strict=True)):
+        name, is_product = term.factors[0], bool(term.parts[1:])
+        others = [encoder.terms[at] for at in uses[name] if not is_product]
+        plan, size = _plan(design, term, spread, others)
+        if not any(other.parts[1:] for other in others):
+            plans.append((plan, spread / size, table[:, 1 + index] * size))
+            continue
+        found = groups(name)[(term.level or 1) - 1] if encoder.partners(name) else [{}]
+        for group in found[:MAX_GROUPS]:
+            effect = plan._replace(group=tuple(group.items()), has_more=len(found) > MAX_GROUPS)
+            sums[len(plans)] = weights = np.zeros(table.shape[1])
+            weights[np.add(uses[name], 1)] = _term_changes(encoder, effect, others)
+            plans.append((effect, spread / size, table[:, 0]))
+    if sums:
+        summed = inference.contrasts(np.array(list(sums.values()))).swapaxes(0, 1)
+        for at, changes in zip(sums, summed, strict=True):
+            plans[at] = (*plans[at][:2], changes)
+    return [
+        plan._replace(label=label, log_odds=tuple(changes[k].tolist()), sway=abs(changes[k, 0]) * n)
+        for k, label in enumerate(labels)
+        for plan, n, changes in plans
+    ]
 
 
-def _combined(inference: Inference, weights: Floats) -> Floats:
-    """A weighted sum of each class's coefficients, with its interval: shape (classes − 1, 3)."""
-    used, width = np.flatnonzero(weights), len(weights)
-    estimates, weights = inference.table["estimate"].to_numpy(), weights[used]
-    rows = []
-    for first in range(0, len(estimates), width):
-        indices, reach = first + used, np.nan
-        if inference.covariance is not None:
-            variance = weights @ inference.covariance.to_numpy()[np.ix_(indices, indices)] @ weights
-            reach = ndtri((1 + CONFIDENCE) / 2) * np.sqrt(max(variance, 0))
-        rows.append(estimates[indices] @ weights + np.array([0, -reach, reach]))
-    return np.array(rows)
+def _plan(
+    design: Design, term: Term, spread: float, others: Sequence[Term]
+) -> tuple[Effect, float]:
+    """An effect with only its step chosen, and how far that step moves the term.
 
-
-def _step(design: Design, term: Term, spread: float) -> float:
+    `others` are all the terms of the term's feature.
+    """
     if term.level is not None:
-        return 1.0
+        return Effect(term, 1.0), 1.0
+    if term.parts[1:]:
+        return Effect(term, step := natural_step(spread)), step
+    encoder, feature = design.encoder, design.encoder.feature(term.group)
+    # Where the effect of a step depends on where it starts, or on features that are not grouped by.
+    grouped = {feature.name, *encoder.partners(feature.name)}
+    needs_start = feature.transform == "sqrt" or any(
+        other.factors.count(feature.name) > 1 or not grouped.issuperset(other.factors)
+        for other in others
+    )
+    if feature.transform == "log" and not needs_start:
+        rise = next((r for r in (1, 0.1) if feature.high >= (1 + r) * feature.low), 0.01)
+        return Effect(term, rise, is_relative=True), math.log1p(rise)
     rows = design.train.rows[sample_rows(len(design.train.rows), 500)]
-    values = term.of({name: design.values_of(name, rows) for name in term.factors})
-    return natural_step(spread, bool(np.mean(values == values.round()) > 0.9))
+    values = design.values_of(feature.name, rows)
+    if feature.transform in REPLACING:
+        spread = float(design.values_of(feature.name, design.train.rows).std())
+    step = natural_step(spread, bool(np.mean(values == values.round()) > 0.9))
+    if not needs_start:
+        return Effect(term, step), step
+    start = round_value(feature, feature.typical, spread)
+    ends = term.of({feature.name: np.array([start, start + step])})
+    return Effect(term, step, start), float(ends[1] - ends[0]) or step
+
+
+def _term_changes(encoder: Encoder, effect: Effect, terms: Sequence[Term]) -> list[float]:
+    """How far each of these terms moves over the effect's step, within its group."""
+    ends = np.array([0, effect.term.level or effect.step]) + (effect.start or 0)
+    held = {feature.name: feature.typical for feature in encoder.features} | dict(effect.group)
+    values = {name: np.full(2, held[name]) for term in terms for name in term.features}
+    values[effect.term.group] = ends + effect.is_relative
+    return [float(np.diff(term.of(values))[0]) for term in terms]
 
 
 def coefficient_table(inference: Inference, run: Run) -> pd.DataFrame:
@@ -120,7 +160,7 @@ def sign_conflicts(inference: Inference, run: Run) -> dict[tuple[int, str], floa
     return {(labels[k], names[at]): float(own[k, at]) for k, at in np.argwhere(differs) if at}
 
 
-def overlapping_case(inference: Inference, varied: str) -> dict[str, Any]:
+def overlapping_case(inference: Inference, varied: str) -> dict[str, float]:
     """Values at which to hold the separating features, so that a curve along `varied` is finite.
 
     Empty if their means and commonest levels will do, or if nothing will.
@@ -131,11 +171,7 @@ def overlapping_case(inference: Inference, varied: str) -> dict[str, Any]:
     # Separated rows are fitted perfectly, so the worst-fitted row is not one of them.
     design, losses = inference.design, log_losses(inference.problem.objective, inference.beta)
     row = design.train.rows[[losses.argmax()]]
-    case = {}
-    for name in names:
-        value, levels = float(design.values_of(name, row)[0]), design.encoder.feature(name).levels
-        case[name] = levels[int(value)] if levels else value
-    return case
+    return {name: float(design.values_of(name, row)[0]) for name in names}
 
 
 def is_separated_without_penalty(run: Run) -> bool:

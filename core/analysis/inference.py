@@ -241,19 +241,26 @@ class Inference:
 
         The other features are as in `case`, or else at their mean or commonest level.
         """
-        objective, encoder = self.problem.objective, self.design.encoder
+        encoder = self.design.encoder
         names = [known.name for known in encoder.features]
         if feature not in names:
             raise InputError(f"“{feature}” is not among the model's features.")
-        varied, of_class = encoder.feature(feature), of_class % objective.classes
+        varied = encoder.feature(feature)
         grid = np.linspace(varied.low, varied.high, len(varied.levels or ()) or points)
         held = pd.DataFrame([{n: v for n, v in (case or {}).items() if n in names}])
         values: dict[str, Floats] = {feature: grid}
         for known in map(encoder.feature, held.columns.difference([feature])):
             column = read_column(held, known.name, known.levels is not None)
             values[known.name] = known.values_of(column, True, [])
-        x = np.insert(encoder.encode(values), 0, 1, axis=1)
+        curve = self.probabilities(values, of_class)
+        curve.insert(0, "value", varied.levels or grid)
+        return curve
 
+    def probabilities(self, values: Mapping[str, Floats], of_class: int = -1) -> pd.DataFrame:
+        """`probability`, `low` and `high` for each case, given as to `Encoder.encode`."""
+        objective = self.problem.objective
+        of_class %= objective.classes
+        x = np.insert(self.design.encoder.encode(values), 0, 1, axis=1)
         scores = objective.weights(self.beta) @ x.T
         log_odds, half_width = objective.loss.log_odds(scores, of_class), np.full(len(x), np.nan)
         if self.has_errors:
@@ -266,7 +273,27 @@ class Inference:
             half_width = _CRITICAL_Z * np.linalg.norm(gradients @ self._root, axis=1)
             half_width[~self._is_estimable(gradients)] = np.nan
         band = {"low": expit(log_odds - half_width), "high": expit(log_odds + half_width)}
-        return pd.DataFrame({"value": varied.levels or grid, "probability": expit(log_odds)} | band)
+        return pd.DataFrame({"probability": expit(log_odds)} | band)
+
+    def contrasts(self, weights: Floats) -> Floats:
+        """Weighted sums of each class's estimates, from weights of shape (sums, 1 + terms).
+
+        The result has shape (classes − 1, sums, 3): each sum, and the ends of its interval.
+        """
+
+        def sums(beta: Floats) -> Floats:
+            return self._reported(beta).reshape(*beta.shape[:-1], -1, weights.shape[1]) @ weights.T
+
+        estimate = sums(self.beta)
+        if self.separation and self.refined:
+            gradients = sums(np.eye(len(self.beta))).reshape(len(self.beta), -1).T
+            estimate[~self._is_estimable(gradients).reshape(estimate.shape)] = np.nan
+        elif self.separation:
+            estimate[:] = np.nan
+        error = np.linalg.norm(sums(self._root.T), axis=0) if self.has_errors else np.nan
+        return np.stack(
+            [estimate, estimate - _CRITICAL_Z * error, estimate + _CRITICAL_Z * error], 2
+        )
 
     @lazy
     def _root(self) -> Floats:

@@ -24,6 +24,7 @@ class Encoder:
     centre: Floats  # the solver sees (term − centre) / scale
     scale: Floats
     fills: bool
+    interactions: tuple[tuple[str, str], ...] = ()  # those chosen, not the degree's products
 
     @property
     def term_names(self) -> list[str]:
@@ -32,6 +33,10 @@ class Encoder:
 
     def feature(self, name: str) -> Feature:
         return next(feature for feature in self.features if feature.name == name)
+
+    def partners(self, name: str) -> list[str]:
+        """The features chosen to interact with this one."""
+        return [a if b == name else b for a, b in self.interactions if name in (a, b)]
 
     def read(self, table: pd.DataFrame, notes: list[str]) -> dict[str, Floats]:
         """Each feature's values in any table, with gaps filled if the model fills them."""
@@ -111,6 +116,7 @@ def learn_encoder(
         np.where(scaled, centre, 0.0),
         np.where(scaled, spread, 1.0),
         fills,
+        tuple(pair for pair in settings.interactions if used.issuperset(pair)),
     )
     return encoder, matrix
 

@@ -16,6 +16,7 @@ from logitlab.core.data.proposal import middle_value
 from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
+from logitlab.pages.widgets.terms import formula_line, term_controls
 from logitlab.pages.widgets.text import plain
 
 from .counts import count_controls
@@ -77,6 +78,13 @@ def model_controls(work: Workspace, profile: TableProfile) -> None:
     categories = [name for name in features if profile.holds_categories(name)]
     if categories or len(profile.classes) > 2:
         controls.section("Reference levels", partial(_references, work, profile, categories))
+    controls.section("Interactions and transforms", partial(_terms, work, features))
+
+
+def _terms(work: Workspace, features: list[str]) -> None:
+    with st.container(horizontal=True):
+        term_controls(work, features, "data")
+    formula_line(work)
 
 
 def leakage_offer(work: Workspace, profile: TableProfile, scope: CacheScope) -> None:

@@ -1,9 +1,16 @@
-"""The case that What if is about. A link writes it as `case=FEATURE,VALUE,FEATURE,VALUE…`."""
+"""The case of What if, and the curve's held values.
 
+A link writes it as `case=FEATURE,VALUE,FEATURE,VALUE…`.
+"""
+
+from collections.abc import Mapping
 from functools import partial
 
+import numpy as np
+
 from logitlab.core import InputError, Run
-from logitlab.core.analysis.effects import rounded
+from logitlab.core.analysis.groups import round_value
+from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.features import Feature
 from logitlab.core.data.labels import find_label, label_text
 from logitlab.core.link import read_list, read_number, write_number
@@ -21,14 +28,21 @@ def leading_features(run: Run) -> list[str]:
     return list(dict.fromkeys(name for at in leading_terms(run) for name in terms[at].factors))
 
 
-def case_of(context: Context) -> Case:
-    run = context.run()
-    features = {feature.name: feature for feature in run.design.encoder.features}
+def case_of(context: Context, encoder: Encoder, preset: Mapping[str, float] = {}) -> Case:
+    """The link's case. Where it is silent, `preset` comes before the usual values."""
+    features = {feature.name: feature for feature in encoder.features}
     asks_all = len(features) <= MAX_INPUTS
-    names = features if asks_all else leading_features(run)[:4]
-    usual = {name: usual_value(features[name]) for name in names}
+    names = features if asks_all else leading_features(context.run())[:4]
+    usual = {name: usual_value(features[name]) for name in names if name in features} | {**preset}
     case = context.params.read("case", partial(_read, features), usual)
-    return usual | case if asks_all else case
+    return (usual if asks_all else {**preset}) | case
+
+
+def checked_value(feature: Feature, value: float) -> float:
+    value = float(ANY_NUMBER.checked(feature.name, value))
+    if why := feature.why_undefined(np.array([value])):
+        raise InputError(why)
+    return value
 
 
 def write_case(features: dict[str, Feature], case: Case) -> list[str]:
@@ -39,7 +53,7 @@ def usual_value(feature: Feature) -> float:
     return (
         feature.typical
         if feature.levels
-        else rounded(feature.typical, (feature.high - feature.low) / 2)
+        else round_value(feature, feature.typical, (feature.high - feature.low) / 2)
     )
 
 
@@ -57,5 +71,5 @@ def _read(features: dict[str, Feature], text: str) -> Case:
         if levels := features[name].levels:
             case[name] = float(find_label(levels, value, name))
         else:
-            case[name] = float(ANY_NUMBER.checked(name, read_number(value)))
+            case[name] = checked_value(features[name], read_number(value))
     return case

@@ -1,24 +1,31 @@
-"""The controls that set the case of What if."""
+"""The controls that set the case of What if, and the curve's held values."""
 
+from collections.abc import Callable, Collection
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from logitlab.core import Run
 from logitlab.core.analysis.effects import natural_step
+from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.labels import label_text
-from logitlab.core.settings import ANY_NUMBER
 from logitlab.pages.charts.frames import with_unit
+from logitlab.pages.state.context import Context
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.text import plain
 
-from .case import MAX_INPUTS, case_of, usual_value, write_case
+from .case import MAX_INPUTS, Case, checked_value, usual_value, write_case
 
 
-def case_form(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
-    features = {feature.name: feature for feature in run.design.encoder.features}
+def case_form(
+    work: Workspace,
+    encoder: Encoder,
+    case_of: Callable[[Context], Case],
+    bar: DeltaGenerator,
+    hidden: Collection[str] = (),
+) -> None:
+    features = {feature.name: feature for feature in encoder.features}
     case = case_of(work.context)
 
     def choose(names: list[str]) -> None:
@@ -28,7 +35,7 @@ def case_form(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
 
     def enter(name: str, value: float | None) -> None:
         if value is not None:
-            changed = case_of(work.context) | {name: ANY_NUMBER.checked(name, value)}
+            changed = case_of(work.context) | {name: checked_value(features[name], value)}
             work.set(case=write_case(features, changed))
 
     if len(features) > MAX_INPUTS:
@@ -36,8 +43,10 @@ def case_form(work: Workspace, run: Run, bar: DeltaGenerator) -> None:
             help_text = "The others stay at their mean or commonest level."
             names = list(features)
             controls.multiselect("Features to set", names, case, choose, width=420, help=help_text)
+    if not (shown := {name: value for name, value in case.items() if name not in hidden}):
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name, value in case.items():
+        for name, value in shown.items():
             feature, label = features[name], plain(with_unit(name, work.dataset.units))
             apply, key = partial(enter, name), f"case {name}"
             if feature.levels:

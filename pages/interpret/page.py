@@ -34,12 +34,16 @@ def render(work: Workspace) -> None:
             if run.objective.classes > 2:
                 _reference_control(work, run)
         with bar:
-            controls.option("Feature", "feature", label_visibility="collapsed", width=260)
+            controls.option("Feature", "feature", label_visibility="collapsed", width=170)
+            controls.option("Groups", "group", label_visibility="collapsed", width=170)
             controls.option("Penalty", "penalty", segmented=True)
             if section in (views.coefficients, views.score):
                 csv_button("Coefficient table", "coefficients.csv", table)
         if section is views.what_if:
-            case_form(work, run, bar)
+            case_form(work, run.design.encoder, views.what_if_case, bar)
+        if section is views.curve and run.objective.loss.has_probabilities:
+            encoder = views.inference_of(context).design.encoder
+            case_form(work, encoder, views.held_case, bar, views.curve_axes(context))
     if view:
         play(work, view, lambda action: _choose_row(work, action))
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from logitlab.core import infer
+from logitlab.core.analysis.effects import overlapping_case
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.influence import has_residuals
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
@@ -15,7 +16,7 @@ from logitlab.pages.notices import no_probabilities
 from logitlab.pages.state.context import Context
 from logitlab.pages.views import View
 
-from .case import case_of, leading_features
+from .case import Case, case_of, leading_features
 from .charts.case import case_spec
 from .charts.checks import checks_spec
 from .charts.coefficients import coefficients_spec
@@ -36,12 +37,32 @@ def curve(context: Context) -> View:
     run = context.run()
     if not run.objective.loss.has_probabilities:
         return no_probabilities("draw")
+    (name, group), case = curve_axes(context), held_case(context)
+    return _of_fit(context, lambda fit: curve_spec(context.dataset, fit, run, name, group, case))
+
+
+def curve_axes(context: Context) -> tuple[str, str]:
+    """The feature that varies, and the one that makes the groups: empty for a single curve."""
+    encoder = inference_of(context).design.encoder
+    names = [feature.name for feature in encoder.features]
     name = _curve_feature(context)
-    return _of_fit(context, lambda fit: curve_spec(context.dataset, fit, run, name))
+    if not names[1:]:
+        return name, ""
+    groups = {"": "One curve"} | {other: f"By {other}" for other in names if other != name}
+    return name, context.params.choice("group", groups, next(iter(encoder.partners(name)), ""))
+
+
+def held_case(context: Context) -> Case:
+    fit, (name, _) = inference_of(context), curve_axes(context)
+    return case_of(context, fit.design.encoder, overlapping_case(fit, name))
+
+
+def what_if_case(context: Context) -> Case:
+    return case_of(context, context.run().design.encoder)
 
 
 def what_if(context: Context) -> View:
-    case = case_of(context)
+    case = what_if_case(context)
     return _of_fit(context, lambda fit: case_spec(context.dataset, fit, context.run(), case))
 
 
@@ -117,7 +138,16 @@ SECTIONS: dict[str, tuple[str, Callable[[Context], View | None]]] = {
     "paths": ("Penalty paths", paths),
     "score": ("Score a file", score),
 }
-QUERY_PARAMS = ("tab", "feature", "case", "row", "outcome", "penalty", *STRENGTH_PARAMS.values())
+QUERY_PARAMS = (
+    "tab",
+    "feature",
+    "group",
+    "case",
+    "row",
+    "outcome",
+    "penalty",
+    *STRENGTH_PARAMS.values(),
+)
 
 
 def view(context: Context) -> View | None:

@@ -17,7 +17,9 @@ from logitlab.pages.state.workspace import Workspace
 from . import controls
 from .class_weights import class_weight_control
 from .controls import number_menu, number_setting, section, setting
+from .terms import formula_line, term_controls
 
+MODEL_PAGES = ("evaluate", "interpret")  # about the model, not about how it was reached
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 EPOCHS = (10, 20, 50, 100, 200, 400, 1_000, 10_000, 100_000, 300_000, 1_000_000)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
@@ -34,6 +36,25 @@ def render(work: Workspace, any_solver: bool) -> None:
         key=f"dataset {own.get('upload')}",
         help="The table to learn from. Bring your own on the Data page.",
     )
+    if work.link.page in MODEL_PAGES:
+        formula_line(work)
+        _model(work)
+        section("Degree and split", partial(_rows, work))
+        section("Loss and penalty", partial(_objective, work))
+        section("Solver", partial(_whole_course, work))
+    else:
+        _solver(work, any_solver)
+        section("Features and split", partial(_rows_and_features, work))
+        section("Loss and penalty", partial(_objective, work))
+        section("Batches and start", partial(_course, work, any_solver))
+
+
+def _whole_course(work: Workspace) -> None:
+    _solver(work, any_solver=False)
+    _course(work, any_solver=False)
+
+
+def _solver(work: Workspace, any_solver: bool) -> None:
     settings, (_, solver, rate) = work.settings, work.settings.phases[-1]
     able = [name for name in SOLVERS if not refusal(name, settings.loss, settings.l1)]
     controls.select(
@@ -43,8 +64,6 @@ def render(work: Workspace, any_solver: bool) -> None:
         lambda name: work.steer(solver=name),
         help=f"The rule that improves the coefficients. {SOLVERS[solver].help}",
     )
-    solvers = SOLVERS if any_solver else [phase.solver for phase in settings.phases]
-    uses = {word for name in solvers for word in SOLVERS[name].uses}
     with st.container(horizontal=True, wrap=False):
         number_menu(
             "Learning rate",
@@ -59,9 +78,6 @@ def render(work: Workspace, any_solver: bool) -> None:
         )
     if settings.changes:
         _changes_of_course(work)
-    section("Features and split", partial(_rows_and_features, work))
-    section("Loss and penalty", partial(_objective, work))
-    section("Batches and start", partial(_course, work, uses))
 
 
 def positive_control(work: Workspace, run: Run) -> None:
@@ -88,12 +104,21 @@ def _changes_of_course(work: Workspace) -> None:
 
 
 def _rows_and_features(work: Workspace) -> None:
+    _model(work)
+    _rows(work)
+
+
+def _features(work: Workspace) -> list[str]:
     settings, table = work.settings, work.dataset.table
     try:
         key = ("features", settings.target, settings.count_column, settings.features)
-        features = work.results.scope.get(key, lambda: chosen_features(table, settings, []))
+        return work.results.scope.get(key, lambda: chosen_features(table, settings, []))
     except InputError:
-        features = []
+        return []
+
+
+def _model(work: Workspace) -> None:
+    settings, table, features = work.settings, work.dataset.table, _features(work)
     controls.multiselect(
         "Features",
         [name for name in table.columns if name not in (settings.target, settings.count_column)],
@@ -101,6 +126,11 @@ def _rows_and_features(work: Workspace) -> None:
         lambda names: work.change(features=names),
         help="The columns that the model may use.",
     )
+    term_controls(work, features, "sidebar")
+
+
+def _rows(work: Workspace) -> None:
+    settings, features = work.settings, _features(work)
     controls.number_box(
         "Degree",
         RANGES["degree"],
@@ -196,8 +226,10 @@ def _objective(work: Workspace) -> None:
     )
 
 
-def _course(work: Workspace, uses: set[str]) -> None:
+def _course(work: Workspace, any_solver: bool) -> None:
     settings = work.settings
+    solvers = SOLVERS if any_solver else [phase.solver for phase in settings.phases]
+    uses = {word for name in solvers for word in SOLVERS[name].uses}
     number_setting(
         "Batch size",
         "batch_size",

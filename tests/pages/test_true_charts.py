@@ -145,7 +145,7 @@ def test_partial_separation_keeps_what_is_finite_and_offers_to_leave_out_the_col
     assert "undefined" not in words and "nan" not in words
     assert "bars: 95%" in forest.note and "no finite estimate for “sign" in forest.note
 
-    (chart,) = curve_spec(dataset, inference, run, "dose").panels
+    chart, _ = curve_spec(dataset, inference, run, "dose").panels
     line, (band,) = chart.figure["data"][-1], chart.marks
     expected = overlap.get_prediction(sm.add_constant(line["x"]))
     assert line["y"] == pytest.approx(expected.predicted, abs=1e-6)

@@ -9,6 +9,7 @@ from logitlab.core import Dataset, InputError, Run
 from logitlab.core.analysis.effects import Working, sign_conflicts, work_out
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.thresholds import threshold_of
+from logitlab.core.data.features import Column
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Rule
@@ -19,6 +20,7 @@ from logitlab.pages.charts.subject import judged_html, outcome_html
 from logitlab.pages.charts.theme import axis, class_color, figure, share_axis, shorten
 
 from .sentences import ratio
+from .wording import chance, chance_interval
 
 MAX_TERMS = 10
 MAX_BARS = 12
@@ -27,7 +29,7 @@ MAX_BARS = 12
 def case_spec(
     dataset: Dataset, inference: Inference, run: Run, case: Mapping[str, float]
 ) -> PlayerSpec:
-    """Every figure is the run's. `inference` serves only to point out where the fits disagree."""
+    """The working is the run's. The fit on all rows gives the interval, under its own name."""
     working, titles = work_out(run, case), [shorten(title, 24) for title in class_titles(run)]
     if not np.isfinite(working.scores).all():
         raise InputError(
@@ -54,7 +56,9 @@ def case_spec(
         + f", {titles[label]} against {titles[run.reference]}" * (len(titles) > 2),
         help="Each term's value times its coefficient, in the data's units, adds up to the score. "
         "The score is the log-odds, so e to its power is the odds.",
-        html=_terms_html(run, working, label, case) + (_ending(working, label) if is_soft else ""),
+        html=_terms_html(run, working, label, case)
+        + (_ending(working, label) if is_soft else "")
+        + _interval_html(inference, run, label, case),
     )
     return PlayerSpec(
         [steps, chart],
@@ -96,6 +100,25 @@ def _ending(working: Working, label: int) -> str:
         f'<p class="worked">odds = e<sup>{number(working.scores[label], 4)}</sup> = '
         f'<b>{odds[label]}</b></p><p class="worked">probability = {odds[label]} / ({terms}) = '
         f"<b>{number(working.probabilities[label])}</b></p>"
+    )
+
+
+def _interval_html(inference: Inference, run: Run, label: int, case: Mapping[str, float]) -> str:
+    """Nothing where standard errors do not hold."""
+    if not inference.has_errors:
+        return ""
+    # The two fits have means of their own, and may number a category's levels differently.
+    values, fitted = {}, {feature.name: feature for feature in inference.design.encoder.features}
+    for own in run.design.encoder.features:
+        if own.name in fitted:
+            column = Column(own.name, np.array([case.get(own.name, own.typical)]), own.levels)
+            values[own.name] = fitted[own.name].values_of(column, False, [])
+    p, low, high = inference.probabilities(values, label).iloc[0].tolist()
+    if np.isnan(low):
+        return ""
+    return (
+        f'<p class="worked">The fit on all rows gives <b>{escape(chance(p))}</b>, with a 95% '
+        f"interval of {escape(chance_interval(low, high))}.</p>"
     )
 
 

@@ -1,57 +1,85 @@
-"""The probability along one feature, with its confidence band."""
+"""The probability along one feature, for each group, with its confidence band and its numbers."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from logitlab.core import Dataset, Run
 from logitlab.core.analysis.effects import overlapping_case
+from logitlab.core.analysis.groups import group_values
 from logitlab.core.analysis.inference import Inference
+from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway, round_values
 from logitlab.core.analysis.sample import drawn_rows
+from logitlab.core.data.design import Design
+from logitlab.core.data.features import Feature
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.groups import share_points
 from logitlab.pages.charts.marks import Line, Mark
-from logitlab.pages.charts.markup import percent
-from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
+from logitlab.pages.charts.markup import table
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import positive_name, positive_words
-from logitlab.pages.charts.theme import axis, class_color, class_points, figure, padded, shorten
+from logitlab.pages.charts.theme import (
+    RUN_COLORS,
+    axis,
+    class_color,
+    class_points,
+    figure,
+    padded,
+    shorten,
+)
 
 from .notices import fit_html, run_outcome_html
+from .wording import amount, chance, chance_interval, value_words
 
 MAX_CURVES = 10
+MAX_GROUPS = len(RUN_COLORS)
+MAX_LISTED = 300
 
 
-def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> PlayerSpec:
-    design, titles = inference.design, class_titles(run)
-    feature, sample = design.encoder.feature(name), drawn_rows(design)
-    others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MAX_CURVES]
-    jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
-    x = design.values_of(name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
-    y = np.where(sample.labels == run.positive, 1.06, -0.06) + 0.035 * jitter[1]
-    if sample.counts is None:
-        traces = class_points(x, y, sample.labels)
-    else:
-        traces = [share_points(x, sample, run.positive)]
+class Series(NamedTuple):
+    """One curve of the chart."""
+
+    title: str
+    color: str
+    label: int  # the class whose probability it is
+    held: Mapping[str, float]
+
+
+def curve_spec(
+    dataset: Dataset,
+    inference: Inference,
+    run: Run,
+    name: str,
+    group: str | None = None,
+    case: Mapping[str, float] | None = None,
+) -> PlayerSpec:
+    """A curve along `name` for each value of `group`, with other features held as in `case`."""
+    design = inference.design
+    feature = design.encoder.feature(name)
+    case = overlapping_case(inference, name) if case is None else case
+    held = {other: value for other, value in case.items() if other not in (name, group)}
+    series = _by_group(design, run, group, held) if group else _by_class(run, held)
+    curves = [curve_at(inference, name, curve_grid(feature), s.label, s.held) for s in series]
+    traces = _points(design, feature, run.positive)
     marks: list[Mark] = []
-    keys, case = [], overlapping_case(inference, name)
-    for label in [*others, run.positive]:
-        curve, leads = inference.curve(name, label, case), label == run.positive
-        color = class_color(label)
-        traces.append(_trace(curve, color, leads, bool(feature.levels)))
-        keys.append(Key(shorten(titles[label], 24), color))
-        if not feature.levels and (leads or len(titles) <= 4):
-            marks += _bands(curve, color)
+    for index, (one, curve) in enumerate(zip(series, curves, strict=True)):
+        leads = one.label == run.positive
+        shift = 0.1 * (index - (len(series) - 1) / 2) * bool(group)
+        traces.append(_trace(curve, one.color, leads, shift if feature.levels else None))
+        if not feature.levels and (leads or len(series) <= 4):
+            marks += _bands(curve, one.color)
     across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high], 0.02))
     if feature.levels:
         levels = [label_text(level) for level in feature.levels]
         across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
-    title = "probability" if others else f"P({positive_name(run)})"
+    title = "probability" if series[0].label != run.positive else f"P({positive_name(run)})"
     chart = Chart(
         name="curve",
-        title=f"Probability by {shorten(name)}",
+        title=f"Probability by {shorten(name)}" + (f" and {shorten(group)}" if group else ""),
         help="The model's probability as this one feature varies. The confidence band shows how "
         "well the rows pin the curve down, not how much single rows vary. "
         + (
@@ -63,11 +91,21 @@ def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> P
             across, axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]), *traces
         ),
         marks=marks,
-        keys=keys,
-        note=_note(inference, curve, name, case),
+        keys=[Key(one.title, one.color) for one in series],
+        note=_note(inference, pd.concat(curves), feature, group, held),
+        span=(2, 1),
+    )
+    leading = [pair for pair in zip(series, curves, strict=True) if pair[0].label == run.positive]
+    numbers = Text(
+        name="numbers",
+        title=f"P({positive_name(run)}) in numbers",
+        help="The curve at round values. For any other value, use What if.",
+        html=_halfway_html(inference, feature, leading)
+        + _table_html(inference, feature, group, [one for one, _ in leading]),
     )
     return PlayerSpec(
-        [chart],
+        [chart, numbers],
+        columns=3,
         headline_html=fit_html(dataset.title, inference, run, positive_words(run)),
         footer_html=run_outcome_html(
             inference, run, "The curve is the fit on all rows, not this run."
@@ -75,22 +113,100 @@ def curve_spec(dataset: Dataset, inference: Inference, run: Run, name: str) -> P
     )
 
 
-def _note(inference: Inference, curve: pd.DataFrame, name: str, case: Mapping[str, Any]) -> str:
-    encoder, intervals = inference.design.encoder, int(curve["low"].count())
-    has_levels = bool(encoder.feature(name).levels)
+def _by_class(run: Run, held: Mapping[str, float]) -> list[Series]:
+    titles = class_titles(run)
+    others = [k for k in range(len(titles)) if k != run.positive and 2 < len(titles) <= MAX_CURVES]
+    return [
+        Series(shorten(titles[k], 24), class_color(k), k, held) for k in (*others, run.positive)
+    ]
+
+
+def _by_group(design: Design, run: Run, group: str, held: Mapping[str, float]) -> list[Series]:
+    feature = design.encoder.feature(group)
+    return [
+        Series(
+            f"{shorten(group, 16)} = {shorten(value_words(feature, value), 16)}",
+            color,
+            run.positive,
+            {**held, group: value},
+        )
+        for value, color in zip(group_values(design, group), RUN_COLORS, strict=False)
+    ]
+
+
+def _points(design: Design, feature: Feature, positive: int) -> list[dict[str, Any]]:
+    sample = drawn_rows(design)
+    jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
+    x = design.values_of(feature.name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
+    if sample.counts is not None:
+        return [share_points(x, sample, positive)]
+    y = np.where(sample.labels == positive, 1.06, -0.06) + 0.035 * jitter[1]
+    return class_points(x, y, sample.labels)
+
+
+def _note(
+    inference: Inference,
+    curves: pd.DataFrame,
+    feature: Feature,
+    group: str | None,
+    held: Mapping[str, float],
+) -> str:
+    encoder, intervals = inference.design.encoder, int(curves["low"].count())
     # A band needs two points.
-    kind = "bars" if has_levels and intervals else "band" if intervals > 1 else ""
+    kind = "bars" if feature.levels and intervals else "band" if intervals > 1 else ""
     notes = [f"{kind}: 95% confidence"] if kind else []
-    if inference.separation and intervals < len(curve):
+    if inference.separation and intervals < len(curves):
         notes.append(
             "no finite estimate where that is missing"
             if kind
             else "no finite estimate: a steeper curve always fits better"
         )
-    notes += [f"{shorten(held, 20)} held at {label_text(value)}" for held, value in case.items()]
-    if len(encoder.features) > 1 + len(case):
+    if group and (count := len(encoder.feature(group).levels or ())) > MAX_GROUPS:
+        notes.append(f"the first {MAX_GROUPS} of {count:,} groups")
+    notes += [
+        f"{shorten(name, 20)} held at {shorten(value_words(encoder.feature(name), value), 20)}"
+        for name, value in held.items()
+    ]
+    if len(encoder.features) > 1 + bool(group) + len(held):
         notes.append("the other features at their mean or commonest level")
     return "; ".join(notes)
+
+
+def _halfway_html(
+    inference: Inference, feature: Feature, curves: Sequence[tuple[Series, pd.DataFrame]]
+) -> str:
+    if feature.levels or (inference.separation and not inference.has_errors):
+        return ""
+    # To a thousandth of the range, or finer.
+    decimals = 3 - int(np.floor(np.log10(feature.high - feature.low)))
+    parts = [
+        " and ".join(f"<strong>{amount(round(value, decimals))}</strong>" for value in values)
+        + f" for {escape(one.title)}" * (len(curves) > 1)
+        for one, curve in curves
+        if (values := halfway(inference, feature.name, curve, one.label, one.held))
+    ]
+    name = escape(shorten(feature.name, 24))
+    return f"<p>It is 50% where {name} is {', '.join(parts)}.</p>" if parts else ""
+
+
+def _table_html(
+    inference: Inference, feature: Feature, group: str | None, series: Sequence[Series]
+) -> str:
+    values = round_values(feature)[: MAX_LISTED // len(series)]
+    curves = [curve_at(inference, feature.name, values, s.label, s.held).to_numpy() for s in series]
+    has_intervals, rows = inference.has_errors, []
+    for at, value in enumerate(values.tolist()):
+        for one, curve in zip(series, curves, strict=True):
+            p, low, high = curve[at, :3].tolist()
+            row = [shorten(value_words(feature, value), 14) if one is series[0] else ""]
+            if group:
+                of_group = inference.design.encoder.feature(group)
+                row.append(shorten(value_words(of_group, one.held[group]), 12))
+            rows.append([*row, chance(p), *[chance_interval(low, high)] * has_intervals])
+    names = [shorten(name, 12) for name in (feature.name, group) if name]
+    html = table([*names, "P", *["95% interval"] * has_intervals], rows)
+    more = f"<p>The first {len(values)} levels.</p>" * (len(values) < len(feature.levels or ()))
+    return f'<div class="ledger">{html}{more}</div>'
 
 
 def _bands(curve: pd.DataFrame, color: str) -> list[Mark]:
@@ -108,20 +224,22 @@ def _bands(curve: pd.DataFrame, color: str) -> list[Mark]:
     ]
 
 
-def _trace(curve: pd.DataFrame, color: str, leads: bool, has_levels: bool) -> dict[str, Any]:
+def _trace(curve: pd.DataFrame, color: str, leads: bool, shift: float | None) -> dict[str, Any]:
+    """A line; or over levels, dots with bars, which `shift` sets apart from other groups'."""
     p, low, high = (curve[name].to_numpy() for name in ("probability", "low", "high"))
     tips = [
-        percent(mid) + ("" if np.isnan(least) else f" ({percent(least)} to {percent(most)})")
+        chance(mid) + ("" if np.isnan(least) else f" ({chance_interval(least, most)})")
         for mid, least, most in zip(p.tolist(), low.tolist(), high.tolist(), strict=True)
     ]
     trace = {"type": "scatter", "y": p, "text": tips, "hoverinfo": "x+text"}
-    if not has_levels:
+    if shift is None:
         line = {"color": color, "width": 4 if leads else 2}
         return trace | {"mode": "lines", "x": curve["value"].to_numpy(), "line": line}
     bars = {"array": high - p, "arrayminus": p - low, "color": color, "thickness": 2.5}
     return trace | {
         "mode": "markers",
-        "x": np.arange(len(p)),
+        "x": np.arange(len(p)) + shift,
+        "hoverinfo": "text",
         "marker": {"size": 16 if leads else 10, "color": color},
         "error_y": bars | {"visible": bool(np.isfinite(low).any())},
     }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.analysis.effects import Effect
+from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.marks import Line, Rule
 from logitlab.pages.charts.spec import Chart, Key
@@ -19,14 +20,15 @@ from logitlab.pages.charts.theme import (
     shorten,
 )
 
-from .sentences import ratio, step_words
+from .sentences import ratio
+from .wording import group_words, step_words, subject
 
 MAX_ROWS = 30
 FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
 
 
 def forest_chart(
-    effects: Sequence[Effect], titles: Sequence[str], units: Mapping[str, str]
+    effects: Sequence[Effect], encoder: Encoder, titles: Sequence[str], units: Mapping[str, str]
 ) -> Chart:
     plain = [effect for effect in effects if not effect.term.factors[1:]]
     finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
@@ -35,13 +37,15 @@ def forest_chart(
     labels = list(dict.fromkeys(effect.label for effect in shown))
     values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
     span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
-    ticks = [_name(effect, units) for effect in shown]
+    ticks = [_name(effect, encoder, units) for effect in shown]
     rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": ticks}
     notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
     if len(shown) < len(finite):
         notes.append(f"the {len(shown)} strongest of {len(finite):,}")
-    if lacking := [e.term.name for e in plain if not np.isfinite(e.log_odds[0])]:
-        names = [shorten(name, 20) for name in dict.fromkeys(lacking)]
+    if lacking := [
+        subject(e) + " in a group" * bool(e.group) for e in plain if not np.isfinite(e.log_odds[0])
+    ]:
+        names = [shorten(name, 31) for name in dict.fromkeys(lacking)]
         notes.append(f"no finite estimate for {listing(names, 2)}")
     if len(plain) < len(effects):
         notes.append("powers and products included in each step")
@@ -54,7 +58,8 @@ def forest_chart(
         name="forest",
         title="Odds ratios",
         help="What each step multiplies the odds by. Right of the line at 1 they rise, and left of "
-        "it they fall. An interval that crosses the line leaves the direction in doubt.",
+        "it they fall. An interval that crosses the line leaves the direction in doubt. "
+        "A feature in an interaction has one for each group, named after the bar.",
         figure=figure(
             axis("odds ratio (log scale)", span, log=True, **_ticks(*span)),
             axis(
@@ -68,10 +73,11 @@ def forest_chart(
     )
 
 
-def _name(effect: Effect, units: Mapping[str, str]) -> str:
-    sign = "+" if effect.start is None else ""
+def _name(effect: Effect, encoder: Encoder, units: Mapping[str, str]) -> str:
+    sign = "+" if effect.start is None and not effect.is_relative else ""
     step = "" if effect.term.level is not None else f", {sign}{step_words(effect, units)}"
-    return literal(shorten(effect.term.name, 24) + step)
+    name, group = literal(shorten(subject(effect), 24) + step), group_words(effect, encoder)
+    return f"{name} | {literal(group, 30)}" if group else name
 
 
 def _ticks(low: float, high: float) -> dict[str, Any]:

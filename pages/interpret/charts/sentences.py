@@ -12,6 +12,8 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.markup import number
 
+from .wording import group_words, step_words, subject
+
 MAX_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
 
 
@@ -23,10 +25,6 @@ def told(effects: Sequence[Effect]) -> Sequence[Effect]:
     return [effect for effect in effects if effect.term.name not in higher]
 
 
-def amount(value: float) -> str:
-    return f"{value:,.10g}".replace("-", "−")
-
-
 def ratio(log_odds: float, digits: int = 3) -> str:
     """With enough digits to tell it from 1."""
     if 0 < abs(log_odds) < 0.2:
@@ -34,17 +32,6 @@ def ratio(log_odds: float, digits: int = 3) -> str:
         return f"{math.exp(log_odds):.{decimals}f}"
     with np.errstate(over="ignore"):
         return number(float(np.exp(log_odds)), digits)
-
-
-def step_words(effect: Effect, units: Mapping[str, str]) -> str:
-    """“10 kg”, “1 year”, “0.1” or “6 to 7 kg”."""
-    unit = units.get(effect.term.name, "")
-    if effect.start is not None:
-        return f"{amount(effect.start)} to {amount(effect.start + effect.step)} {unit}".strip()
-    if effect.step == 1 and len(unit.partition(" ")[0]) > 3:
-        first, space, rest = unit.partition(" ")
-        unit = first.removesuffix("s") + space + rest
-    return f"{amount(effect.step)} {unit}".strip()
 
 
 def sentences_html(
@@ -58,14 +45,18 @@ def sentences_html(
     parts = []
     intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
     by_class = groupby(told(effects), lambda effect: effect.label)
-    for (label, group), intercept in zip(by_class, intercepts, strict=True):
-        name = escape(titles[label])
+    for label, group in by_class:
+        name, intercept = escape(titles[label]), intercepts[label - (label > inference.reference)]
         if len(titles) > 2:
             parts.append(f"<h3>{name} against {escape(titles[inference.reference])}</h3>")
         odds = f"the odds of {name}"
-        for effect in group:
-            own = conflicts.get((label, effect.term.name))
-            parts.append(f"<p>{_sentence(inference, effect, odds, units, own)}</p>")
+        for term, same in groupby(group, lambda effect: effect.term):
+            first, *rest = same
+            if first.group:
+                parts.append(_by_group_html(inference, [first, *rest], odds, units))
+            else:
+                own = conflicts.get((label, term.name))
+                parts.append(f"<p>{_sentence(inference, first, odds, units, own)}</p>")
         parts.append(f'<p class="muted">{_intercept(inference, intercept, odds)}</p>')
     if untold := (len(effects) - len(told(effects))) // (len(titles) - 1):
         parts.append(
@@ -86,7 +77,7 @@ def _sentence(
 ) -> str:
     """`own` is the run's slope, if its sign is another."""
     term, (estimate, low, high) = effect.term, effect.log_odds
-    name = f"<strong>{escape(term.name)}</strong>"
+    name = f"<strong>{escape(term.name if term.parts[1:] else subject(effect))}</strong>"
     if math.isnan(estimate):
         return f"{name} has no finite estimate, because of the separation."
     interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
@@ -97,11 +88,10 @@ def _sentence(
             f"{ratio(high)}, includes 1, so they may fall, rise or stay the same."
         )
     if effect.start is not None:
-        others = ", with the rest at their means," * (len(inference.design.encoder.features) > 1)
-        return (
-            f"{name} is also in other terms, so it has no one odds ratio: going from "
-            f"{escape(step_words(effect, units))}{others} {outcome}"
-        )
+        is_root = term.parts[0].transform == "sqrt"
+        why = "enters by its square root" if is_root else "is also in other terms"
+        change = _change(inference, effect, "", units)
+        return f"{name} {why}, so it has no one odds ratio: {change} {outcome}"
     if estimate == 0 and own is not None:
         return (
             f"{name} is borderline: the fit on all rows drops it, but your run uses it, with a "
@@ -115,13 +105,49 @@ def _sentence(
         return f"{name} has <b>no clear effect</b>: its odds ratio's 95% interval includes 1."
     if term.factors[1:]:
         return f"{name} {_higher_term(term.factors, estimate)}; it cannot change on its own."
+    return f"{_change(inference, effect, name, units)} {outcome}"
+
+
+def _change(inference: Inference, effect: Effect, name: str, units: Mapping[str, str]) -> str:
+    """The subject of a sentence: “Each extra kg of weight”. `name` is HTML."""
+    encoder, term = inference.design.encoder, effect.term
     if term.level is not None:
-        levels = inference.design.encoder.feature(term.factors[0]).levels or ()
-        return f"{name}, rather than {escape(label_text(levels[0]))}, {outcome}"
+        levels = encoder.feature(term.group).levels or ()
+        return f"{name}, rather than {escape(label_text(levels[0]))},"
     step = escape(step_words(effect, units))
-    if term.name in units:
-        return f"Each extra {step.removeprefix('1 ')} of {name} {outcome}"
-    return f"Each rise of {step} in {name} {outcome}"
+    if effect.start is not None:
+        linked = {
+            f for other in encoder.terms if term.group in other.factors for f in other.factors
+        }
+        others = ", with the rest at their means," * (len(linked) > 1 + len(effect.group))
+        return f"{name and f'{name} '}going from {step}{others}"
+    if effect.is_relative:
+        return f"Each {step} {'of' if effect.step == 1 else 'in'} {name}"
+    if term.group in units:
+        return f"Each extra {step.removeprefix('1 ')} of {name}"
+    return f"Each rise of {step} in {name}"
+
+
+def _by_group_html(
+    inference: Inference, effects: Sequence[Effect], odds: str, units: Mapping[str, str]
+) -> str:
+    """One sentence for a term whose feature interacts, with an odds ratio for each group."""
+    first, encoder = effects[0], inference.design.encoder
+    change = _change(inference, first, f"<strong>{escape(subject(first))}</strong>", units)
+    items = []
+    for effect in effects:
+        estimate, low, high = effect.log_odds
+        figure = "no finite estimate" if math.isnan(estimate) else f"<b>{ratio(estimate)}</b>"
+        if not math.isnan(low):
+            doubt = ", so no clear effect" * effect.is_unclear
+            figure += f" (95% interval {ratio(low)} to {ratio(high)}{doubt})"
+        items.append(f"<br>where {escape(group_words(effect, encoder))}: {figure}")
+    more = f"<br>These are the first {len(effects)} groups." * first.has_more
+    partners = escape(" and ".join(name for name, _ in first.group))
+    return (
+        f"<p>{change} multiplies {odds} by a factor that depends on {partners}:"
+        f"{''.join(items)}{more}</p>"
+    )
 
 
 def _higher_term(factors: Sequence[str], estimate: float) -> str:
@@ -137,9 +163,12 @@ def _intercept(inference: Inference, intercept: float, odds: str) -> str:
         return "The intercept has no finite estimate."
     features = inference.design.encoder.features
     numbers = [feature for feature in features if not feature.levels]
-    states = ["every number at 0"] if numbers[1:] else [f"{escape(f.name)} at 0" for f in numbers]
+    origin = {f.name: int(f.transform == "log") for f in numbers}  # the log of 1 is 0
+    states = [f"{escape(name)} at {at}" for name, at in origin.items() if at or not numbers[1:]]
+    if numbers[1:] and len(states) < len(numbers):
+        states.append(f"every {'other ' * bool(states)}number at 0")
     states += ["every category at its reference level"] * (len(numbers) < len(features))
-    beyond = any(not feature.low <= 0 <= feature.high for feature in numbers)
+    beyond = any(not f.low <= origin[f.name] <= f.high for f in numbers)
     return (
         f"The intercept: with {' and '.join(states)}, {odds} are {ratio(intercept)}."
         + " No row is like that, so it only anchors the curve." * beyond

@@ -1,0 +1,52 @@
+"""Values, probabilities, steps and groups, as the Interpret page writes them."""
+
+import math
+from collections.abc import Mapping
+
+from logitlab.core.analysis.effects import Effect
+from logitlab.core.data.encoder import Encoder
+from logitlab.core.data.features import Feature
+from logitlab.core.data.labels import label_text
+from logitlab.pages.charts.markup import percent
+
+
+def amount(value: float) -> str:
+    return f"{value:z,.10g}".replace("-", "−")
+
+
+def value_words(feature: Feature, value: float) -> str:
+    return label_text(feature.levels[int(value)]) if feature.levels else amount(value)
+
+
+def chance(p: float) -> str:
+    """Never rounded to certainty."""
+    return "<0.01%" if p < 0.00005 else ">99.99%" if p >= 0.99995 else percent(p, 2)
+
+
+def chance_interval(low: float, high: float) -> str:
+    return "–" if math.isnan(low) else f"{chance(low)} to {chance(high)}"
+
+
+def step_words(effect: Effect, units: Mapping[str, str]) -> str:
+    """“10 kg”, “1 year”, “0.1”, “6 to 7 kg”; for a log, “doubling” or “10% rise”."""
+    if effect.is_relative:
+        return "doubling" if effect.step == 1 else f"{amount(100 * effect.step)}% rise"
+    unit = units.get(effect.term.group, "")
+    if effect.start is not None:
+        return f"{amount(effect.start)} to {amount(effect.start + effect.step)} {unit}".strip()
+    if effect.step == 1 and len(unit.partition(" ")[0]) > 3:
+        first, space, rest = unit.partition(" ")
+        unit = first.removesuffix("s") + space + rest
+    return f"{amount(effect.step)} {unit}".strip()
+
+
+def subject(effect: Effect) -> str:
+    """What changes. A step is in the data's units, so that is `income` and not `log(income)`."""
+    return effect.term.group if effect.term.parts[0].transform else effect.term.name
+
+
+def group_words(effect: Effect, encoder: Encoder) -> str:
+    """“student = Yes and age = 30”; nothing for an effect that holds in all rows."""
+    return " and ".join(
+        f"{name} = {value_words(encoder.feature(name), value)}" for name, value in effect.group
+    )
