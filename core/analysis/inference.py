@@ -181,6 +181,10 @@ class Inference:
         plain = (
             plain and self.converged and not objective.is_weighted and not self.design.has_fillings
         )
+        r_squared = {
+            "mcfadden": 1 - likelihood / null,
+            "nagelkerke": float(np.expm1(-ratio / rows) / np.expm1(2 * null / rows)),
+        }
         tests = {
             "aic": 2 * parameters - 2 * likelihood,
             "bic": float(np.log(rows)) * parameters - 2 * likelihood,
@@ -194,8 +198,8 @@ class Inference:
             "null_log_likelihood": null,
             "deviance": -2 * likelihood,
             "null_deviance": -2 * null,
-            "mcfadden": 1 - likelihood / null,
-            "nagelkerke": float(np.expm1(-ratio / rows) / np.expm1(2 * null / rows)),
+            # A weighted fit is not meant to beat the null model's likelihood, and often does not.
+            **(dict.fromkeys(r_squared, np.nan) if objective.is_weighted else r_squared),
             "lr_df": freedom,
         } | (tests if plain else dict.fromkeys(tests, np.nan))
 

@@ -37,6 +37,8 @@ class SparseMatrix(Matrix):
     `features` stays as it was given, an array or a SciPy CSR array.
     """
 
+    features: Any
+
     def __init__(self, features: Any, usual: Floats, row_weights: Floats | None = None) -> None:
         super().__init__(features, row_weights)
         self.small, self.is_array = False, isinstance(features, np.ndarray)

@@ -11,6 +11,7 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.thresholds import threshold_of
 from logitlab.core.data.features import Column
 from logitlab.core.data.labels import listing
+from logitlab.pages.charts.class_weights import weights_notice_html
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Rule
 from logitlab.pages.charts.markup import number, percent, stats, table
@@ -63,7 +64,7 @@ def case_spec(
     return PlayerSpec(
         [steps, chart],
         stats_html=stats(figures),
-        headline_html=judged_html(dataset.title, run, ["train"]),
+        headline_html=judged_html(dataset.title, run, ["train"]) + weights_notice_html(run),
         footer_html=outcome_html(run) + (remarks and f"<span>{remarks}</span>"),
     )
 

@@ -112,8 +112,8 @@ def test_one_species_of_three():
 
 
 def test_a_model_too_large_for_a_hessian(monkeypatch):
-    for module in ("analysis.separation", "solvers.auto.preconditioner"):
-        monkeypatch.setattr(f"core.{module}.MAX_HESSIAN_SIZE", 20)
+    for module in ("model.objective", "solvers.auto.preconditioner"):
+        monkeypatch.setattr(f"logitlab.core.{module}.MAX_HESSIAN_SIZE", 20)
     x, y = drawn(1000, 8, 5)
     assert separation_of(x, y) is None
     x[:, 3] = (x[:, 3] > 0) & (y != 2)
