@@ -16,6 +16,7 @@ from ..data.encoder import Encoder
 from ..data.terms import Term
 from ..data.transforms import REPLACING
 from ..model.objective import log_losses
+from ..training.optimum import find_optimum
 from ..training.problem import Problem
 from ..training.run import Run
 from .groups import groups_for, round_value
@@ -178,7 +179,7 @@ def is_separated_without_penalty(run: Run) -> bool:
     """Whether the run's training rows would have no finite optimum if its penalty were removed."""
     plain, train = run.settings.but(l1=0, l2=0), run.design.train
     design = run.design.resplit(plain, train.rows, train.labels, np.zeros(len(train.rows), bool))
-    return Problem.of(design, plain).separation is not None
+    return find_optimum(Problem.of(design, plain).likelihood, named=False).separation is not None
 
 
 def _comparable_terms(one: Design, other: Design) -> set[str]:

@@ -24,7 +24,7 @@ class Grouped(NamedTuple):
         used = np.bincount(keys) > 0
         observed = [np.bincount(keys, labels == label) for label in range(len(probabilities))]
         expected = [np.bincount(keys, p) for p in probabilities]
-        return cls(np.array(observed)[:, used], np.array(expected)[:, used])
+        return cls(np.array(observed, float)[:, used], np.array(expected, float)[:, used])
 
     @property
     def pearson(self) -> float:

@@ -49,9 +49,10 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
 
 
 def infer_without(inference: "Inference", settings: Settings, index: int) -> "Inference":
-    """The same terms fitted without one usable row, which must not be the last of its class."""
+    """The same terms fitted without one of the usable rows."""
     design = inference.design
-    fewer = Part(*(np.delete(values, index, axis=0) for values in design.train))
+    (features, labels, rows), kept = design.train, np.arange(len(design.train.rows)) != index
+    fewer = Part(np.delete(features, index, axis=0), labels[kept], rows[kept])
     return _fit(replace(design, train=fewer), settings)
 
 
@@ -212,7 +213,7 @@ class Inference:
     def inflation(self) -> pd.DataFrame:
         """Each feature's or interaction's variance inflation, from the estimates' covariance."""
         terms = self.design.encoder.terms
-        is_finite = self.is_finite.reshape(-1, len(terms) + 1).all(axis=0)[1:]
+        is_finite = np.logical_and.reduce(self.is_finite.reshape(-1, len(terms) + 1))[1:]
         return variance_inflation(terms, self._root if self.has_errors else None, is_finite)
 
     @lazy

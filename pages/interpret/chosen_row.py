@@ -1,7 +1,5 @@
 """The row that the residuals section follows: the link's `row`, and for counts its `outcome`."""
 
-import numpy as np
-
 from logitlab.core import InputError
 from logitlab.core.analysis.inference import Inference, infer_without
 from logitlab.core.link import read_number
@@ -34,14 +32,12 @@ def read_row(context: Context) -> tuple[int | None, int | None]:
 
 def chosen_row(context: Context, fit: Inference, row: int | None, label: int | None) -> ChosenRow:
     """Of the points that answer to the link, the most influential."""
-    points, labels = points_of(context, fit), fit.design.train.labels
+    points = points_of(context, fit)
     influence = points.influence
     for column, wanted in (("row", row), ("label", label)):
         if (matches := points.table[column][influence.index] == wanted).any():
             influence = influence[matches]
-    index = int(influence.idxmax())
-    if np.count_nonzero(labels == labels[index]) == 1:
-        return ChosenRow(index, fit, None)
+    index = int(influence.index[influence.argmax()])
     context.report("Fitting without the row", 0.6)
     return ChosenRow(index, fit, infer_without(fit, context.settings, index))
 
@@ -50,6 +46,7 @@ def words_at(
     points: Points, fit: Inference, plot: str, x: float, y: float
 ) -> dict[str, str | None]:
     """The link's words for the point at this spot of a chart."""
-    row, label = points.table.loc[points.nearest(plot, x, y), ["row", "label"]].astype(int)
+    index, train = points.nearest(plot, x, y), fit.design.train
+    row, label = train.rows[index] + 1, train.labels[index]
     is_shared = (points.table["row"] == row).sum() > 1
     return {"row": str(row), "outcome": fit.design.class_names[label] if is_shared else None}

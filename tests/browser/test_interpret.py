@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PLAYER, choose, visit
+from tests.browser.driving import PLAYER, choose, point_on, settle, visit
 
 HEART = "/interpret?dataset=chd&solver=newton&test_share=0"
 
@@ -110,3 +110,13 @@ def test_a_file_that_raises_a_question(page, url):
     table = downloaded(page, "Predictions")
     assert table["age"].tolist() == ["60,000", "20,500"]
     assert table["P(1)"].tolist() == pytest.approx([0.793445, 0.045844], abs=1e-5)
+
+
+def test_a_click_on_a_residual_shows_its_row(page, url):
+    visit(page, url + HEART)
+    page.get_by_role("radio", name="Residuals").click()
+    expect(panel(page, "row")).to_contain_text("Row 5: the most influential")
+    settle(page)
+    page.mouse.click(*point_on(page, "cooks", 97, 0.094))
+    expect(panel(page, "row")).to_contain_text("Row 97")
+    expect(page).to_have_url(re.compile("row=97"))

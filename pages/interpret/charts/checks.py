@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from logitlab.pages.charts.theme import axis, figure, literal, shorten
 
 from .goodness import goodness_panels
 from .notices import fit_html, run_outcome_html
-from .verdicts import ALPHA, chi_square_cells, verdict_html
+from .verdicts import ALPHA, Check, chi_square_cells, nothing_to_show, verdict_html
 
 MAX_BARS = 10
 MAX_LISTED = 500
@@ -33,17 +34,21 @@ def checks_spec(dataset: Dataset, inference: Inference, run: Run) -> PlayerSpec:
         _inflation_panels(inference),
         goodness_panels(inference, run),
     ]
-    # A check with no picture gives its words the whole column.
-    upper = [chart or replace(text, span=(1, 2)) for chart, text in checks]
+    shown = [check for check in checks if not isinstance(check, str)]
+    lacking = " ".join(check for check in checks if isinstance(check, str))
+    headline = fit_html(dataset.title, inference, run)
+    if not shown:
+        return nothing_to_show("No checks", lacking, headline, inference, run)
     return PlayerSpec(
-        [*upper, *(text for chart, text in checks if chart)],
-        headline_html=fit_html(dataset.title, inference, run),
+        [*(chart for chart, _ in shown), *(text for _, text in shown)],
+        headline_html=headline
+        + (f'<div class="subject">{escape(lacking)}</div>' if lacking else ""),
         footer_html=run_outcome_html(inference, run, "These checks are of the fit on all rows."),
-        columns=3,
+        columns=len(shown),
     )
 
 
-def _test_panels(inference: Inference) -> tuple[Chart | None, Text]:
+def _test_panels(inference: Inference) -> Check:
     question = "Is each feature needed?"
     explanation = (
         "A likelihood-ratio test refits the model without one feature. χ² is how much the deviance "
@@ -52,8 +57,7 @@ def _test_panels(inference: Inference) -> tuple[Chart | None, Text]:
     )
     tests = inference.tests.dropna()
     if tests.empty:
-        why = f"{explanation} It does not hold for this model: the notice above says why."
-        return None, Text(name="tests", title=question, html=verdict_html([why]))
+        return "Likelihood-ratio tests of the features do not hold for this model."
     shown = tests.sort_values(["p_value", "chi_square"], ascending=[True, False]).head(MAX_BARS)
     needed = chdtri(shown["df"].to_numpy(), ALPHA)
     chart = _bars(
@@ -62,10 +66,10 @@ def _test_panels(inference: Inference) -> tuple[Chart | None, Text]:
         "rise in deviance without it",
         (0.1, max(needed.max(), 5)),
         [Dots(needed, np.arange(len(shown)), shape="diamond", hollow=True)],
-        Key(f"p = {ALPHA}", shape="diamond", hollow=True),
+        Key(f"p < {ALPHA} beyond this", shape="diamond", hollow=True),
         len(tests),
     )
-    rows = [[name, *chi_square_cells(test)] for name, test in inference.tests.iterrows()]
+    rows = [[str(name), *chi_square_cells(test)] for name, test in inference.tests.iterrows()]
     html = verdict_html(_test_words(inference), ["Without", "χ²", "df", "p"], rows[:MAX_LISTED])
     return chart, Text(name="tests", title="Likelihood-ratio tests", help=explanation, html=html)
 
@@ -75,18 +79,17 @@ def _test_words(inference: Inference) -> list[str]:
     clear, unclear = tests.index[tests["p_value"] < ALPHA], tests.index[tests["p_value"] >= ALPHA]
     words = []
     if len(clear):
-        words.append(f"The fit is clearly worse without {_names(clear, 'or')}.")
+        words.append(f"The fit is clearly worse without {_any_of(clear)}.")
     if len(unclear):
-        each = "any one of " if len(unclear) > 1 else ""
-        words.append(f"Dropping {each}{_names(unclear)} makes no clear difference.")
+        words.append(f"Dropping {_any_of(unclear)} makes no clear difference.")
     if held := [n for n in term_groups(inference.design.encoder.terms) if n not in tests.index]:
-        words.append(f"An interaction needs {_names(held)}, so there is no test for that.")
+        words.append(f"Not tested while part of an interaction: {_names(held)}.")
     if tests["p_value"].isna().any():
         words.append("A dash marks a refit that ended short of its optimum.")
     return words
 
 
-def _inflation_panels(inference: Inference) -> tuple[Chart | None, Text]:
+def _inflation_panels(inference: Inference) -> Check:
     question = "Do the features overlap?"
     explanation = (
         "A variance inflation factor (VIF) of 4 means that overlap with the other features makes a "
@@ -95,10 +98,10 @@ def _inflation_panels(inference: Inference) -> tuple[Chart | None, Text]:
     )
     table = inference.inflation if inference.has_errors else linear_inflation(inference.problem)
     known = table["per_df"].dropna().sort_values(ascending=False)
-    if len(table) == 1 or known.empty:
-        why = "One feature has no others to overlap with, so its variance inflation is 1."
-        why = why if len(table) == 1 else "This model has no variance inflation factors."
-        return None, Text(name="inflation", title=question, html=verdict_html([why, explanation]))
+    if len(table) == 1:
+        return "A single feature has no others to overlap with, so there is no variance inflation."
+    if known.empty:
+        return "Variance inflation cannot be worked out for this model."
     is_generalised = bool((table["df"] > 1).any())
     chart = _bars(
         Chart(name="overlap", title=question, help=explanation, figure={}),
@@ -135,13 +138,15 @@ def _inflation_words(inference: Inference, known: pd.Series) -> list[str]:
 def _inflation(value: float) -> str:
     if np.isnan(value):
         return "–"
-    return "> 1e10" if value > MAX_INFLATION else f"{value:,.{4 if value < 1000 else 0}f}"
+    return "> 1e10" if value > MAX_INFLATION else f"{value:,.{4 if value < 1e4 else 0}f}"
 
 
-def _names(names: Sequence[str] | pd.Index, last: str = "and") -> str:
-    words = listing([shorten(name, 22) for name in names], 3)
-    before, joint, after = words.rpartition(" and ")
-    return f"{before} {last} {after}" if joint and len(names) > 1 else words
+def _names(names: Sequence[str] | pd.Index) -> str:
+    return listing([shorten(name, 22) for name in names], 3)
+
+
+def _any_of(names: pd.Index) -> str:
+    return {1: "", 2: "either of "}.get(len(names), "any one of ") + _names(names)
 
 
 def _bars(
@@ -156,16 +161,23 @@ def _bars(
     """A line and a dot for each value, on a log axis that covers at least `least_span`."""
     low, high = least_span[0], 1.6 * max(values.max(), least_span[1])
     x, y = values.clip(lower=low).to_numpy(), np.arange(len(values))
-    names = {"tickvals": y.tolist(), "ticktext": [literal(name, 18) for name in values.index]}
+    names: dict[str, Any] = {
+        "tickvals": y.tolist(),
+        "ticktext": [literal(name, 18) for name in values.index],
+    }
     decades = np.arange(np.ceil(np.log10(low)), np.log10(high), 1 + np.log10(high / low) // 5)
-    ticks = {"tickvals": (10**decades).tolist(), "tickformat": ",~r" if high < 1e6 else "~e"}
+    steps = np.outer(10**decades, [1, 2, 5] if high / low < 100 else [1]).ravel()
+    ticks: dict[str, Any] = {
+        "tickvals": steps.tolist(),
+        "tickformat": ",~r" if high < 1e6 else "~e",
+    }
     dots = {
         "type": "scatter",
         "mode": "markers",
         "x": x,
         "y": y,
         "marker": {"size": 12, "color": "@accent"},
-        "text": [f"{escape(name)}: {value:,.4f}" for name, value in values.items()],
+        "text": [f"{literal(name)}: {value:,.4f}" for name, value in values.items()],
         "hoverinfo": "text",
         "cliponaxis": False,
     }

@@ -23,7 +23,7 @@ from logitlab.pages.charts.theme import (
     padded,
 )
 
-from .verdicts import ALPHA, chi_square_cells, verdict_html
+from .verdicts import ALPHA, Check, chi_square_cells, verdict_html
 
 TESTS = {
     "grouped_deviance": "Grouped deviance",
@@ -33,7 +33,6 @@ TESTS = {
 MAX_GROUPS = 200
 MAX_INTERVALS = 20
 FEW_EXPECTED = 5
-QUESTION = "Does the model fit?"
 HELP = (
     "Hosmer–Lemeshow cuts the rows at the deciles of fitted probability, and compares each group's "
     "outcomes with those expected. For counts, the grouped deviance and Pearson χ² compare the "
@@ -41,13 +40,12 @@ HELP = (
 )
 
 
-def goodness_panels(inference: Inference, run: Run) -> tuple[Chart | None, Text]:
+def goodness_panels(inference: Inference, run: Run) -> Check:
     if inference.separation and inference.separation.complete:
-        why = "Every row is fitted perfectly, so there is no gap to test."
-        return None, Text(name="goodness", title=QUESTION, html=verdict_html([why]))
+        return "Every row is fitted perfectly, so goodness of fit says nothing."
     by_risk, by_counts = inference.groups
     tests = inference.goodness_of_fit.dropna()
-    rows = [[TESTS[n], *chi_square_cells(tests.loc[n])] for n in TESTS if n in tests.index]
+    rows = [[TESTS[n], *chi_square_cells(tests.T[n])] for n in TESTS if n in tests.index]
     html = verdict_html(_words(inference), ["", "χ²", "df", "p"], rows)
     kind = "of counts" if by_counts else "by probability"
     return (
@@ -58,19 +56,19 @@ def goodness_panels(inference: Inference, run: Run) -> tuple[Chart | None, Text]
 
 def _words(inference: Inference) -> list[str]:
     if not inference.has_errors:
-        return ["No test holds for this model. It fits well where the points lie near the line."]
+        return ["No test holds for this model. A good fit has its points near the line."]
     by_risk, by_counts = inference.groups
     test = "grouped_deviance" if by_counts else "hosmer_lemeshow"
-    p, expected = inference.goodness_of_fit.loc[test, "p_value"], (by_counts or by_risk).expected
+    p, expected = inference.goodness_of_fit["p_value"][test], (by_counts or by_risk).expected
     groups = counted(expected.shape[1], "group")
     if np.isnan(p):
-        return [f"The model can match all {groups} exactly, so there is nothing left to test."]
+        return [f"With only {groups}, no degree of freedom is left for a test."]
     against = f"Against the saturated model of {groups}" if by_counts else f"In {groups}"
-    words = [f"{against}, the gaps are small enough to be chance."]
+    words = [f"{against}, observed and expected differ by no more than chance allows."]
     if p < ALPHA:
         words = [
-            f"{against}, the gaps are too large to be chance. A feature, a transform or an "
-            "interaction may be missing."
+            f"{against}, observed and expected differ by more than chance allows. A feature, a "
+            "transform or an interaction may be missing."
         ]
     if (expected < FEW_EXPECTED).mean() > 0.2:  # Cochran's rule
         words.append(f"Many expected counts are under {FEW_EXPECTED}, so p is rough.")
@@ -88,7 +86,7 @@ def _chart(groups: Grouped, kind: str, run: Run) -> Chart:
     some = f"{MAX_GROUPS} of " if total > MAX_GROUPS else ""
     return Chart(
         name="observed",
-        title=QUESTION,
+        title="Does the model fit?",
         help="Each point is a group of rows. If the model is right, the share observed in a group "
         "is close to the share that the model expects, and the points follow the line. Bars are "
         "95% intervals for the observed share.",

@@ -26,7 +26,7 @@ from logitlab.pages.charts.theme import (
 
 from .notices import fit_html, run_outcome_html
 from .residuals import MEASURES, Points, point_charts, ring
-from .verdicts import verdict_html
+from .verdicts import nothing_to_show, verdict_html
 
 MAX_LISTED = 200
 
@@ -37,7 +37,7 @@ class ChosenRow:
 
     index: int  # among the usable rows
     fit: Inference
-    without: Inference | None  # None for the last row of a class
+    without: Inference
 
     @property
     def position(self) -> int:
@@ -83,20 +83,17 @@ def influence_spec(
 
 def no_residuals_spec(dataset: Dataset, fit: Inference, run: Run) -> PlayerSpec:
     why = "Every row can be fitted perfectly, so all the residuals tend to zero."
-    return PlayerSpec(
-        [Text(name="notice", title="No residuals", html=verdict_html([why]))],
-        headline_html=fit_html(dataset.title, fit, run),
-        footer_html=run_outcome_html(fit, run, ""),
-        row_height=9,
-    )
+    return nothing_to_show("No residuals", why, fit_html(dataset.title, fit, run), fit, run)
 
 
 def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
-    point, design = points.table.loc[chosen.index], chosen.fit.design
+    point, design = points.table.loc[[chosen.index]].iloc[0], chosen.fit.design
     chance = np.exp(-(point["deviance_residual"] ** 2) / 2)
-    who = "One individual of this row" if design.has_counts else "It"
+    chance_words = percent(chance) if chance >= 0.001 else "under 0.1%"
     outcome = shorten(class_titles(run)[chosen.label], 30)
-    words = [f"{who} is “{outcome}”, which the model gives a chance of {percent(chance)}."]
+    words = [f"The outcome was “{outcome}”, and the model gives that {chance_words}."]
+    if design.has_counts:
+        words.append("The figures are for one individual.")
     figures = [
         [name[0].upper() + name[1:], number(point[measure], 5)]
         for measure, name in MEASURES.items()
@@ -105,9 +102,6 @@ def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
     cells = design.table.iloc[[chosen.position], :MAX_LISTED].astype(object).iloc[0]
     used = [name for name in cells.index if name in {f.name for f in design.encoder.features}]
     values = [[str(n), _cell(cells[n])] for n in dict.fromkeys([*used, *cells.index])]
-    # A few features belong with the sentence; all the cells follow the figures.
-    if len(design.encoder.features) <= 3:
-        words.insert(0, ", ".join(f"{shorten(n, 20)} {v}" for n, v in values[: len(used)]) + ".")
     title = f"Row {chosen.position + 1:,}"
     if points.influence[chosen.index] >= points.influence.max():
         title += ": the most influential" if points.has_influence else ": the most surprising"
@@ -136,14 +130,13 @@ def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Ch
     label = run.positive if run.objective.classes == 2 else chosen.label
     color, marks = class_color(label), list[Mark]()
     for fit, is_whole in ((chosen.fit, True), (chosen.without, False)):
-        if fit:
-            curve = fit.curve(name, label, case)
-            p, shade = curve["probability"].to_numpy(), color if is_whole else "@ink"
-            if feature.levels:
-                marks.append(Dots(np.arange(len(p)), p, shade, size=14 if is_whole else 6))
-            else:
-                x, width = curve["value"].to_numpy(), 4 if is_whole else 1.8
-                marks.append(Line(x, p, shade, width, "solid" if is_whole else "dash"))
+        curve = fit.curve(name, label, case)
+        p, shade = curve["probability"].to_numpy(), color if is_whole else "@ink"
+        if feature.levels:
+            marks.append(Dots(np.arange(len(p)), p, shade, size=14 if is_whole else 6))
+        else:
+            x, width = curve["value"].to_numpy(), 4 if is_whole else 1.8
+            marks.append(Line(x, p, shade, width, "solid" if is_whole else "dash"))
     at = chosen.value_of(name), float(chosen.label == label)
     marks += [
         Dots([at[0]], [at[1]], class_color(chosen.label), class_shape(chosen.label)),
@@ -160,28 +153,19 @@ def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Ch
         title=f"The curve without this {chosen.noun}",
         help=f"The model is fitted again without this one {chosen.noun}. Any other features are "
         "held at its own values. If the two curves coincide, it makes little difference.",
-        figure=figure(across, axis(title, (-0.1, 1.1), tickvals=[0, 0.5, 1])),
+        figure=figure(across, axis(title, (-0.1, 1.1), tickvals=[0, 0.5, 1], automargin=True)),
         marks=marks,
         keys=[Key("with it", color, shape=shape), Key("without", dash="dash", shape=shape)],
     )
 
 
 def _change_panel(chosen: ChosenRow, run: Run) -> Text:
-    panel = Text(
-        name="change",
-        title=f"The estimates without this {chosen.noun}",
-        help="From a full refit, in the data's units. With many coefficients, those that move "
-        "most for their size come first.",
-        html=verdict_html(["It is the only one of its class, so there is no fit without it."]),
-    )
-    if not (without := chosen.without):
-        return panel
-    fit, titles = chosen.fit, class_titles(run)
+    fit, without, titles = chosen.fit, chosen.without, class_titles(run)
     before, after = (each.table["estimate"].to_numpy() for each in (fit, without))
     names = fit.design.encoder.term_names
     if len(titles) > 2:
         others = [title for label, title in enumerate(titles) if label != run.reference]
-        names = [f"{shorten(title, 8)}: {name}" for title in others for name in names]
+        names = [f"{shorten(title, 10)}: {name}" for title in others for name in names]
     errors = fit.table["std_error"].to_numpy()
     moves = np.abs(after - before) / (errors if fit.has_errors else _units(fit, len(names)))
     order = np.argsort(-moves, kind="stable") if len(names) > 5 else np.arange(len(names))
@@ -196,7 +180,13 @@ def _change_panel(chosen: ChosenRow, run: Run) -> Text:
         words = ["The refit ended short of its optimum."]
     elif fit.has_errors and np.isfinite(moves).any():
         words = [f"The largest move is {number(np.nanmax(moves), 2)} standard errors."]
-    return replace(panel, html=verdict_html(words, ["", "With it", "Without"], rows))
+    return Text(
+        name="change",
+        title=f"The estimates without this {chosen.noun}",
+        help="From a full refit, in the data's units. With many coefficients, those that move "
+        "most come first.",
+        html=verdict_html(words, ["", "With it", "Without"], rows),
+    )
 
 
 def _units(fit: Inference, count: int) -> np.ndarray:

@@ -90,10 +90,9 @@ class Points(NamedTuple):
         return self.table["cooks_distance" if self.has_influence else "deviance_residual"].abs()
 
     def nearest(self, plot: str, x: float, y: float) -> int:
-        """The drawn point at this spot of a chart; of several, the most influential."""
-        shown = self.table.iloc[self.drawn]
-        gaps = np.hypot(shown[PLOTS[plot].x] - x, shown[PLOTS[plot].y] - y)
-        return int(self.influence[gaps.index[gaps == gaps.min()]].idxmax())
+        """The point at this spot of a chart; of several, the most influential."""
+        distance = np.hypot(self.table[PLOTS[plot].x] - x, self.table[PLOTS[plot].y] - y)
+        return int(self.influence[distance == distance.min()].idxmax())
 
 
 def point_charts(points: Points, chosen: int, run: Run) -> list[Chart]:
@@ -110,9 +109,7 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
     titles = MEASURES | {"probability": f"fitted {own}", "row": "row of the table"}
     limits = ([-2, 2] if is_binary else [2]) if plot.y == "deviance_residual" else []
     tips = [f"row {row:,}" for row in shown["row"].tolist()]
-    note = "click a point" if name == "residuals" else ""
-    if note and len(shown) < len(table):
-        note += f"; the extremes and a sample of {len(table):,}"
+    note = "click a point" + ("; the extremes and a sample" if len(shown) < len(table) else "")
     return Chart(
         name=name,
         title=plot.title,
@@ -124,7 +121,7 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
         ),
         marks=[
             *(Rule(y=limit, color="@muted", width=1.2, dash="dash") for limit in limits),
-            ring(table.at[chosen, plot.x], table.at[chosen, plot.y]),
+            ring(table[plot.x][chosen], table[plot.y][chosen]),
         ],
         note=note,
         action=name,

@@ -3,15 +3,31 @@
 import math
 from collections.abc import Sequence
 from html import escape
+from typing import TypeAlias
 
 import pandas as pd
 
+from logitlab.core import Run
+from logitlab.core.analysis.inference import Inference
 from logitlab.pages.charts.markup import number, table
+from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
 from logitlab.pages.charts.theme import shorten
 
 from .coefficients import p_value
+from .notices import run_outcome_html
 
 ALPHA = 0.05
+
+Check: TypeAlias = tuple[Chart, Text] | str  # its panels, or why it has none
+
+
+def nothing_to_show(title: str, why: str, headline: str, fit: Inference, run: Run) -> PlayerSpec:
+    return PlayerSpec(
+        [Text(name="notice", title=title, html=verdict_html([why]))],
+        headline_html=headline,
+        footer_html=run_outcome_html(fit, run, ""),
+        row_height=9,
+    )
 
 
 def verdict_html(
@@ -19,7 +35,7 @@ def verdict_html(
 ) -> str:
     """Plain text in, HTML out."""
     words = f"<p>{escape(' '.join(sentences))}</p>" if sentences else ""
-    named = [[shorten(name, 20), *cells] for name, *cells in rows]
+    named = [[shorten(name, 34 - 4 * len(cells)), *cells] for name, *cells in rows]
     return words + (f'<div class="ledger">{table(header, named)}</div>' if rows else "")
 
 
