@@ -116,8 +116,8 @@ class Inference:
 
     @lazy
     def is_finite(self) -> Bools:
-        """For each row of `table`: False where separation leaves it no finite estimate."""
-        if self.separation and self.refined:
+        """For each row of `table`: False where the rows give it no finite estimate."""
+        if self.refined and (self.separation or self.refined.factor.null_space.size):
             return self._is_estimable(self._reported(np.eye(len(self.beta))).T)
         return np.full(len(self._index), not self.separation)
 

@@ -37,7 +37,7 @@ def chosen_row(context: Context, fit: Inference, row: int | None, label: int | N
     for column, wanted in (("row", row), ("label", label)):
         if (matches := points.table[column][influence.index] == wanted).any():
             influence = influence[matches]
-    index = int(influence.index[influence.argmax()])
+    index = int(influence.index.to_numpy()[influence.argmax()])
     context.report("Fitting without the row", 0.6)
     return ChosenRow(index, fit, infer_without(fit, context.settings, index))
 

@@ -134,3 +134,9 @@ def test_a_row_that_the_fit_cannot_do_without():
     spec = spec_for(table, "tab=residuals", **settings)
     assert "no longer finite" in text(spec, "change")
     assert "<b>" not in panel(spec, "row").html + panel(spec, "change").html
+
+
+def test_a_level_has_no_estimate_without_its_only_row():
+    table = table_of(*drawn(100, 1)).assign(group=["c", *"ab" * 49, "a"])
+    spec = spec_for(table, "tab=residuals&row=1", test_share=0)
+    assert "group=c none none" in text(spec, "change")

@@ -121,7 +121,7 @@ def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
 def _cell(value: Any) -> str:
     if pd.isna(value):
         return "empty"
-    return shorten(f"{value:.7g}" if isinstance(value, float) else label_text(value), 22)
+    return shorten(f"{value:.10g}" if isinstance(value, float) else label_text(value), 22)
 
 
 def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Chart:
