@@ -12,7 +12,7 @@ import pyarrow.csv as arrow_csv
 from ...errors import InputError
 from ...limits import limits
 from .grid import Grid, blank_rows, check_shape
-from .layout import HEAD_ROWS, Layout, find_layout, rows_to_look_at
+from .layout import HEAD_ROWS, find_layout, rows_to_look_at
 from .options import ReadOptions
 from .quotes import refuse_swallowed_rows, unclosed_quote, unwrapped
 from .text import Dialect, as_utf8, guess_dialect
@@ -28,14 +28,15 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     dialect = guess_dialect(data, options.separator or (declared[1].decode() if declared else None))
     data = _without_padding(data, dialect)
     head = _head(data, dialect, rows_to_look_at(options.header_row))
-    layout = find_layout(head, options.header_row, dialect.separator)
-    table, short_rows = _body(data, dialect, layout)
-    options = replace(
-        options, encoding=encoding, separator=dialect.separator, header_row=layout.header_row
-    )
-    rows = layout.start + 1 + np.arange(len(table))
-    grid = Grid(layout.names, table.columns, rows, options, layout.notes, skipped=layout.skipped)
-    grid.short_rows = short_rows
+    options = replace(options, encoding=encoding, separator=dialect.separator)
+    grid, start, width = find_layout(head, options)
+    table, uneven = _parse(data, dialect, width)
+    above = sum(row.number <= start for row in uneven)
+    table, uneven = table.slice(start - above), uneven[above:]
+    grid.rows = start + 1 + np.arange(len(table) + len(uneven))
+    grid.columns = (_with_uneven(table, uneven, grid.rows, dialect) if uneven else table).columns
+    named = len(grid.names or grid.columns)
+    grid.short_rows = [row.number for row in uneven if 1 < row.actual_columns < named]
     if dialect.quote.encode() in data:
         refuse_swallowed_rows(grid, dialect.separator, data, dialect.quote)
     return grid
@@ -68,28 +69,22 @@ def _head(data: bytes, dialect: Dialect, count: int) -> list[list[str]]:
     return rows[:count]
 
 
-def _body(data: bytes, dialect: Dialect, layout: Layout) -> tuple[pa.Table, list[int]]:
-    """The rows under the header, and the numbers of those that had too few cells."""
-    table, uneven = _parse(data, dialect, layout.width)
-    above = sum(row.number <= layout.start for row in uneven)
-    table, uneven = table.slice(layout.start - above), uneven[above:]
-    if not uneven:
-        return table, []
-    added = _split(uneven, dialect, layout.width)
-    extra = added.columns[layout.width :]
+def _with_uneven(
+    table: pa.Table, uneven: list[arrow_csv.InvalidRow], rows: np.ndarray, dialect: Dialect
+) -> pa.Table:
+    """The table with its uneven rows back in their places among `rows`."""
+    added = _split(uneven, dialect, table.num_columns)
+    extra = added.columns[table.num_columns :]
     if extra and not (is_spare := blank_rows(extra)).all():
         row = uneven[is_spare.argmin()]
         raise InputError(
-            f"Row {row.number} has {row.actual_columns} cells, but the table has {layout.width} "
-            "columns. Put quotation marks round any value that contains the separator, "
-            "or choose another separator or header row."
+            f"Row {row.number} has {row.actual_columns} cells, but the table has "
+            f"{row.expected_columns} columns. Put quotation marks round any value that contains "
+            "the separator, or choose another separator or header row."
         )
-    is_uneven = np.zeros(len(table) + len(uneven), bool)
-    is_uneven[[row.number - 1 - layout.start for row in uneven]] = True
+    is_uneven = np.isin(rows, [row.number for row in uneven])
     order = np.argsort(np.argsort(is_uneven, kind="stable"))
-    named = len(layout.names or table.columns)
-    short_rows = [row.number for row in uneven if 1 < row.actual_columns < named]
-    return pa.concat_tables([table, added.select(table.column_names)]).take(order), short_rows
+    return pa.concat_tables([table, added.select(table.column_names)]).take(order)
 
 
 def _split(uneven: list[arrow_csv.InvalidRow], dialect: Dialect, width: int) -> pa.Table:

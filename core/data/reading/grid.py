@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...limits import limits
+from ..columns import sample_rows
 from .options import ReadOptions, SkippedRow
 
 # Spaces of every width, and the invisible marks that exports and web pages leave.
@@ -17,10 +18,10 @@ EMPTY_FILE = "The file is empty. Choose one with a row of column names and rows 
 
 @dataclass
 class Grid:
-    names: list[str] | None  # None without a header
-    columns: list[pa.ChunkedArray]  # text, unless the format stores a type
-    rows: np.ndarray  # each row's number in the file
     options: ReadOptions
+    names: list[str] | None = None  # None without a header
+    columns: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless stored with a type
+    rows: np.ndarray = field(default_factory=lambda: np.arange(0))  # their numbers in the file
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     skipped: list[SkippedRow] = field(default_factory=list)
@@ -28,12 +29,10 @@ class Grid:
 
     def keep(self, wanted: np.ndarray) -> None:
         """Drop the other rows, a column at a time so that the table is never held twice."""
-        count = int(wanted.sum())
-        if count < len(wanted):
-            only_the_end = wanted[:count].all()
+        if not wanted.all():
             self.rows = self.rows[wanted]
             for position, column in enumerate(self.columns):
-                self.columns[position] = column[:count] if only_the_end else column.filter(wanted)
+                self.columns[position] = column.filter(wanted)
 
     def skip(self, reasons: Mapping[str, np.ndarray]) -> None:
         """Drop the rows of each mask, and record them in `skipped` with that reason."""
@@ -84,6 +83,10 @@ def trim(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(cells, PADDING)
 
 
+def sample(cells: pa.Array) -> list[str]:
+    return trim(cells.take(sample_rows(len(cells), 500))).to_pylist()
+
+
 def flags(answers: pa.Array) -> np.ndarray:
     return np.array(answers.to_numpy(zero_copy_only=False), dtype=bool)
 
@@ -107,12 +110,11 @@ def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
 
 
-def listed(items: Sequence[str], total: int | None = None, shown: int = 5) -> str:
+def listed(items: Sequence[str], shown: int = 5) -> str:
     """a, b and c; or the first few and how many more."""
-    more = (len(items) if total is None else total) - min(shown, len(items))
-    parts = [*items[:shown], *([f"{more:,} more"] if more else [])]
+    parts = [*items[:shown], f"{len(items) - shown:,} more"] if len(items) > shown else items
     return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def name_rows(rows: Sequence[int] | np.ndarray) -> str:
-    return ("row " if len(rows) == 1 else "rows ") + listed([str(r) for r in rows[:5]], len(rows))
+    return ("row " if len(rows) == 1 else "rows ") + listed([str(row) for row in rows])

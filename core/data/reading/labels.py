@@ -1,109 +1,69 @@
 """Text cells to labels: one spelling for each, and missing values where a word means "no value"."""
 
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from .grid import flags, listed, quoted, trim
+from .grid import Grid, listed, quoted, trim
 from .missing import is_common, missing_labels
-from .options import ReadOptions
 
-_MAX_MISSING_WORD_LENGTH = 7
-_MAX_CODES = 100
+_MAX_LABELS = 10_000  # more are identifiers or free text, whose spelling does not matter
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 # Short answers, which people type in either case.
 _ANSWERS = {"y", "n", "m", "f", "w", "t", "x", "no", "yes", "ja", "si", "oui", "non", "ok"}
 
 
-@dataclass(frozen=True)
-class Labels:
-    values: pd.Series
-    missing: dict[str, int]
-    notes: list[str]
-
-
 def read_labels(
-    name: str, cells: pa.Array, options: ReadOptions, among_numbers: Collection[str]
-) -> Labels:
-    """`among_numbers` are the words that count as missing in the file's number columns."""
-    encoded = trim(cells).dictionary_encode()
-    words, codes = encoded.dictionary, encoded.indices.to_numpy()
-    counts = np.bincount(codes, minlength=len(words))
-    notes = []
-    missing_words = set(options.missing_in(name))
+    name: str, cells: pa.Array, grid: Grid, among_numbers: Collection[str]
+) -> tuple[pd.Series, dict[str, int]]:
+    """The column, and its missing words, counted. `among_numbers` are those of number columns."""
+    encoded, options = trim(cells).dictionary_encode(), grid.options
+    words, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    counts = Counter(dict(zip(words, np.bincount(codes).tolist(), strict=True)))
+    missing_words = {"", *options.missing_in(name)}
     if options.guesses_missing_in(name):
-        short = np.flatnonzero(pc.binary_length(words).to_numpy() <= _MAX_MISSING_WORD_LENGTH)
-        short = short[~flags(pc.match_substring_regex(words.take(short), "[1-9]"))]
-        candidates = dict(zip(words.take(short).to_pylist(), counts[short].tolist(), strict=True))
-        missing_words |= missing_labels(candidates, len(cells), among_numbers)
-        if "NA" in candidates and "NA" not in missing_words:
-            notes.append(f"In column {quoted(name)}, “NA” is read as a label, not as missing.")
-    is_missing = flags(pc.is_in(words, pa.array(["", *missing_words], pa.string())))
-    missing = dict(
-        zip(words.filter(is_missing).to_pylist(), counts[is_missing].tolist(), strict=True)
-    )
-
-    if name not in options.text_columns:
-        keep_case = _is_case_sensitive(words.filter(~is_missing), counts[~is_missing])
-        if keep_case:
-            notes.append(f"In column {quoted(name)}, labels that differ in case are kept apart.")
-        usual = _usual_spellings(words, counts, is_missing, keep_case)
-        if len(changed := np.flatnonzero(usual != np.arange(len(words)))):
-            pairs = [
-                f"{quoted(words[i].as_py())} as {quoted(words[usual[i]].as_py())}"
-                for i in changed[:5]
-            ]
-            notes.append(f"Column {quoted(name)} reads {listed(pairs, len(changed))}.")
-        words = _composed(words).take(usual)
-        if len(words) <= 20 and {word.lower() for word in words.to_pylist()} == {"true", "false"}:
-            is_true = flags(pc.equal(pc.ascii_lower(words), "true"))
-            if not missing:
-                return Labels(pd.Series(is_true[codes]), missing, [])
-    values = pc.if_else(is_missing, None, words).cast(pa.large_string()).take(codes)
-    return Labels(pd.Series(values, dtype="str"), missing, notes)
+        missing_words |= missing_labels(counts, len(cells), among_numbers)
+        if "NA" in counts and "NA" not in missing_words:
+            grid.notes.append(f"In column {quoted(name)}, “NA” is read as a label, not as missing.")
+    missing = {word: counts.pop(word) for word in words if word in missing_words}
+    if name not in options.text_columns and len(counts) <= _MAX_LABELS:
+        words = list(map(_usual_spellings(name, counts, grid).get, words))
+        if not missing and {word.lower() for word in words} == {"true", "false"}:
+            return pd.Series(np.array([word.lower() == "true" for word in words])[codes]), {}
+    labels = pa.array([None if word in missing else word for word in words], pa.large_string())
+    return pd.Series(labels.take(codes), dtype="str"), missing
 
 
-def _is_case_sensitive(words: pa.Array, counts: np.ndarray) -> bool:
+def _usual_spellings(name: str, counts: Counter[str], grid: Grid) -> dict[str, str]:
+    """For each word, the commonest one that differs from it only in form."""
+    if keep_case := _is_case_sensitive(counts):
+        grid.notes.append(f"In column {quoted(name)}, labels that differ in case are kept apart.")
+    usual, commonest = {}, dict[str, str]()
+    for word, _ in counts.most_common():
+        key = normalize("NFKC", word if keep_case else word.lower()).rstrip(".")
+        usual[word] = commonest.setdefault(key, word)
+    if pairs := [f"{quoted(word)} as {quoted(to)}" for word, to in usual.items() if word != to]:
+        grid.notes.append(f"Column {quoted(name)} reads {listed(pairs)}.")
+    # macOS stores é as two characters, which nobody would type to name the label.
+    return {word: normalize("NFC", to) for word, to in usual.items()}
+
+
+def _is_case_sensitive(counts: Counter[str]) -> bool:
     """AA, Aa and aa are three genotypes, and B and b two codes; M and m are one sex."""
-    if len(words) > _MAX_CODES:
-        return False
-    groups: dict[str, dict[str, int]] = {}
-    for word, count in zip(words.to_pylist(), counts.tolist(), strict=True):
-        groups.setdefault(word.lower(), {})[word] = count
-    varied = {key: spellings for key, spellings in groups.items() if len(spellings) > 1}
-    for key in varied.keys() - _ANSWERS:
-        spellings = varied[key]
+    groups = Counter(map(str.lower, counts))
+    varied = {key for key, spellings in groups.items() if spellings > 1}
+    for key in varied - _ANSWERS if len(counts) <= 100 else ():
+        spellings = {word: count for word, count in counts.items() if word.lower() == key}
         mixed = sum(n for word, n in spellings.items() if not (word.isupper() or word.islower()))
         if _GENOTYPE.fullmatch(key) and mixed > (len(groups) > 1):
             return True
         # Careless typing would vary every label.
         is_code = len(key) <= 3 if len(groups) == 1 else len(key) == 1 and len(varied) < len(groups)
-        if is_code and all(is_common(count, counts.sum()) for count in spellings.values()):
+        if is_code and all(is_common(count, counts.total()) for count in spellings.values()):
             return True
     return False
-
-
-def _usual_spellings(
-    words: pa.Array, counts: np.ndarray, is_missing: np.ndarray, keep_case: bool
-) -> np.ndarray:
-    """For each word, the position of the commonest one that differs from it only in form."""
-    keys = pc.utf8_rtrim(pc.utf8_normalize(words, "NFKC"), ".")
-    keys = keys if keep_case else pc.utf8_lower(keys)
-    groups = keys.dictionary_encode().indices.to_numpy().copy()
-    groups[is_missing] = len(words) + np.arange(is_missing.sum())
-    commonest_first = np.argsort(-counts, kind="stable")
-    found, first = np.unique(groups[commonest_first], return_index=True)
-    return commonest_first[first][np.searchsorted(found, groups)]
-
-
-def _composed(words: pa.Array) -> pa.Array:
-    """macOS stores é as two characters, which nobody would type to name the label."""
-    apart = pc.match_substring_regex(words, r"\p{Mn}")
-    joined = [unicodedata.normalize("NFC", word) for word in words.filter(apart).to_pylist()]
-    return pc.replace_with_mask(words, apart, pa.array(joined, pa.string()))

@@ -44,7 +44,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         raise InputError(_DAMAGED) from None
     if 0 in table.shape:
         raise InputError(NO_ROWS)
-    return Grid(table.column_names, table.columns, 1 + np.arange(table.num_rows), options, notes)
+    return Grid(options, table.column_names, table.columns, 1 + np.arange(table.num_rows), notes)
 
 
 def _as_declared(table: pa.Table, options: ReadOptions, notes: list[str]) -> pa.Table:

@@ -1,118 +1,83 @@
 """Decide what each column of a grid holds, and build the table."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from .ambiguities import ask_about_currencies, ask_about_words, day_number_notes, holds_codes
 from .decimals import resolve_decimal_marks
-from .grid import Grid, as_text, flags, is_text, listed, name_rows, quoted, trim
+from .grid import Grid, as_text, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
 from .missing import looks_missing
 from .numbers import Numbers, parse_every_cell, parse_numbers, without_unit
 from .options import Question, Reading
-
-_MAX_MISSING_WORDS = 40
-_LARGE_COLUMN_BYTES = 2**20
-
-
-@dataclass(frozen=True)
-class _NumberColumn:
-    numbers: Numbers
-    missing: dict[str, int]
-    notes: list[str]
 
 
 def infer_types(grid: Grid, names: list[str], format: str) -> Reading:
     """Empties the grid as it goes, so that text and numbers are not both held in full."""
     numeric = {}
     for index, name in enumerate(names):
-        is_large = grid.columns[index].nbytes > _LARGE_COLUMN_BYTES
-        if found := _number_column(name, grid.columns[index], grid):
-            numeric[name], grid.columns[index] = found, None
-        if is_large:
+        if numbers := _number_column(name, grid.columns[index], grid):
+            numeric[name], grid.columns[index] = numbers, None
+        if len(grid.rows) > 100_000:
             pa.default_memory_pool().release_unused()
-    decimal = resolve_decimal_marks({name: found.numbers for name, found in numeric.items()}, grid)
-    among_numbers = {word for column in numeric.values() for word in column.missing}
+    options = replace(grid.options, decimal=resolve_decimal_marks(numeric, grid))
+    among_numbers = {word for numbers in numeric.values() for word in numbers.missing}
 
     table: dict[str, pd.Series | np.ndarray] = {}
-    missing, notes = {}, list(grid.notes)
+    missing = {}
     for name, cells in zip(names, grid.columns, strict=True):
-        if name in numeric:
-            column = numeric.pop(name)
-            table[name], missing[name] = _whole_if_possible(column.numbers.values), column.missing
-            notes += column.notes + day_number_notes(name, column.numbers.values)
-        elif is_text(cells) or name in grid.options.text_columns:
-            labels = read_labels(name, as_text(cells).combine_chunks(), grid.options, among_numbers)
-            table[name], missing[name] = labels.values, labels.missing
-            notes += labels.notes
+        if numbers := numeric.pop(name, None):
+            table[name], words = _whole_if_possible(numbers.values), numbers.missing
+            grid.notes += day_number_notes(name, numbers.values)
+        elif is_text(cells) or name in options.text_columns:
+            texts = as_text(cells).combine_chunks()
+            table[name], words = read_labels(name, texts, grid, among_numbers)
         else:
             table[name] = cells.to_pandas().copy()
-            missing[name] = {"": cells.null_count} if cells.null_count else {}
-    return Reading(
-        pd.DataFrame(table, copy=False),
-        format,
-        replace(grid.options, decimal=decimal),
-        grid.sheets,
-        {name: words for name, words in missing.items() if words},
-        tuple(notes),
-        tuple(grid.skipped),
-    )
+            words = {"": cells.null_count} if cells.null_count else {}
+        if words:
+            missing[name] = words
+    frame, notes = pd.DataFrame(table, copy=False), tuple(grid.notes)
+    return Reading(frame, format, options, grid.sheets, missing, notes, tuple(grid.skipped))
 
 
-def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColumn | None:
-    options = grid.options
+def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | None:
+    options, numbers, unit = grid.options, None, None
     forced, chosen = name in options.number_columns, options.missing_in(name)
     if name in options.text_columns:
         return None
-    notes: list[str] = []
     if is_text(cells):
         cells, unit = without_unit(cells.combine_chunks())
-        notes += [f"Column {quoted(name)} is read as numbers, in {unit}."] if unit else []
         numbers = parse_every_cell(cells) if forced else parse_numbers(cells, options.decimal)
     elif pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
         numbers = Numbers(cells.to_numpy().astype(float))
-    else:
-        numbers = None
     if numbers is None or (not forced and holds_codes(cells, numbers.values)):
         return None
 
     values = numbers.values
-    if not (chosen or numbers.percent) and np.isfinite(values).all():
-        ask_about_currencies(name, numbers, grid)
-        return _NumberColumn(numbers, {}, notes)
     if chosen:  # codes such as -999
         values[np.isin(values, parse_every_cell(pa.array(chosen)).values)] = np.nan
     missing_rows = np.flatnonzero(np.isnan(values))
-    words = trim(as_text(cells.take(missing_rows)))
-    distinct = pc.value_counts(words)
-    if len(distinct) > max(_MAX_MISSING_WORDS, len(values) / 10) and not forced:
-        return None
-    counts = Counter({item["values"]: item["counts"] for item in distinct.to_pylist()})
-    unlisted = [word for word in counts if word and word not in chosen]
-    strays = [word for word in unlisted if not looks_missing(word)]
-    guesses = options.guesses_missing_in(name)
+    words = trim(as_text(cells.take(missing_rows))).to_pylist()
+    counts = numbers.missing = Counter(words)
+    unlisted = Counter({word: n for word, n in counts.items() if word and word not in chosen})
+    strays = {word: count for word, count in unlisted.items() if not looks_missing(word)}
     if is_text(cells) and not forced:
-        if not _mostly_numbers(values, [counts[word] for word in strays]):
+        if not _mostly_numbers(values, list(strays.values())):
             return None
-        if not guesses and (label := next(filter(looks_missing, unlisted), None)):
+        if options.guesses_missing_in(name):
+            ask_about_words(name, values, unlisted, words, grid)
+        elif label := next(filter(looks_missing, unlisted), None):
             grid.notes.append(
                 f"Column {quoted(name)} is read as labels, "
                 f"because {quoted(label)} is not among the words that count as missing."
             )
             return None
     ask_about_currencies(name, numbers, grid)
-    if guesses and not forced:
-        ask_about_words(name, values, Counter({w: counts[w] for w in unlisted}), words, grid)
-    if strays:
-        is_stray = flags(pc.is_in(words, pa.array(strays)))
-        notes.append(_stray_note(name, words.filter(is_stray), grid.rows[missing_rows[is_stray]]))
-    if numbers.percent:
-        notes.append(f"Column {quoted(name)} is in percent, and is read as shares: 25% is 0.25.")
     if len(infinite := np.flatnonzero(np.isinf(values))):
         if not options.infinite_is_missing:
             raise Question(
@@ -121,9 +86,20 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> _NumberColu
                 "infinite_is_missing",
                 {True: "Count infinite values as missing"},
             )
-        values[infinite] = np.nan
-        counts["inf"] = len(infinite)
-    return _NumberColumn(numbers, dict(counts), notes)
+        values[infinite], counts["inf"] = np.nan, len(infinite)
+    column = f"Column {quoted(name)}"
+    if unit:
+        grid.notes.append(f"{column} is read as numbers, in {unit}.")
+    if numbers.percent:
+        grid.notes.append(f"{column} is in percent, and is read as shares: 25% is 0.25.")
+    if strays:
+        found = zip(words, grid.rows[missing_rows], strict=True)
+        places = [f"{quoted(word)} in row {row}" for word, row in found if word in strays]
+        they = "It counts" if len(places) == 1 else "They count"
+        grid.notes.append(
+            f"{column} holds numbers, except for {listed(places)}. {they} as missing."
+        )
+    return numbers
 
 
 def _mostly_numbers(values: np.ndarray, stray_counts: list[int]) -> bool:
@@ -134,17 +110,6 @@ def _mostly_numbers(values: np.ndarray, stray_counts: list[int]) -> bool:
     if max(stray_counts) > max(2, len(present) / 100) and len(pd.unique(present)) <= 10:
         return False  # a scale such as 0, 1, 2, 3+
     return len(stray_counts) <= 3 or strays <= len(present) / 10
-
-
-def _stray_note(name: str, words: pa.Array, rows: np.ndarray) -> str:
-    examples = [
-        f"{quoted(w)} in row {r}" for w, r in zip(words[:5].to_pylist(), rows, strict=False)
-    ]
-    counts = "It counts" if len(rows) == 1 else "They count"
-    return (
-        f"Column {quoted(name)} holds numbers, except for {listed(examples, len(rows))}. "
-        f"{counts} as missing."
-    )
 
 
 def _whole_if_possible(values: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def _far_cell(data: bytes) -> InputError | None:
 def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
     rows, columns = sheet["rows"], sheet["columns"]
     look_at = rows_to_look_at(options.header_row)
-    height = rows[-1] - rows[0] + 1 if options.keep_rows else len(rows)
+    height = rows[-1] + 1 if options.keep_rows else len(rows)
     check_shape(height - look_at, len(columns))
     if (spare := memory_for(data) - height * len(columns) * _CELL_BYTES) < 0:
         raise _far_cell(data) or TooLarge
@@ -76,27 +76,22 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
     head: list[list[str]] = [[]] * min(rows[0] + look_at, rows[-1] + 1)
     for index, row in enumerate(rows[: bisect_left(rows, len(head))]):
         head[row] = [_text(column[index]) for column in columns]
-    layout = find_layout(head, options.header_row)
-    first = bisect_left(rows, layout.start)
+    grid, start, _ = find_layout(head, options)
+    first = bisect_left(rows, start)
     _fill_merged(columns, sheet["merges"], first)
-    if sheet["merges"]:
-        _check_text(columns, spare)
-
-    notes, arrays, numbers = list(layout.notes), [], np.array(rows[first:], int) + 1
-    for index, cells in enumerate(column[first:] for column in columns):
-        times = sum(type(cell) is tuple for cell in cells) if options.declared_categories else 0
+    _check_text(columns, spare)
+    grid.rows = 1 + np.array(range(start, rows[-1] + 1) if options.keep_rows else rows[first:], int)
+    for place, cells in enumerate(column[first:] for column in columns):
+        if options.keep_rows:  # the empty rows come back
+            filled = dict(zip(rows[first:], cells, strict=True))
+            cells = [filled.get(row, "") for row in range(start, rows[-1] + 1)]
+        times = list(map(type, cells)).count(tuple) if options.declared_categories else 0
         if times > (len(cells) - cells.count("")) / 2:
             cells = [cell[0] if type(cell) is tuple else cell for cell in cells]
-            name = "".join((layout.names or [])[index : index + 1]) or f"column {index + 1}"
-            notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
-        arrays.append(_array(cells))
-    if options.keep_rows and len(numbers):  # the empty rows come back
-        every = np.arange(layout.start + 1, numbers[-1] + 1)
-        source = pa.array(np.searchsorted(numbers, every), mask=~np.isin(every, numbers))
-        arrays, numbers = [array.take(source) for array in arrays], every
-        arrays = [a.fill_null("") if a.type == pa.string() else a for a in arrays]
-    options = replace(options, header_row=layout.header_row)
-    return Grid(layout.names, arrays, numbers, options, notes, skipped=layout.skipped)
+            name = "".join((grid.names or [])[place : place + 1]) or f"column {place + 1}"
+            grid.notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
+        grid.columns.append(_array(cells))
+    return grid
 
 
 def _check_text(columns: list[list], spare_bytes: int) -> None:
