@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
+from ..unpacking.process import WORKBOOK_SIGNATURES
 from . import parquet, workbook
 from .delimited import read_delimited
 from .grid import EMPTY_FILE, Grid, as_text, check_bytes
@@ -63,7 +64,7 @@ def _read_grid(data: bytes, options: ReadOptions) -> tuple[str, Grid]:
     check_bytes(len(data))
     if not data or data.isspace():
         raise InputError(EMPTY_FILE)
-    if data.startswith(workbook.SIGNATURES):
+    if data.startswith(WORKBOOK_SIGNATURES):
         return "workbook", workbook.read_workbook(data, options)
     if data.startswith(parquet.SIGNATURE) or data.endswith(b"\0PAR1"):
         return "parquet", parquet.read_parquet(data, options)
@@ -74,20 +75,17 @@ def read_table(
     path_or_bytes: str | PathLike[str] | bytes | IO, options: ReadOptions | None = None
 ) -> pd.DataFrame:
     """The table in a file, with numbers as numbers. Its `attrs["notes"]` has any notes."""
-    if isinstance(path_or_bytes, bytes | bytearray | memoryview):
-        data = bytes(path_or_bytes)
-    elif hasattr(path_or_bytes, "read"):
-        content = path_or_bytes.read()
-        data = content.encode() if isinstance(content, str) else content
-    elif not isinstance(path_or_bytes, str | PathLike):
-        raise InputError("Give read_table a path, an open file or the bytes of a file.")
-    else:
+    source = path_or_bytes.read() if hasattr(path_or_bytes, "read") else path_or_bytes
+    if isinstance(path_or_bytes, str | PathLike):
         path = Path(path_or_bytes)
         try:
             check_bytes(path.stat().st_size)
-            data = path.read_bytes()
+            source = path.read_bytes()
         except OSError as error:
             raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from None
+    if not isinstance(source, str | bytes | bytearray | memoryview):
+        raise InputError("Give read_table a path, an open file or the bytes of a file.")
+    data = source.encode() if isinstance(source, str) else bytes(source)
     reading = read_file(data, options or _GUESS_ALL)
     if reading.notes:
         reading.table.attrs["notes"] = reading.notes

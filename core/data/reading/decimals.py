@@ -15,10 +15,8 @@ def resolve_decimal_marks(columns: dict[str, Numbers], grid: Grid) -> str | None
     for name, numbers in columns.items():
         if not numbers.ambiguous:
             continue
-        marks = {chosen} if chosen else numbers.marks or in_file or _by_custom(numbers, grid)
-        if len(marks) != 1 or (
-            not (chosen or numbers.marks) and _defies_custom(marks, numbers, grid)
-        ):
+        marks = {chosen} if chosen else numbers.marks or _by_the_file(numbers, in_file, grid)
+        if len(marks) != 1:
             raise _question(name, numbers, grid)
         used |= marks
         for mark, rows in numbers.ambiguous.items():
@@ -33,33 +31,25 @@ def resolve_decimal_marks(columns: dict[str, Numbers], grid: Grid) -> str | None
     return chosen or (used.pop() if len(used) == 1 else None)
 
 
-def _defies_custom(marks: set[str], numbers: Numbers, grid: Grid) -> bool:
-    """Whether the decimal mark that goes with the separator would be read as a thousands mark."""
+def _by_the_file(numbers: Numbers, in_file: set[str], grid: Grid) -> set[str]:
+    """The decimal marks that other columns show, or else the separator's custom."""
     customary = {";": ",", ",": "."}.get(grid.options.separator or "")
-    return customary in numbers.ambiguous and customary not in marks
-
-
-def _by_custom(numbers: Numbers, grid: Grid) -> set[str]:
-    """In a comma or space separated file, 1.234 has decimals and 1,234 beside 950 has none."""
-    if grid.options.separator not in (",", " "):
-        return set()
-    if "," not in numbers.ambiguous:
-        return {"."}
-    has_hundreds = (np.abs(np.delete(numbers.values, numbers.ambiguous[","])) >= 100).any()
-    return {"."} if has_hundreds else set()
+    if in_file or grid.options.separator not in (",", " "):
+        return set() if customary in numbers.ambiguous.keys() - in_file else in_file
+    # Between commas or spaces, 1.234 has decimals, and 1,234 beside 950 has none.
+    rows = numbers.ambiguous.get(",")
+    return {"."} if rows is None or (abs(np.delete(numbers.values, rows)) >= 100).any() else set()
 
 
 def _question(name: str, numbers: Numbers, grid: Grid) -> Question:
     mark, rows = next(iter(numbers.ambiguous.items()))
     value = numbers.values[rows[0]] * (100 if numbers.percent else 1)
     written = f"{value:.3f}".replace(".", mark)
-    small, large = f"{value:g}", f"{value * 1000:.0f}"
+    point, comma = (f"{value:g}" if mark == each else f"{value * 1000:.0f}" for each in ".,")
     return Question(
         f"In column {quoted(name)}, row {grid.rows[rows[0]]}, {written} could have three decimals "
-        f"or be {large}, and the file does not say which. Is its decimal mark a point or a comma?",
+        f"or be {value * 1000:.0f}, and the file does not say which. "
+        "Is its decimal mark a point or a comma?",
         "decimal",
-        {
-            option: f"{label}: {written} is {small if option == mark else large}"
-            for option, label in ((".", "Point"), (",", "Comma"))
-        },
+        {".": f"Point: {written} is {point}", ",": f"Comma: {written} is {comma}"},
     )

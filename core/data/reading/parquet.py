@@ -34,10 +34,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         check_bytes(size)
         if max(size, 8 * table.num_rows * table.num_columns) > memory_for(data) / 4:
             raise TooLarge
-        if options.declared_categories:
-            table = _as_declared(table, options, notes)
-        else:
-            table = pa.table(list(map(_simplified, table)), table.column_names)
+        table = _as_declared(table, options, notes)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):  # or in its metadata
@@ -52,25 +49,24 @@ def _as_declared(table: pa.Table, options: ReadOptions, notes: list[str]) -> pa.
     described = (table.schema.pandas_metadata or {}).get("columns", ())
     # Parquet gives categories back as such only if they are text.
     categorical = {c.get("field_name") for c in described if c["pandas_type"] == "categorical"}
-    names, columns = [], []
+    names, columns, chosen = [], [], {*options.text_columns, *options.number_columns}
     for name, column in zip(table.column_names, table.columns, strict=True):
         kind = column.type
-        if _UNNAMED_INDEX.fullmatch(name):
-            notes.append("The index that pandas saved with the table is not read as a column.")
+        if not options.declared_categories:
+            column = _simplified(column)
+        elif _UNNAMED_INDEX.fullmatch(name):
+            notes.append(f"{quoted(name)} is the index that pandas saved, and is not read.")
             continue
-        if pa.types.is_duration(kind) or pa.types.is_time(kind):
+        elif pa.types.is_duration(kind) or pa.types.is_time(kind):
             ticks = column.cast(pa.int32() if kind.bit_width == 32 else pa.int64())
             column = pc.divide(ticks.cast(pa.float64(), safe=False), _UNITS_AN_HOUR[kind.unit])
             notes.append(f"Column {quoted(name)} is read as numbers, in hours.")
-        elif name in (*options.text_columns, *options.number_columns):
-            column = _simplified(column)
-        elif pa.types.is_dictionary(kind) or name in categorical:
-            column = _categories(column, options.missing_in(name) or ())
+        elif (pa.types.is_dictionary(kind) or name in categorical) and name not in chosen:
+            column = _categories(column, options.missing_in(name))
         else:
             column = _simplified(column)
         names.append(name)
         columns.append(column)
-    notes[:] = dict.fromkeys(notes)
     return pa.table(columns, names)
 
 

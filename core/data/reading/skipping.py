@@ -29,17 +29,17 @@ _UNIT = re.compile(
 
 
 def skip_non_data_rows(grid: Grid) -> None:
-    _skip_repeated_headers(grid)
-    if len(grid.rows) > 2 and grid.names:
-        _skip_header_lines(grid)
+    if grid.names and len(grid.names) > 1 and all(map(is_text, grid.columns)):
+        _skip_repeated_headers(grid, grid.names)
+    if grid.names and len(grid.rows) > 2:
+        _skip_header_lines(grid, grid.names)
     if len(grid.rows) < 2:
         return
-    _refuse_second_table(grid)
     is_footnote, is_footer = _find_footer(grid)
     is_total, may_be_total = find_totals(grid, is_footer)
     doubtful = (may_be_total | is_footer) & ~is_footnote & ~is_total
     reasons = {"a footnote": is_footnote, "a total of other rows": is_total}
-    if doubtful.any() and _confirmed(grid, doubtful, "a total or a note"):
+    if doubtful.any() and _confirmed(grid, doubtful, "a total, a note or a second table"):
         reasons["a summary or note, as you chose"] = doubtful
     grid.skip(reasons)
 
@@ -58,18 +58,16 @@ def _confirmed(grid: Grid, doubtful: np.ndarray, kind: str, advice: str = "") ->
     return grid.options.skip_doubtful_rows
 
 
-def _skip_repeated_headers(grid: Grid) -> None:
+def _skip_repeated_headers(grid: Grid, names: list[str]) -> None:
     """Files that were joined end to end keep their headers."""
-    if not grid.names or len(grid.names) < 2 or not all(map(is_text, grid.columns)):
-        return
     only_names, in_order = np.ones((2, len(grid.rows)), bool)
-    for name, column in zip(grid.names, map(trim, grid.columns), strict=False):
-        only_names &= flags(pc.is_in(column, pa.array(grid.names, column.type)))
+    for name, column in zip(names, map(trim, grid.columns), strict=False):
+        only_names &= flags(pc.is_in(column, pa.array(names, column.type)))
         if not only_names.any():
             return
         in_order &= flags(pc.equal(column, name))
     for row in np.flatnonzero(only_names & ~in_order)[:20]:
-        if set(grid.filled_cells(row).values()) == set(filter(None, grid.names)):
+        if set(grid.filled_cells(row).values()) == set(filter(None, names)):
             raise InputError(
                 f"A second table starts in row {grid.rows[row]}, with its columns in another "
                 "order. Put them in the same order."
@@ -77,7 +75,7 @@ def _skip_repeated_headers(grid: Grid) -> None:
     grid.skip({"the header again": in_order})
 
 
-def _skip_header_lines(grid: Grid) -> None:
+def _skip_header_lines(grid: Grid, names: list[str]) -> None:
     """Units or descriptions under the column names."""
     columns = [as_text(column[:HEAD_ROWS]).to_pylist() for column in grid.columns]
     head = Head([list(row) for row in zip(*columns, strict=True)])
@@ -96,55 +94,35 @@ def _skip_header_lines(grid: Grid) -> None:
         head.words_over_numbers(0) > over_numbers / 2
         and _confirmed(grid, index == 0, "units or descriptions", advice)
     ):
-        grid.names = [name or cells.get(i, "") for i, name in enumerate(grid.names or ())]
+        grid.names = [name or cells.get(i, "") for i, name in enumerate(names)]
         grid.skip({"units or descriptions": index == 0})
-
-
-def _rows_after_empty_rows(grid: Grid) -> list[int]:
-    """The last few rows that follow an empty one; none if the file is double-spaced."""
-    jumps = np.flatnonzero(np.diff(grid.rows) > 1) + 1
-    skipped = {row.number for row in grid.skipped}
-    rows = [row for row in jumps[-_MAX_FOOTER_ROWS:] if grid.rows[row] - 1 not in skipped]
-    return [] if len(jumps) > len(grid.rows) / 2 else rows
 
 
 def _is_new_word(grid: Grid, row: int, column: int, cell: str) -> bool:
     """Whether the cell is a word that its column does not use above this row."""
-    above = grid.columns[column][:row]
-    if is_number(cell) or looks_missing(cell) or not is_text(above):
-        return False
-    return not pc.any(pc.equal(trim(above), cell)).as_py()
+    is_word = not (is_number(cell) or looks_missing(cell))
+    return is_word and pc.index(trim(as_text(grid.columns[column][:row])), cell).as_py() < 0
 
 
-def _refuse_second_table(grid: Grid) -> None:
-    """A full row of new names after an empty row, or after a title there, with numbers below."""
-    for start in _rows_after_empty_rows(grid):
-        first = grid.filled_cells(0)
-        row = start + (len(grid.filled_cells(start)) == 1)
-        if row >= len(grid.rows) - 1:
-            continue
-        cells = grid.filled_cells(row)
-        if (
-            len(set(cells.values())) == len(cells) > 1
-            and (len(cells) >= len(first) or len(grid.rows) - start > _MAX_FOOTER_ROWS)
-            and any(is_number(first.get(column, "")) for column in cells)
-            and any(map(is_number, grid.filled_cells(row + 1).values()))
-            and all(_is_new_word(grid, row, *item) for item in cells.items())
-        ):
-            raise InputError(
-                f"A second table seems to start in row {grid.rows[row]}. "
-                "Keep one table in the file, with one row of column names."
-            )
+def _starts_other_matter(grid: Grid, row: int) -> bool:
+    """Whether a row below an empty one begins a few narrow rows of notes, or a second table."""
+    first, cells = grid.filled_cells(0), grid.filled_cells(row)
+    rest = range(row, len(grid.rows))
+    if len(rest) <= _MAX_FOOTER_ROWS and all(len(grid.filled_cells(r)) < len(first) for r in rest):
+        return _is_new_word(grid, row, *next(iter(cells.items())))
+    if len(cells) == 1 and len(rest) > 1:  # a title
+        cells = grid.filled_cells(row + 1)
+    over_numbers = len(cells) > 1 and any(is_number(first.get(column, "")) for column in cells)
+    return over_numbers and all(_is_new_word(grid, row, *item) for item in cells.items())
 
 
 def _find_footer(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the last rows: those that are certainly footnotes, and all that may not be data."""
-    count = len(grid.rows)
+    count, first = len(grid.rows), grid.filled_cells(0)
     is_footnote, is_footer = np.zeros((2, count), bool)
-    tail = {row: grid.filled_cells(row) for row in range(max(1, count - _MAX_FOOTER_ROWS), count)}
-    first, is_apart = grid.filled_cells(0), set(_rows_after_empty_rows(grid))
     statistics: dict[int, str] = {}
-    for row, cells in reversed(tail.items()):
+    for row in range(count - 1, 0, -1)[:_MAX_FOOTER_ROWS]:
+        cells = grid.filled_cells(row)
         column, text = next(iter(cells.items()))
         if _FOOTNOTE.match(text) and not _FOOTNOTE.match(first.get(column, "")):
             # A footnote's commas split it into cells, but so would data.
@@ -155,9 +133,9 @@ def _find_footer(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
             break
     if len(statistics) > 1 and any(map(_STATISTIC.fullmatch, statistics.values())):
         is_footer[list(statistics)] = True  # alone, Max is a name
-    # Narrow rows, set apart, that begin with a word of their own.
-    for start in is_apart & tail.keys():
-        is_narrow = all(len(tail[row]) < len(first) for row in range(start, count))
-        if is_narrow and _is_new_word(grid, start, *next(iter(tail[start].items()))):
-            is_footer[start:] = True
+    numbers = np.r_[grid.rows, np.array([row.number for row in grid.skipped], int)]
+    after_empty = np.flatnonzero(~np.isin(grid.rows - 1, numbers))
+    if len(after_empty) <= count / 2 + 1:  # otherwise the file is double-spaced
+        for row in after_empty[after_empty > 0][-_MAX_FOOTER_ROWS:]:
+            is_footer[row:] |= _starts_other_matter(grid, row)
     return is_footnote, is_footer

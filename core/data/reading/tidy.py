@@ -21,11 +21,7 @@ def tidy(grid: Grid) -> list[str]:
     if len(grid.rows) == 0:
         raise InputError(NO_ROWS)
     given = (grid.names or []) + [""] * len(grid.columns)
-    used = [
-        position
-        for position, column in enumerate(grid.columns)
-        if given[position] or not (is_blank(column[:1]).all() and is_blank(column).all())
-    ]
+    used = [i for i, column in enumerate(grid.columns) if given[i] or not is_blank(column).all()]
     grid.columns = [grid.columns[position] for position in used]
     check_shape(len(grid.rows), len(used))
     if grid.names is None:

@@ -13,6 +13,7 @@ SUMMARY_WORDS = (
     "(?:grand |sub[- ]?)?(?:totals?|totale|totaal|sum|suma)|(?:gesamt|zwischen)?(?:summe|ergebnis)"
     "|(?:ins)?gesamt|итого|合计|合計|mean|average|avg|mittelwert"
 )
+_LABEL = rf"(?i)(?:^|\s)(?:{SUMMARY_WORDS})(?:$|[\s:])"
 _MIN_TERMS = 4
 _FEW_ROWS = 10
 _SMALL_NUMBER = 5  # up to this, a score equals a sum of others too often to show anything
@@ -31,26 +32,26 @@ class _Evidence(NamedTuple):
 def find_totals(grid: Grid, is_footer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the rows that are certainly totals, and of those that may be."""
     certain, possible = np.zeros((2, len(grid.rows)), bool)
-    labelled = [
-        flags(pc.match_substring_regex(column, rf"(?i)(?:^|\s)(?:{SUMMARY_WORDS})(?:$|[\s:])"))
-        for column in grid.columns
-        if _may_hold_label(column)
-    ]
-    last = np.flatnonzero(~is_footer)[-1:]
-    for has_label in filter(np.any, labelled):
-        rows = np.flatnonzero(has_label)
-        found = _compare(grid, rows, ~has_label & ~is_footer)
-        certain[rows] |= found.is_large_sum
-        # Among the rows of an ordinary category, a few agree by luck.
-        suspect = found.agrees | found.is_outlying
-        if suspect.mean() > 0.5 and (suspect & found.is_unusual).any():
-            possible[rows] |= suspect
-        possible[rows] |= found.is_outlying & np.isin(rows, last)
-    if len(last) and _may_be_bare_total(grid, last[0]):
-        found = _compare(grid, last, (np.arange(len(certain)) < last[0]) & ~certain & ~possible)
+    last, has_label = np.flatnonzero(~is_footer)[-1:], np.zeros_like(certain)
+    for column in filter(_may_hold_label, grid.columns):
+        labelled = flags(pc.match_substring_regex(column, _LABEL))
+        if len(rows := np.flatnonzero(labelled)):
+            found = _compare(grid.columns, rows, ~labelled & ~is_footer)
+            certain[rows] |= found.is_large_sum
+            # Among the rows of an ordinary category, a few agree by luck.
+            suspect = found.agrees | found.is_outlying
+            possible[rows] |= suspect & (suspect.mean() > 0.5 and found.is_unusual[suspect].any())
+            has_label |= labelled
+    # The last row may sum up the rest with no label, or with one that is also a category.
+    cells, rest = grid.filled_cells(last[0]), ~(is_footer | certain | possible)
+    rest[last] = False
+    is_bare = last[0] > 2 and len(cells) > 1 and all(map(is_number, cells.values()))
+    # One column rules out most rows, and spares the parsing of the others.
+    if has_label[last] or (is_bare and _compare([grid.columns[min(cells)]], last, rest).agrees):
+        found = _compare(grid.columns, last, rest)
         certain[last] |= found.is_large_sum
-        is_unlikely = found.is_outlying | (found.is_unusual & (last >= _FEW_ROWS))
-        possible[last] |= found.agrees & is_unlikely
+        possible[last] |= found.is_outlying & (found.agrees | has_label[last])
+        possible[last] |= found.agrees & found.is_unusual & (last >= _FEW_ROWS)
     return certain, possible & ~certain
 
 
@@ -59,31 +60,18 @@ def _may_hold_label(column: pa.ChunkedArray) -> bool:
     return bool(pc.match_substring_regex(letters, f"(?i){SUMMARY_WORDS}").as_py())
 
 
-def _may_be_bare_total(grid: Grid, row: int) -> bool:
-    """Whether the row has several numbers and no label. One column rules out most such rows."""
-    cells = grid.filled_cells(row)
-    if row < _MIN_TERMS - 1 or len(cells) < 2 or not all(map(is_number, cells.values())):
-        return False
-    values = _values(grid.columns[min(cells)][: row + 1])
-    total, count = np.nansum(values[:-1]), max(1, np.isfinite(values[:-1]).sum())
-    return bool(_rounds_to(np.array([total, total / count]), values[-1]).any())
-
-
-def _compare(grid: Grid, rows: np.ndarray, is_data: np.ndarray) -> _Evidence:
-    """Compare each of `rows` with the data just above it, just below it, and in the whole table.
-
-    A fourth comparison is with every row above, since the label may also be a category.
-    """
+def _compare(columns: list[pa.ChunkedArray], rows: np.ndarray, is_data: np.ndarray) -> _Evidence:
+    """Compare each of `rows` with the data just above it, just below it, and in the whole table."""
     edges, top = np.r_[0, rows, len(is_data)], np.zeros_like(rows)
     starts, ends = np.array([edges[:-2], rows, top]), np.array([rows, edges[2:], top + edges[-1]])
 
     def block_sums(values: np.ndarray) -> np.ndarray:
         running = np.r_[0, np.cumsum(values * is_data)]
-        return np.vstack([running[ends] - running[starts], np.r_[0, np.cumsum(values)][rows]])
+        return running[ends] - running[starts]
 
-    differs, is_large_sum = np.zeros((2, 4, len(rows)), bool)
+    differs, is_large_sum = np.zeros((2, 3, len(rows)), bool)
     has_number, is_outlying, is_unusual = np.zeros((3, len(rows)), bool)
-    for values in map(_values, grid.columns):
+    for values in map(_values, columns):
         stated, data = values[rows], values[is_data & np.isfinite(values)]
         if not len(data):
             continue

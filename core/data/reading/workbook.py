@@ -10,12 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError
-from ..unpacking.process import TooLarge, memory_for, unpack
-from .grid import EMPTY_FILE, Grid, check_bytes, check_shape, quoted
+from ..unpacking.process import WORKBOOK_SIGNATURES, TooLarge, memory_for, unpack
+from .grid import Grid, check_bytes, check_shape, quoted
 from .layout import find_layout, rows_to_look_at
 from .options import Question, ReadOptions
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DAMAGED = (
     "This file is not a workbook that can be read. If it is an archive, unpack it; "
     "otherwise save it again as .xlsx or CSV."
@@ -34,8 +33,6 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     if options.sheet is not None and options.sheet not in sheets:
         message = f"The workbook has no sheet {quoted(options.sheet)}. Choose another."
         raise Question(message, "sheet", {name: name for name in sheets})
-    if name is None:
-        raise InputError(EMPTY_FILE)
     if not sheet["rows"]:
         raise InputError(f"The sheet {quoted(name)} is empty. Choose one that has the data.")
     grid = _grid(sheet, replace(options, sheet=name), data)
@@ -48,7 +45,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
     """For choosing another when a sheet cannot be read. Empty if this is no sound workbook."""
-    if data.startswith(SIGNATURES):
+    if data.startswith(WORKBOOK_SIGNATURES):
         with suppress(InputError):
             return tuple(unpack("sheets.names", data, damaged=_DAMAGED, time_share=0.2))
     return ()

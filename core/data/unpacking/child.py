@@ -6,11 +6,14 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from time import process_time
+from timeit import timeit
 
 # Exit codes. Any other but 0 means that memory or time ran out.
 DAMAGED, REFUSED, OUT_OF_MEMORY = 10, 11, 12
 # How calamine reports a sheet past its own limit, and a Python object that it could not allocate.
 _TOO_LARGE = ("Cell limit exceeded", "PyObject pointer is null")
+_USUAL_SECONDS = 0.006  # for the loop that shows how slow this machine is
 
 
 class Refusal(Exception):
@@ -41,12 +44,13 @@ def main() -> int:
 
 
 def _limit(memory: int, seconds: float) -> None:
-    """From here on, allow this many more bytes and seconds of CPU time."""
+    """From here on, allow this many more bytes and seconds of CPU time on a usual machine."""
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the user's data
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+        slowness = timeit("sum(range(1000))", number=500, timer=process_time) / _USUAL_SECONDS
+        signal.setitimer(signal.ITIMER_PROF, seconds * max(1, slowness))
         if sys.platform == "linux":
             pages = int(Path("/proc/self/statm").read_text().split()[0])
             with suppress(ValueError):  # a lower limit holds already

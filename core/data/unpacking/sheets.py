@@ -3,7 +3,6 @@
 import datetime as dt
 import io
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from typing import Any
 
 from python_calamine import (
@@ -35,7 +34,7 @@ def read(data: bytes, wanted: str | None) -> dict[str, Any]:
     """
     book = _open(data)
     visible = _worksheets(book)
-    best: dict[str, Any] = {"names": list(visible), "name": None}
+    best: dict[str, Any] = {"names": list(visible), "name": "", "rows": []}
     size = -1
     # The first sheet, unless a later one is over twice its size: notes often come first.
     for name in visible:
@@ -74,33 +73,30 @@ def _load(book: CalamineWorkbook, name: str, data: bytes) -> tuple[CalamineSheet
 
 
 def _cells(sheet: CalamineSheet, merges: Any) -> dict[str, Any]:
-    if sheet.start is None or sheet.end is None:
+    if sheet.end is None:
         return {"rows": [], "columns": [], "merges": []}
-    every_row: Iterator[list] = sheet.iter_rows(preserve_errors=True)
-    rows: list[list] = []
-    numbers, number = [], -1
+    rows: dict[int, list] = {}
+    number = -1
     try:
-        for number, row in enumerate(every_row):
+        for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
             if row.count("") < len(row):
-                numbers.append(number)
-                rows.append(row)
+                rows[number] = row
     except OverflowError:
         raise Refusal(
             f"A duration in row {number + 2} is too long to read. Format its cell as a number."
         ) from None
     # Rows may or may not start at column A, but they all end at the last column.
-    left = sheet.end[1] + 1 - len(rows[0]) if rows else 0
+    numbers, left = list(rows), sheet.end[1] + 1 - max(map(len, rows.values()), default=0)
     columns = {
-        position: _column(cells)
-        for position, cells in enumerate(zip(*rows, strict=True), left)
+        place: _column(cells)
+        for place, cells in enumerate(zip(*rows.values(), strict=True), left)
         if cells.count("") < len(cells)
     }
-    index = {position: count for count, position in enumerate(columns)}
-    filled = set(numbers)
+    index = {place: count for count, place in enumerate(columns)}
     down = [
         (index[first], bisect_left(numbers, top), bisect_right(numbers, bottom))
         for (top, first), (bottom, last) in merges
-        if first == last and first in index and top in filled
+        if first == last and first in index and top in rows
     ]
     return {"rows": numbers, "columns": list(columns.values()), "merges": sorted(down)}
 

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 from pathlib import Path
+from string import ascii_letters
 
 import numpy as np
 import pyarrow as pa
@@ -67,7 +68,9 @@ EXPANDING = {
     "repeated text": lambda: ods_of(ods_row(ods_cell("x" * 31_000), repeated=10**6)),
     "Parquet levels": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}),
     "Parquet text": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}, store_schema=False),
-    "Parquet constants": lambda: parquet(dict.fromkeys("abcdefghij", np.zeros(10**6, np.int8))),
+    "Parquet constants": lambda: parquet(
+        dict.fromkeys(ascii_letters[:30], np.zeros(10**6, np.int8))
+    ),
 }
 
 
@@ -100,3 +103,10 @@ def test_a_script_without_a_main_guard_runs_once_and_writes_nothing(tmp_path):
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True)
     assert (done.stdout.count(b"Cell CM1048001 "), done.stderr) == (1, b"")
     assert {path.name for path in tmp_path.iterdir()} == {"far.ods", "script.py"}
+
+
+def test_a_million_rows_of_a_few_categories_are_read():
+    answers = pa.array(["Agree", "Neither agree nor disagree"]).take(np.arange(10**6) % 2)
+    data = parquet({"a": answers, "b": answers, "y": np.arange(10**6) % 2})
+    assert len(data) < 2**20
+    assert read_table(data).shape == (10**6, 3)

@@ -320,3 +320,20 @@ def test_hundreds_of_subtotals_are_told_from_hundreds_of_labels():
 def test_joined_files_with_their_columns_in_another_order_are_refused():
     with pytest.raises(InputError, match="row 5, with its columns in another order"):
         read_table(b"x,z,y\n1,50,0\n2,60,1\n3,70,0\nz,x,y\n80,4,1\n90,5,0\n70,6,1\n")
+
+
+@pytest.mark.parametrize("header", ["id,2020", "x,x", "patient id,2020-01-31", "id,score 2020"])
+def test_an_odd_header_above_a_row_of_words_is_no_title(header):
+    data = f"{header}\nAnn,absent\nBo,5\nCy,7\nDi,6\nEd,5\n".encode()
+    options = ReadOptions(skip_doubtful_rows=False)
+    with pytest.raises(Question) as asked:
+        read_table(data)
+    if asked.value.option == "header_row":
+        options = asked.value.answer(options, 1)
+    assert read_table(data, options).iloc[:, 0].tolist() == ["Ann", "Bo", "Cy", "Di", "Ed"]
+
+
+@pytest.mark.parametrize("title", ["", "Second wave\n"])
+def test_a_second_table_is_a_question(title):
+    first, _ = answers(f"{CLEAN}\n{title}town,n,mean,ill\n" + "Rome,1,2,0\n" * 30, "second table")
+    assert_frame_equal(first, TABLE)
