@@ -48,7 +48,7 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         uploader(
-            "Drop in your own table: CSV, text, Excel or Parquet",
+            "Drop in your own table: CSV, text, Excel, Parquet, SPSS, Stata or ARFF",
             TABLE,
             receive,
             help="Only this browser tab can see it. It is never saved, and never part of a link.",

@@ -33,7 +33,8 @@ def scoring_section(work: Workspace, run: Run) -> None:
         plain(f"A table to score, with the column{'s' * (len(names) > 1)} {listing(names)}"),
         TO_SCORE,
         lambda file: hold(work, TO_SCORE, file, ReadOptions()),
-        help="CSV, text, Excel or Parquet. Only this browser tab can see it. It is never saved.",
+        help="CSV, text, Excel, Parquet, SPSS, Stata or ARFF. "
+        "Only this browser tab can see it. It is never saved.",
     )
 
     def use(file: File, chosen: ReadOptions) -> None:

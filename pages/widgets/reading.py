@@ -103,9 +103,10 @@ def reading_controls(
             menu("Sheet", "sheet", {name: name for name in sheets}, "The one that holds the table.")
         elif not reading or reading.format == "text":
             menu("Separator", "separator", SEPARATORS, "What stands between two cells.")
+        if guessed.encoding or not (reading or sheets):
             menu("Encoding", "encoding", ENCODINGS, "Try another if accents look wrong.")
         menu("Decimal mark", "decimal", DECIMAL_MARKS, "Whether 1,234 is near one or a thousand.")
-        if not reading or reading.format != "parquet":
+        if not reading or guessed.header_row is not None:
             controls.number_box(
                 "Header row",
                 Range(NO_HEADER, 10_000),

@@ -1,5 +1,6 @@
 """Read a table from a file as people save it: bytes -> grid of cells -> tidied -> DataFrame."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import IO
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from ...errors import InputError
 from ..unpacking.process import WORKBOOK_SIGNATURES
-from . import parquet, workbook
+from . import typed, workbook
 from .delimited import read_delimited
 from .grid import EMPTY_FILE, Grid, as_text, check_bytes
 from .options import (
@@ -43,7 +44,7 @@ _GUESS_ALL = ReadOptions()
 
 
 def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
-    """Read text, a workbook or Parquet, told apart by content. May raise a `Question`."""
+    """Read a file of any format, which its content shows. May raise a `Question`."""
     try:
         format, grid = _read_grid(data, options)
         return infer_types(grid, tidy(grid), format)
@@ -66,8 +67,9 @@ def _read_grid(data: bytes, options: ReadOptions) -> tuple[str, Grid]:
         raise InputError(EMPTY_FILE)
     if data.startswith(WORKBOOK_SIGNATURES):
         return "workbook", workbook.read_workbook(data, options)
-    if data.startswith(parquet.SIGNATURE) or data.endswith(b"\0PAR1"):
-        return "parquet", parquet.read_parquet(data, options)
+    for format, signature in typed.SIGNATURES.items():
+        if re.match(signature, data[: 2**20]):
+            return format.lower(), typed.read_typed(data, format, options)
     return "text", read_delimited(data, options)
 
 

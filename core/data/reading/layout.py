@@ -120,24 +120,27 @@ def _top_row(head: Head, top: int) -> int:
             continue
         above = [row for row in head.cells if row < index]
         is_apart = index - 1 not in head.cells and len(above) < min(10, len(head.cells) / 2)
-        if all(_is_title(head, row, index) for row in above):
+        # Right above the names, a wide row may be a header with a number or a blank in it.
+        is_rival = above[-1] == top and (head.is_data(top) or head.filled(top) < head.filled(index))
+        if all(_is_title(head, row, index, is_rival and row == top) for row in above):
             top = index
-        elif is_apart or (above == [top] and head.is_data(top)):
+        elif is_apart or is_rival:
             raise _header_question(head, top, index)
     return top
 
 
-def _is_title(head: Head, index: int, header: int) -> bool:
+def _is_title(head: Head, index: int, header: int, is_rival: bool) -> bool:
     """Whether a row above a possible header can be neither the header itself nor data."""
     row, names = head.rows[index], set(head.cells[header].values())
     groups = Counter(head.cells[index].values()).values()
-    if head.filled(index) < len(names) or re.match("#+ |##", row[0]):
+    may_have_blank_names = is_rival and index + 1 == header and len(row) == head.usual_length
+    if re.match("#+ |##", row[0]) or (head.filled(index) < len(names) and not may_have_blank_names):
         return True
     if len(head.cells[index]) > head.usual_length:
         return len(names) == head.usual_length  # a title with commas in it
     if len(groups) > 1 and min(groups) > 1 and len(names) == len(row):
         return True  # names for groups of columns
-    is_dated = _TITLE_DATE.search(head.typed[index][-1]) and head.typed[header][-1][:1] != " "
+    is_dated = any(map(_TITLE_DATE.search, head.typed[index])) and head.typed[header][-1][:1] != " "
     is_apart = index + 1 not in head.cells and (head.numeric or head.numbers(index))
     return bool(is_dated or is_apart) and [i for i in head.cells if i < header] == [index]
 

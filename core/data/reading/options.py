@@ -54,7 +54,7 @@ class ReadOptions:
     text_columns: tuple[str, ...] = ()
     number_columns: tuple[str, ...] = ()
     infinite_is_missing: bool = False
-    # Whether a Parquet file's categorical columns stay categorical, in their declared order.
+    # Whether the categories that a file declares stay categorical, in their order.
     declared_categories: bool = True
     # Every row under the header comes back, in order, even an empty one: for a file to be scored.
     keep_rows: bool = False
@@ -102,7 +102,7 @@ class Reading:
     """A table, and how it was read."""
 
     table: pd.DataFrame
-    format: str  # "text", "workbook" or "parquet"
+    format: str  # "text", "workbook", "parquet", "spss", "stata" or "arff"
     # The options given, with each guess filled in. What does not apply to the file stays None.
     options: ReadOptions
     sheets: tuple[str, ...]

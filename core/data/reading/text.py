@@ -20,9 +20,6 @@ _LONE_COLUMN = re.compile(r"[^\W\d][^\n,;\t|]*(\n-?\d+(,\d+)?)+\n*")
 # The rarest are only offered: a few Western accents pass for them too easily.
 _GUESSABLE = ["ascii", *(name for name in ENCODINGS if name not in ("cp850", "cp874", "cp1257"))]
 _OTHER_FORMATS = {
-    "an ARFF file": rb"(?i)(?:\s|%[^\n]*\n)*+@relation\s",
-    "an SPSS data file": rb"\$FL[23]",
-    "a Stata data file": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
     "a SAS data file": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
     "a PDF": rb"%PDF",
     "HTML or XML": rb"(?i)\s*<(!doctype|html|\?xml|table)\b",
@@ -83,7 +80,7 @@ def _guess_encoding(data: bytes) -> str:
         is_picture = str(guess["mime_type"]).startswith("image/")
         raise InputError(
             f"This file is {'a picture, ' if is_picture else ''}not a table. "
-            "Choose a CSV, Excel or Parquet file, unpacked if it is compressed."
+            "Choose a CSV or Excel file, unpacked if it is compressed."
         )
     return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
 

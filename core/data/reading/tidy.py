@@ -12,10 +12,10 @@ from .skipping import skip_non_data_rows
 
 def tidy(grid: Grid) -> list[str]:
     """Trim the grid in place, and return a distinct name for each of its columns."""
-    if not grid.options.keep_rows:
+    # A format with no header row has only data.
+    if not grid.options.keep_rows and grid.options.header_row is not None:
         grid.keep(~blank_rows(grid.columns))
-        if grid.options.header_row is not None:  # otherwise the format has no room for other rows
-            skip_non_data_rows(grid)
+        skip_non_data_rows(grid)
     _report_skipped_rows(grid)
     _report_short_rows(grid)
     if len(grid.rows) == 0:

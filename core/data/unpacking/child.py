@@ -23,7 +23,6 @@ class Refusal(Exception):
 def main() -> int:
     path, memory, seconds, job, arguments = marshal.loads(sys.stdin.buffer.read())
     sys.path[:] = [*path, str(Path(__file__).parents[1])]
-    sys.modules["numpy"] = None  # type: ignore[assignment]  # pyarrow starts sooner without it
     sys.modules["unpacking.child"] = sys.modules[__name__]  # so that there is one Refusal
     module, _, function = job.partition(".")
     work = getattr(import_module(f"unpacking.{module}"), function)

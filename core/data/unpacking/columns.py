@@ -4,17 +4,21 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 
-def read(data: bytes) -> tuple[bytes, list[str]]:
-    """The columns of single values as an Arrow stream, and the names of the others."""
+def parquet(data: bytes) -> tuple[bytes, list[str]]:
+    """The columns of single values, and a note on any others."""
     file = pq.ParquetFile(pa.BufferReader(data), pre_buffer=False)
     plain = dict.fromkeys(field.name for field in file.schema_arrow if _is_plain(field.type))
-    table = file.read(list(plain), use_threads=False)
+    others = [f"“{name}”" for name in file.schema_arrow.names if name not in plain]
+    note = f"Columns of lists, records or bytes were not read: {', '.join(others):.300}."
+    return as_stream(file.read(list(plain), use_threads=False)), [note] if others else []
+
+
+def as_stream(table: pa.Table) -> bytes:
     stream = pa.BufferOutputStream()
     with pa.ipc.new_stream(stream, table.schema) as writer:
         writer.write_table(table)
     del table
-    others = [field.name for field in file.schema_arrow if not _is_plain(field.type)]
-    return stream.getvalue().to_pybytes(), others
+    return stream.getvalue().to_pybytes()
 
 
 def _is_plain(kind: pa.DataType) -> bool:

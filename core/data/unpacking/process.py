@@ -17,6 +17,7 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CHILD = [sys.executable, "-I", "-S", "-B", str(Path(__file__).with_name("child.py"))]
 # A backtrace can hang when memory is out, and Arrow's own allocator reserves more than it uses.
 _ENVIRONMENT = {"RUST_BACKTRACE": "0", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+_ENVIRONMENT |= {"OPENBLAS_NUM_THREADS": "1"}
 _children = threading.BoundedSemaphore(4)
 _MAX_BYTES_A_CELL = 120
 

@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Any
 
 from python_calamine import (
@@ -75,10 +76,11 @@ def _load(book: CalamineWorkbook, name: str, data: bytes) -> tuple[CalamineSheet
 def _cells(sheet: CalamineSheet, merges: Any) -> dict[str, Any]:
     if sheet.end is None:
         return {"rows": [], "columns": [], "merges": []}
+    every_row: Iterator[list] = sheet.iter_rows(preserve_errors=True)
     rows: dict[int, list] = {}
     number = -1
     try:
-        for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        for number, row in enumerate(every_row):
             if row.count("") < len(row):
                 rows[number] = row
     except OverflowError:

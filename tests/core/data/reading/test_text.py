@@ -1,6 +1,5 @@
 """Delimited text, saved in the ways that people save it."""
 
-import io
 import json
 from dataclasses import asdict
 
@@ -308,22 +307,7 @@ def test_cells_of_many_lines_at_the_top_of_a_file():
     assert_frame_equal(read(table.to_csv(index=False)).table, table)
 
 
-@pytest.mark.parametrize(
-    ("data", "name"),
-    [
-        (b"% Iris\n\n@RELATION iris\n@ATTRIBUTE x REAL\n@DATA\n1,a\n", "ARFF"),
-        (b"$FL2@(#) SPSS DATA FILE" + bytes(200), "SPSS"),
-    ],
-    ids=["ARFF", "SPSS"],
-)
+@pytest.mark.parametrize(("data", "name"), [(b"HEADER RECORD*******", "SAS"), (b"%PDF-1", "PDF")])
 def test_other_formats_are_named(data, name):
     with pytest.raises(InputError, match=name):
         read_table(data)
-
-
-@pytest.mark.parametrize("version", [114, 118])
-def test_stata_files_are_named(version):
-    file = io.BytesIO()
-    TABLE.to_stata(file, version=version)
-    with pytest.raises(InputError, match="Stata"):
-        read_table(file.getvalue())

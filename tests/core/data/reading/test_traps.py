@@ -322,9 +322,13 @@ def test_joined_files_with_their_columns_in_another_order_are_refused():
         read_table(b"x,z,y\n1,50,0\n2,60,1\n3,70,0\nz,x,y\n80,4,1\n90,5,0\n70,6,1\n")
 
 
-@pytest.mark.parametrize("header", ["id,2020", "x,x", "patient id,2020-01-31", "id,score 2020"])
+@pytest.mark.parametrize(
+    "header", ["id,2020", "x,x", "id,x,", "patient id,2020-01-31", "id,score 2020"]
+)
 def test_an_odd_header_above_a_row_of_words_is_no_title(header):
-    data = f"{header}\nAnn,absent\nBo,5\nCy,7\nDi,6\nEd,5\n".encode()
+    rows = ["Ann,absent,late", "Bo,5,1", "Cy,7,0", "Di,6,1", "Ed,5,0"]
+    rows = [",".join(row.split(",")[: header.count(",") + 1]) for row in rows]
+    data = "\n".join([header, *rows]).encode()
     options = ReadOptions(skip_doubtful_rows=False)
     with pytest.raises(Question) as asked:
         read_table(data)

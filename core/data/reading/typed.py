@@ -1,6 +1,7 @@
-"""Parquet files, to a grid."""
+"""Files that declare the type of each column, to a grid: Parquet, SPSS, Stata and ARFF."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -8,27 +9,40 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...errors import InputError
+from ...limits import limits
 from ..unpacking.process import TooLarge, memory_for, unpack
-from .grid import Grid, check_bytes, check_shape, listed, quoted
+from .grid import Grid, check_bytes, check_shape, quoted
 from .layout import NO_ROWS
 from .options import ReadOptions
+from .text import as_utf8
 
-SIGNATURE = b"PAR1\x15"
+SIGNATURES = {
+    "Parquet": rb"PAR1\x15",
+    "SPSS": rb"\$FL[23]",
+    "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
+    "ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*\n)*+@relation\s",
+}
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
-_DAMAGED = "This Parquet file is damaged. Export it again, or as CSV."
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 _UNITS_AN_HOUR = {"s": 3600, "ms": 3600e3, "us": 3600e6, "ns": 3600e9}
 
 
-def read_parquet(data: bytes, options: ReadOptions) -> Grid:
-    notes: list[str] = []
+def read_typed(data: bytes, format: str, options: ReadOptions) -> Grid:
+    damaged = f"This {format} file is damaged. Export it again, or as CSV."
     try:
-        about = pq.ParquetFile(pa.BufferReader(data))
-        check_shape(about.metadata.num_rows, len(about.schema_arrow))
-        stream, others = unpack("columns.read", data, damaged=_DAMAGED)
-        if others := [quoted(name) for name in others]:
-            notes.append(f"Columns of lists, records or bytes were not read: {listed(others)}.")
+        if format == "Parquet":
+            about = pq.ParquetFile(pa.BufferReader(data))
+            check_shape(about.metadata.num_rows, len(about.schema_arrow))
+            stream, notes = unpack("columns.parquet", data, damaged=damaged)
+        elif format == "ARFF":
+            text, encoding = as_utf8(data, options.encoding)
+            options = replace(options, encoding=encoding)
+            stream, notes = unpack("labelled.weka", text, damaged=damaged)
+        else:
+            job, max_rows = f"labelled.{format.lower()}", limits().rows + 1
+            stream, notes = unpack(job, data, max_rows, options.number_columns, damaged=damaged)
         table = pa.ipc.open_stream(stream).read_all()
+        check_shape(*table.shape)
         table.validate(full=True)
         size = sum(_unpacked_size(chunk) for column in table for chunk in column.chunks)
         check_bytes(size)
@@ -38,7 +52,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):  # or in its metadata
-        raise InputError(_DAMAGED) from None
+        raise InputError(damaged) from None
     if 0 in table.shape:
         raise InputError(NO_ROWS)
     return Grid(options, table.column_names, table.columns, 1 + np.arange(table.num_rows), notes)
