@@ -6,9 +6,11 @@ marked as ambiguous here, and settled once the whole file has been seen.
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from unicodedata import category, normalize
+from functools import cache, partial
+from unicodedata import category, is_normalized, normalize
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +32,7 @@ _DIGITS = {
     for mark, grouped in ((".", f"{_GROUPED % ','}|{_LAKHS}"), (",", _GROUPED % "."))
 }
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 _NUMBER = re.compile(
     rf"(?:{_CURRENCY} *)?(?:(?P<minus>[{_MINUS}]) ?|\+ ?|(?P<bracket>\())?(?:{_CURRENCY} ?)?"
     rf"(?P<digits>{_DIGITS['.'].pattern}|{_DIGITS[','].pattern})"
@@ -91,28 +94,35 @@ def _parse_plain(cells: pa.Array, mark: str) -> np.ndarray:
     return np.array((pc.if_else(is_bare, cells, None) if words else cells).cast(pa.float64()))
 
 
-def _parse_cell(text: str) -> tuple[float, str, str]:
-    """The value; its decimal mark, with "?" if that may mark thousands; and % or a currency."""
-    text = text.strip(PADDING)
-    if not text.isascii():
-        # Wide digits and narrow spaces become plain ones, but 10² must not become 102.
-        text = normalize("NFKC", "".join("?" if category(c) == "No" else c for c in text))
+def _form(text: str) -> tuple[slice, int, str, str] | None:
+    """A number's digits, sign, decimal mark ("?" if it may mark thousands), and % or currency."""
     if not (number := _NUMBER.fullmatch(text)):
-        no_value = np.inf if _INFINITE.fullmatch(text) else np.nan
-        return 0 if _ACCOUNTING_ZERO.fullmatch(text) else no_value, "", ""
+        return None
     digits = number["digits"]
     fits = [mark for mark in ".," if _DIGITS[mark].fullmatch(digits)]
     mark = fits[0] if len(fits) == 1 else ".?" if "." in digits else ",?" if "," in digits else ""
-    value = float(digits.translate(_PLAIN[mark[:1] or "."]))
-    is_negative = number["minus"] or number["bracket"] or number["last"]
-    sign = "%" if "%" in text else found[0] if (found := _SIGN.search(text)) else ""
-    return -value if is_negative else value, mark, _SAME_CURRENCY.get(sign, sign)
+    sign = -1 if number["minus"] or number["bracket"] or number["last"] else 1
+    unit = "%" if "%" in text else found[0] if (found := _SIGN.search(text)) else ""
+    return slice(*number.span("digits")), sign, mark, _SAME_CURRENCY.get(unit, unit)
+
+
+def _parse_cell(text: str, form_of: Callable = _form) -> tuple[float, str, str]:
+    """The value, the decimal mark and the unit."""
+    text = text.strip(PADDING)
+    if not is_normalized("NFKC", text):
+        # Wide digits and narrow spaces become plain ones, but 10² must not become 102.
+        text = normalize("NFKC", "".join("?" if category(c) == "No" else c for c in text))
+    if not (form := form_of(text.encode().translate(_ONES).decode())):
+        no_value = np.inf if _INFINITE.fullmatch(text) else np.nan
+        return 0 if _ACCOUNTING_ZERO.fullmatch(text) else no_value, "", ""
+    digits, sign, mark, unit = form
+    return sign * float(text[digits].translate(_PLAIN[mark[:1] or "."])), mark, unit
 
 
 def parse_every_cell(cells: pa.Array) -> Numbers:
-    """The thorough way. Each distinct text is parsed once."""
-    encoded = cells.dictionary_encode()
-    parsed = np.fromiter(map(_parse_cell, encoded.dictionary.to_pylist()), "f8,U2,U3")
+    """The thorough way. Each distinct text is parsed once, and 1,250 shares its form with 3,470."""
+    encoded, parse = cells.dictionary_encode(), partial(_parse_cell, form_of=cache(_form))
+    parsed = np.fromiter(map(parse, encoded.dictionary.to_pylist()), "f8,U2,U3")
     values, marks, signs = (parsed[name] for name in ("f0", "f1", "f2"))
     codes, percent, shown = encoded.indices.to_numpy(), signs == "%", set(marks.tolist())
     if as_shares := percent.any() and _are_shares(values[~percent], values[percent]):
