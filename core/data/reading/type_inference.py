@@ -94,10 +94,10 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | N
         grid.notes.append(f"{column} is in percent, and is read as shares: 25% is 0.25.")
     if strays:
         found = zip(words, grid.rows[missing_rows], strict=True)
-        places = [f"{quoted(word)} in row {row}" for word, row in found if word in strays]
-        they = "It counts" if len(places) == 1 else "They count"
+        examples = [f"{quoted(word)} in row {row}" for word, row in found if word in strays]
+        they = "It counts" if len(examples) == 1 else "They count"
         grid.notes.append(
-            f"{column} holds numbers, except for {listed(places)}. {they} as missing."
+            f"{column} holds numbers, except for {listed(examples)}. {they} as missing."
         )
     return numbers
 

@@ -78,14 +78,14 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
     _fill_merged(columns, sheet["merges"], first)
     _check_text(columns, spare)
     grid.rows = 1 + np.array(range(start, rows[-1] + 1) if options.keep_rows else rows[first:], int)
-    for place, cells in enumerate(column[first:] for column in columns):
+    for index, cells in enumerate(column[first:] for column in columns):
         if options.keep_rows:  # the empty rows come back
             filled = dict(zip(rows[first:], cells, strict=True))
             cells = [filled.get(row, "") for row in range(start, rows[-1] + 1)]
         times = list(map(type, cells)).count(tuple) if options.declared_categories else 0
         if times > (len(cells) - cells.count("")) / 2:
             cells = [cell[0] if type(cell) is tuple else cell for cell in cells]
-            name = "".join((grid.names or [])[place : place + 1]) or f"column {place + 1}"
+            name = "".join((grid.names or [])[index : index + 1]) or f"column {index + 1}"
             grid.notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
         grid.columns.append(_array(cells))
     return grid

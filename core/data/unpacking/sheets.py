@@ -90,11 +90,11 @@ def _cells(sheet: CalamineSheet, merges: Any) -> dict[str, Any]:
     # Rows may or may not start at column A, but they all end at the last column.
     numbers, left = list(rows), sheet.end[1] + 1 - max(map(len, rows.values()), default=0)
     columns = {
-        place: _column(cells)
-        for place, cells in enumerate(zip(*rows.values(), strict=True), left)
+        position: _column(cells)
+        for position, cells in enumerate(zip(*rows.values(), strict=True), left)
         if cells.count("") < len(cells)
     }
-    index = {place: count for count, place in enumerate(columns)}
+    index = {position: count for count, position in enumerate(columns)}
     down = [
         (index[first], bisect_left(numbers, top), bisect_right(numbers, bottom))
         for (top, first), (bottom, last) in merges
