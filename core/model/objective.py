@@ -21,6 +21,7 @@ from .sparse_matrix import matrix_of
 
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
 MAX_SPARSE_CHECKED_SIZE = 300  # coefficients
+LIGHT_CLASS_SHARE = 0.01  # of the total weight
 MAX_LISTED_ROWS = 2000  # rows
 
 Example = tuple[Floats, float, float]
@@ -266,7 +267,16 @@ class Objective:
         rows = self.subgradient(beta, gradient)
         if self.classes > 2:
             rows = self.gradient_by_class(rows)
-        return float(np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None))
+        largest = np.maximum.reduce(np.abs((rows - rows[..., :1] * mean) / spread), axis=None)
+        return float(largest) / self._gradient_unit
+
+    @lazy
+    def _gradient_unit(self) -> float:
+        """Less than 1 where weights leave a class so light that any gradient would look flat."""
+        if self.matrix.row_weights is None:
+            return 1.0
+        totals = np.bincount(self.labels, self.matrix.row_weights)
+        return min(float(totals[totals > 0].min()) / self.matrix.rows / LIGHT_CLASS_SHARE, 1.0)
 
     @lazy
     def column_scales(self) -> tuple[Floats, Floats]:
