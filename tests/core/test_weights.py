@@ -99,6 +99,17 @@ def test_whole_weights_take_the_steps_of_repeated_rows(solver):
     assert model.fit(x, y, counts).coef_ == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.parametrize("penalty", [{}, {"l2": 1e-9}, {"l1": 1e-9}], ids=str)
+@pytest.mark.parametrize("weight", [1e-6, 1e6])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_very_light_class_does_not_end_the_fit_early(classes, weight, penalty):
+    x, y = drawn(300, classes=classes)
+    model = LogisticClassifier(class_weight={1: weight}, **penalty)
+    scores = model.fit(x, y).decision_function(x)
+    endless = model.set_params(tolerance=0, epochs=60).fit(x, y)
+    assert scores == pytest.approx(endless.decision_function(x), abs=1e-5)
+
+
 def test_a_row_of_no_weight_hides_no_separation_and_a_light_one_still_prevents_it():
     x, y = np.arange(6.0)[:, None], np.array([0, 0, 0, 1, 1, 0])
     with pytest.warns(SeparationWarning, match="completely"):

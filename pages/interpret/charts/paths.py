@@ -194,13 +194,14 @@ def _choice_chart(study: Study, at: Ints) -> Chart:
     path, choice = study.path, study.choice
     x, loss = path.strengths, choice.log_loss
     band = np.append(loss - choice.std_error, (loss + choice.std_error)[::-1])
+    measure = "weighted loss" if path.settings.class_weight else "log loss"
     return Chart(
         name=f"{path.penalty}_choice",
         title=f"Choosing {path.penalty.upper()} by cross-validation",
         help="The log loss on held-back training rows, averaged over the folds, with a band of one "
         "standard error. Too weak a penalty fits noise; too strong a one ignores the features. The "
         "simplest choice is the strongest within a standard error of the best.",
-        figure=figure(_strength_axis(path), axis("log loss on held-back rows", padded(band))),
+        figure=figure(_strength_axis(path), axis(f"{measure} on held-back rows", padded(band))),
         marks=[
             Line(np.append(x, x[::-1]), band, "@accent", opacity=0.15, fill=True),
             Line(x, loss, "@accent", 3),

@@ -43,7 +43,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         help="In the solver's units. A row's score is z = β·x, and p is its probability. The "
         "gradient g is the mean of residual × x over the rows in use; η is the learning rate. "
         "Paused mid-run, a new solver or rate goes on from here. Click the landscape to choose "
-        "the start.",
+        "the start." + " Class weights w are scaled to average 1." * run.objective.is_weighted,
         html=PerFrame([_page(run, u, names, indices, ends.get(u.position.epoch)) for u in updates]),
         span=(2, 1),
     )
