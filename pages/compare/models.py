@@ -1,5 +1,7 @@
 """The Models section: the kept models and the current one, fitted to the same rows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from hashlib import blake2b
 
@@ -33,29 +35,32 @@ def models(context: Context) -> View:
 def _spec(context: Context, kept: dict[int, Settings], folds: int) -> PlayerSpec:
     current = current_number(context)
     wanted = ({current: context.settings} if current else {}) | kept
-    designs, left_out = {}, {}
-    for number, settings in sorted(wanted.items()):
+    designs, candidates, notes, left_out = {}, [], [], {}
+
+    @contextmanager
+    def leaving_out(number: int) -> Iterator[None]:
+        """One model that cannot be fitted does not hide the others."""
         try:
-            context.results.problem(settings)
+            yield
+        except InputError as error:
+            left_out[number] = screen_text(error)
+
+    for number, settings in sorted(wanted.items()):
+        with leaving_out(number):
             if why := target_difference(settings, context.settings):
                 raise InputError(f"Unlike the current model, {why}.")
-            designs[number] = context.results.design(settings)
-        except InputError as error:
-            if number not in kept:
-                raise
-            left_out[number] = screen_text(error)
-    candidates, notes = [], []
+            designs[number] = context.results.problem(settings).design
     try:
-        if designs:
-            shared = shared_rows(list(designs.values()))
-            candidates = [
-                _candidate(context, number, wanted[number], shared, folds) for number in designs
-            ]
-            notes = shared.notes
+        shared = shared_rows(list(designs.values())) if designs else None
     except InputError as error:
-        # Listed all the same, or there would be no way to remove the one at fault.
-        notes = [screen_text(error)]
-        left_out |= {number: "" for number in designs if number in kept}
+        # Each is listed, or there would be no way to remove the one at fault.
+        shared, notes = None, [screen_text(error)]
+        left_out |= dict.fromkeys(designs, "")
+    if shared:
+        notes = shared.notes
+        for number in designs:
+            with leaving_out(number):
+                candidates.append(_candidate(context, number, wanted[number], shared, folds))
     if current is None:
         notes = [*notes, "The current model is not shown: remove a kept one to make room."]
     return models_spec(

@@ -158,7 +158,7 @@ def _heading(candidate: Candidate) -> str:
 
 
 def _coefficients(candidates: Sequence[Candidate]) -> Text:
-    columns = [_estimates(each, with_errors=len(candidates) <= 4) for each in candidates]
+    columns = [_estimates(each, with_errors=len(candidates) <= 3) for each in candidates]
     names = list(dict.fromkeys(name for column in columns for name in column))
     has_classes = len({label for label, _ in names}) > 1
     names.sort(key=lambda name: label_text(name[0]))
@@ -174,7 +174,7 @@ def _coefficients(candidates: Sequence[Candidate]) -> Text:
     return Text(
         name="coefficients",
         title="Coefficients" + more,
-        help="Fitted to all the rows, in the data's units. For up to four models, standard errors "
+        help="Fitted to all the rows, in the data's units. For up to three models, standard errors "
         "are in brackets where they hold. A dash stands for no finite estimate.",
         html=f'<div class="ledger">{table(header, rows)}</div>',
         span=(2, 1),
@@ -215,5 +215,5 @@ def _curves(candidates: Sequence[Candidate], positive: int, rows: str) -> tuple[
         help=GAIN_HELP,
         figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
         marks=[perfect, CHANCE, *lines("depth")],
-        keys=[*keys, GAIN_KEYS[0]],
+        keys=[*keys, *GAIN_KEYS[:1]] if len(keys) <= 4 else keys,
     )

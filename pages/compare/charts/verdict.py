@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from html import escape
 
-import numpy as np
-
 from logitlab.core.analysis.comparison import Comparison, LikelihoodRatio
 from logitlab.pages.charts.markup import fixed, number
 from logitlab.pages.charts.spec import Text
@@ -12,7 +10,7 @@ from logitlab.pages.charts.spec import Text
 from .candidate import Candidate
 
 LEVEL = 0.05
-CLOSE_AIC = 2.0  # Burnham and Anderson's rule of thumb
+CLOSE_AIC = 2.0  # the usual rule of thumb
 
 
 def verdict_panel(
@@ -45,7 +43,7 @@ def verdict_panel(
         "likelihood-ratio test then asks whether the extra terms lower the deviance by more than "
         "chance would, at the 5% level. AIC and BIC add a price for each coefficient to the "
         "deviance, and also rank models that are not nested: lower is better.",
-        html=f'<div class="sentences">{html}</div>',
+        html=f'<div class="sentences verdict">{html}</div>',
         span=(2, 1),
     )
 
@@ -73,7 +71,7 @@ def _criteria_sentence(candidates: Sequence[Candidate]) -> str:
     if second == least:
         sentence = f"Models {best} and {rival} tie for the lowest AIC"
     else:
-        lead = f"{number(second - least, 2) if second - least < 1 else f'{second - least:,.1f}'}"
+        lead = number(second - least, 2) if second - least < 1 else f"{second - least:,.1f}"
         sentence = f"<b>Model {best} has the lowest AIC</b>, {lead} below model {rival}"
         sentence += ", which is too close to call" if second - least < CLOSE_AIC else ""
     if (by_bic := ranked("bic")[0][1]) == best:
@@ -87,9 +85,12 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
     name, label, sign = ("log_loss", "log loss", 1) if has_losses else ("accuracy", "accuracy", -1)
     best, rival = sorted(candidates, key=lambda each: sign * each.folds.scores[name].mean())[:2]
     ours, theirs = best.folds.scores[name], rival.folds.scores[name]
-    if np.allclose(ours, theirs, rtol=0, atol=1e-6):
+    if fixed(ours.mean()) == fixed(theirs.mean()):
         first, second = sorted((best.number, rival.number))
-        return f"Models {first} and {second} predict unseen rows equally well."
+        return (
+            f"Models {first} and {second} predict unseen rows about equally well: cross-validated "
+            f"{label} {fixed(ours.mean())}."
+        )
     gains = sign * (theirs - ours)
     figures = (
         f"cross-validated {label} {fixed(ours.mean())} against {fixed(theirs.mean())}, and "
