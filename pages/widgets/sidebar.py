@@ -36,7 +36,7 @@ def render(work: Workspace, any_solver: bool) -> None:
         key=f"dataset {own.get('upload')}",
         help="The table to learn from. Bring your own on the Data page.",
     )
-    if work.link.page in MODEL_PAGES:
+    if work.link.page in MODEL_PAGES or work.link.words.get("tab") == "models":
         formula_line(work)
         _model(work)
         section("Degree and split", partial(_rows, work))
