@@ -74,6 +74,11 @@ class CrossValidation:
     scores: pd.DataFrame
     notes: tuple[str, ...]
 
+    @property
+    def means(self) -> dict[str, float]:
+        """Of each score, over the folds where it is defined."""
+        return {name: float(self.scores[name].mean()) for name in self.scores.columns}
+
 
 def cross_validate(
     design: Design, settings: Settings, folds: int = 10, on_progress: OnProgress | None = None

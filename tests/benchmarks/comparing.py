@@ -6,12 +6,16 @@ from statistics import median
 
 from logitlab.pages.concepts.page import EXPLORERS
 from logitlab.pages.player.packing import pack
+from logitlab.pages.state.cache import Cache
+from logitlab.pages.state.tables import Tables
 from tests.benchmarks.harness import Result, seconds
 from tests.benchmarks.watching import frames_a_second, milliseconds_to_spec
 from tests.browser.driving import chromium, new_page, serving, settle, visit
+from tests.pages.linking import spec_at
 
 # The section to time, and a quick one to come from.
 STARTS = {"Rate sweep": "peer", "scikit-learn": "race&run1=epochs:1", "Race": "peer"}
+KEPT = {"berkeley": "features:gender", "credit_default": "features:balance", "digits": "l2:0.1"}
 
 
 def measure() -> Iterator[Result]:
@@ -19,6 +23,12 @@ def measure() -> Iterator[Result]:
         took = 1000 * seconds(lambda explorer=explorer: pack(explorer.build_spec()), 3)
         size = f"{len(pack(explorer.build_spec())) / 1000:.0f} kB"
         yield Result(f"Concepts, {name}: built", took, "ms", at_most=150, detail=size)
+    for dataset, model in KEPT.items():
+        address = f"/compare?tab=models&dataset={dataset}&model1={model}"
+        took = 1000 * seconds(lambda a=address: pack(spec_at(a, Tables(Cache(200)))), 3)
+        yield Result(
+            f"Compare, two models: {dataset}", took, "ms", at_most=300, detail="nothing cached"
+        )
     with serving() as server, chromium() as browser:
         page = new_page(browser)
         page.set_default_timeout(90_000)

@@ -116,8 +116,6 @@ def test_a_model_is_kept_compared_used_and_removed(page, url):
     page.get_by_role("button", name="Keep this model").click()
     expect(page.get_by_role("button", name="Kept as model 1")).to_be_disabled()
     settle(page)
-    if not page.get_by_role("combobox", name="Features").count():
-        page.get_by_text("Features and split").click()
     choose(page, "Features", "department")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Compare", exact=True).click()

@@ -57,7 +57,7 @@ def test_a_cell_lists_its_rows_at_the_threshold_on_screen(page, url):
     expect(dialog).to_contain_text(summary)
     with page.expect_download() as download:
         dialog.get_by_role("button", name="Download these rows").click()
-    header, *rows = download.value.path().read_text().splitlines()
+    header, *rows = download.value.path().read_text("utf-8-sig").splitlines()
     assert header.startswith("row,part,P(malignant),diagnosis,mean radius")
     assert [row.split(",")[3] for row in rows] == ["benign"] * 7
 

@@ -104,7 +104,7 @@ def _scoreboard(candidates: Sequence[Candidate], buttons: Mapping[int, bool]) ->
     sources = {f"{len(design.test.rows):,} test rows": [each.test for each in candidates]}
     sources = sources if len(design.test.rows) else {}
     folds = len(candidates[0].folds.scores)
-    sources[f"mean of {folds} folds"] = [each.folds.scores.mean().to_dict() for each in candidates]
+    sources[f"mean of {folds} folds"] = [each.folds.means for each in candidates]
     for group, scores in sources.items():
         groups[group] = {
             label: _cells([fixed(each[name]) for each in scores], is_gain)

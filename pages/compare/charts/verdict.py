@@ -49,7 +49,11 @@ def verdict_panel(
 
 
 def _test_sentence(smaller: Candidate, larger: Candidate, test: LikelihoodRatio) -> str:
-    p = "p &lt; 0.0001" if test.p_value < 1e-4 else f"p = {number(test.p_value, 4)}"
+    p = (
+        "p&nbsp;&lt;&nbsp;0.0001"
+        if test.p_value < 1e-4
+        else f"p&nbsp;=&nbsp;{number(test.p_value, 4)}"
+    )
     figures = f"likelihood-ratio χ² = {test.chi_square:,.4f} on {test.df:,.0f} df, {p}"
     if test.p_value < LEVEL:
         return (
@@ -91,12 +95,12 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
             f"Models {first} and {second} predict unseen rows about equally well: cross-validated "
             f"{label} {fixed(ours.mean())}."
         )
-    gains = sign * (theirs - ours)
+    gains = sign * (theirs - ours).to_numpy()
     figures = (
         f"cross-validated {label} {fixed(ours.mean())} against {fixed(theirs.mean())}, and "
         f"better in {int((gains > 0).sum())} of {len(gains)} folds"
     )
-    if gains.mean() > 2 * gains.sem():
+    if gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5:
         return (
             f"<b>Model {best.number} predicts unseen rows best</b>, ahead of model "
             f"{rival.number}: {figures}."
