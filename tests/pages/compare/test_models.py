@@ -1,14 +1,20 @@
 """Kept models: in the link, and in the Models section."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 import pytest
 
+from logitlab.core import ReadOptions, load_dataset
 from logitlab.core.overrides import read_overrides, write_overrides
 from logitlab.core.source import Source
+from logitlab.pages.data.adoption import adopt
+from logitlab.pages.state.cache import Cache
+from logitlab.pages.state.files import File
 from logitlab.pages.state.kept import KEYWORDS, kept_models, words_to_keep
 from logitlab.pages.state.link import Link
+from logitlab.pages.state.store import TabStore
 from logitlab.pages.state.workspace import Workspace
 from tests.pages.linking import TABLES, context_at, spec_at
 
@@ -89,8 +95,25 @@ def test_kept_models_stay_with_their_table():
     work.choose(Source("chd"))
     assert "model1" not in work.context.link.words
 
-    upload = {"dataset": "upload", "file": "a.csv", "table": "1"}
-    link = Link("data", upload | {"model1": "target:y"})
-    assert "model1" in link.with_table(upload | {"reading": "header:2"}).words
-    assert "model1" in link.with_table(upload | {"table": "2"}).words
-    assert "model1" not in link.with_table(upload | {"file": "b.csv", "table": "2"}).words
+
+def test_an_upload_keeps_its_models_until_another_table_comes():
+    work = Workspace(replace(TABLES, own=TabStore(lambda: Cache(20))), Link("compare"))
+    table = load_dataset("pets").table
+
+    def upload(name, rows, **options):
+        adopt(work, File.of(name, rows.to_csv(index=False).encode()), ReadOptions(**options))
+        return work.context.link.words.get("model1")
+
+    upload("pets.csv", table)
+    work.change(target="species", features=["weight"])
+    work.set(tab="models", **words_to_keep(work.context))
+    word = work.link.words["model1"]
+    assert word.startswith("target:species;features:weight")
+    work.change(features=["weight", "budget"])
+    assert "on 1 df" in spec_at(work.link, work.tables).panels[0].html
+    assert upload("pets.csv", table, missing=("999",)) == word
+    assert upload("pets.csv", table[1:]) == word
+    work.choose(Source("chd"))
+    work.choose(Source("upload"))
+    assert work.context.link.words["model1"] == word
+    assert upload("chd.csv", load_dataset("chd").table) is None
