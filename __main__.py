@@ -1,14 +1,29 @@
-"""The installed `logitlab` command. It takes the options of `streamlit run`."""
+"""The installed `logitlab` command: `logitlab [FILE] [options of streamlit run]`."""
 
+import os
 import sys
 from pathlib import Path
 
-from streamlit.web import cli
-
 
 def main() -> None:
-    app = str(Path(__file__).with_name("app.py"))
-    cli.main(["run", app, *sys.argv[1:]], prog_name="streamlit")
+    arguments = sys.argv[1:]
+    if arguments and not arguments[0].startswith("-"):
+        _serve_file(Path(arguments.pop(0)))
+    from streamlit.web import cli
+
+    cli.main(["run", str(Path(__file__).with_name("app.py")), *arguments], prog_name="streamlit")
+
+
+def _serve_file(path: Path) -> None:
+    """A lesson or project for everyone who opens the app."""
+    from logitlab.core import InputError
+    from logitlab.pages.lessons.library import read_path
+
+    try:
+        read_path(path.resolve())
+    except InputError as error:
+        sys.exit(str(error))
+    os.environ["LOGITLAB_LESSONS"] = str(path.resolve())
 
 
 if __name__ == "__main__":

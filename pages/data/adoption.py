@@ -25,7 +25,7 @@ def adopt(work: Workspace, file: File, options: ReadOptions) -> None:
         in_use = work.link.only((*MODEL_PARAMS, *KEPT_PARAMS)).words
         if any(in_use.get(word) != words.get(word) for word in TABLE_PARAMS):
             store.replaced[table.identity] = in_use
-        store.files[file.id], store.opened["upload"] = file.compressed(), table
+        store.keep_upload(table)
         work.use_model(words)
 
 
@@ -35,7 +35,7 @@ def adopt_for_link(work: Workspace, file: File, options: ReadOptions) -> None:
     if (target := work.link.words.get("target")) and target not in table.dataset.table.columns:
         raise InputError(NO_TARGET.format(target))
     with work.action():
-        work.store.files[file.id], work.store.opened["upload"] = file.compressed(), table
+        work.store.keep_upload(table)
         work.open(
             work.link.but(dataset="upload", table=file.id, reading=table.words.get("reading"))
         )

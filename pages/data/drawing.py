@@ -42,8 +42,8 @@ def _pen(context: Context) -> int:
 def _on_sheet(context: Context) -> tuple[Revision, Settings]:
     """The table in use if it can be drawn on, or else a blank sheet."""
     own, settings = context.own, context.settings
-    if own and context.tables.own and context.source.dataset == "drawing":
-        return context.tables.own.revision(own.words["table"]) or Revision(Sketch()), settings
+    if own and context.tables.own and isinstance(own.source, Sketch):
+        return context.tables.own.revision(own.words["table"]) or Revision(own.source), settings
     sketch = None
     if context.source.dataset in BASES:
         sketch = Sketch.over(context.dataset)
@@ -71,8 +71,8 @@ def edit(
     elif verb == "base":
         work.choose(Source(what))
     elif verb == "undo":
-        if parent and (earlier := work.store.revision(parent)):
-            _use(work, parent, earlier.sketch, settings)
+        if parent and isinstance(earlier := work.store.held(parent), Sketch):
+            _use(work, parent, earlier, settings)
     else:
         if verb == "clear":
             after = Sketch()

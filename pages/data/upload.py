@@ -85,10 +85,10 @@ def undo_button(work: Workspace) -> None:
 
 def how_it_was_read(work: Workspace) -> None:
     own = work.context.own
-    if not own or not own.reading or not own.options:
+    if not own or not own.reading or not own.options or not isinstance(own.source, File):
         return
     options, reading = own.options, own.reading
-    apply = partial(read_again, work, TABLE, work.store.files[own.words["table"]])
+    apply = partial(read_again, work, TABLE, own.source)
     if notes := reading.notes:
         with st.container(height=140 if len(notes) > 5 else "content", border=False):
             st.info("  \n".join(map(plain, notes)), icon=":material/info:")

@@ -12,22 +12,24 @@ from urllib.parse import urljoin
 from logitlab.core import InputError
 from logitlab.core.lazy import imported
 from logitlab.core.ranges import Range
+from logitlab.core.source import OWN
 from logitlab.pages.player.component import component
+from logitlab.pages.player.scripts import browser_file
 from logitlab.pages.state.context import resolve
 from logitlab.pages.state.link import LESSON_PARAMS
 from logitlab.pages.state.params import Params
-from logitlab.pages.state.progress import SILENT
 from logitlab.pages.state.workspace import Workspace
 
-from .captions import prefetch_slide, slide_texts
-from .format import Lesson, Slide
-from .library import BUILT_IN, find_lesson
+from .captions import prefetch_slide, slide_words
+from .lesson import Lesson, Slide
+from .library import BUILT_IN, OWN_LESSON, find_lesson
 
 NUMBERS = Range(1, 9999)
 PARTS = {
     kind: Path(__file__).with_name(f"lesson_bar.{kind}").read_text(encoding="utf-8")
     for kind in ("html", "css")
 }
+PARTS["css"] += browser_file("slide.css")
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,13 @@ class Bookmark:
 
     @property
     def hides_answer(self) -> bool:
-        return bool(self.slide.answer) and not self.is_answered
+        return self.slide.has_answer and not self.is_answered
 
 
 def go_to_slide(work: Workspace, name: str, index: int, answered: bool = False) -> None:
     slide = find_lesson(name, work.store).slides[index]
     link = slide.link.but(lesson=name, scene=slide.scene, part=slide.part)
-    answered = answered and bool(slide.answer)
+    answered = answered and slide.has_answer
     work.open(link.but(**slide.answer_words(answered), present=work.presenting or None))
 
 
@@ -87,6 +89,7 @@ def render(work: Workspace) -> None:
         return
     work.handlers |= {
         "event move": lambda event: _move(work, event["direction"]),
+        "event answer": lambda event: _show_answer(work),
         "event restart": lambda event: _restart(work),
         "event present": lambda event: work.set(present=bool(event["on"]) or None),
         "event close": lambda event: work.set(**dict.fromkeys([*LESSON_PARAMS, "charts"])),
@@ -104,9 +107,7 @@ def _slide_data(work: Workspace, bookmark: Bookmark) -> Mapping[str, Any]:
         strayed = (scene.link.page, scene.settings) != (shown.link.page, shown.settings)
     following = slides[bookmark.index + 1 : bookmark.index + 2]
     label = (following and following[0].button) or "Next"
-    return slide_texts(bookmark.lesson, bookmark.index, work.tables) | {
-        "number": f"{slide.scene}/{slides[-1].scene}",
-        "title": slide.title,
+    return slide_words(bookmark.lesson, bookmark.index, work.tables) | {
         "answered": not bookmark.hides_answer,
         "next": "Show the answer" if bookmark.hides_answer else label,
         "isFirst": bookmark.index == 0 and not bookmark.is_answered,
@@ -120,10 +121,15 @@ def _move(work: Workspace, direction: int) -> None:
     if not (bookmark := _bookmark(work)):
         return
     index = bookmark.index + (1 if direction > 0 else -1)
-    if bookmark.slide.answer and bookmark.is_answered == (direction < 0):
+    if bookmark.slide.has_answer and bookmark.is_answered == (direction < 0):
         work.set(**bookmark.slide.answer_words(direction > 0))
     elif 0 <= index < len(bookmark.lesson.slides):
         go_to_slide(work, bookmark.name, index, answered=direction < 0)
+
+
+def _show_answer(work: Workspace) -> None:
+    if (bookmark := _bookmark(work)) and bookmark.hides_answer:
+        work.set(**bookmark.slide.answer_words(True))
 
 
 def _restart(work: Workspace) -> None:
@@ -132,8 +138,16 @@ def _restart(work: Workspace) -> None:
 
 
 def _show_code(work: Workspace, folder: str) -> None:
-    """The room gets the same view, with its controls."""
-    address, segno = urljoin(folder, work.link.but(present=None).address), imported("segno")
+    """The room gets the same view, with its controls, if a phone can open it."""
+    link = work.link.but(present=None)
+    if link.words.get("lesson") == OWN_LESSON:
+        link = link.without(LESSON_PARAMS)
+    if link.words.get("dataset") in OWN and not work.tables.is_served(link.words.get("table")):
+        raise InputError(
+            "Only this tab holds this table, so a phone could not open the view. Publish the "
+            "lesson as one file, or put its project file in the server's lessons folder."
+        )
+    address, segno = urljoin(folder, link.address), imported("segno")
     try:
         image = segno.make_qr(address, error="l").svg_data_uri(light="#fff", omitsize=True)
     except segno.DataOverflowError:
@@ -149,7 +163,7 @@ def prefetch(work: Workspace) -> None:
     work.transient["prefetched"] = True
     for slide in bookmark.lesson.slides[bookmark.index + 1 : bookmark.index + 2]:
         link = slide.link.but(lesson=bookmark.name, present=work.presenting or None)
-        tables = replace(work.tables, own=None, progress=SILENT)
+        tables = replace(work.tables.quiet(), own=None)
         # The pause lets this slide reach the browser first.
         timer = threading.Timer(0.3, prefetch_slide, (link, tables))
         timer.daemon = True

@@ -1,6 +1,14 @@
 """A slide's words, with their figures taken from the runs that its link describes."""
 
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import Any
+
+import numpy as np
+
 from logitlab.core import InputError, Run
+from logitlab.core.link import read_number
 from logitlab.core.training.stepping import Position
 from logitlab.pages.compare.racers import racer_run
 from logitlab.pages.state.context import resolve
@@ -8,12 +16,15 @@ from logitlab.pages.state.link import Link
 from logitlab.pages.state.tables import Tables
 from logitlab.pages.views import packed, view_of
 
-from .figures import Subject, fill_placeholders
-from .format import TEXTS, Lesson
+from .figures import FIGURES, Subject
+from .lesson import Lesson
+from .markup import PLACEHOLDER, Placeholder, to_html
+
+DEFAULT_TOLERANCE = 0.02  # as a share of the right number
 
 
-def slide_texts(lesson: Lesson, index: int, tables: Tables) -> dict[str, str]:
-    """The caption, question and answer."""
+def figure_text(lesson: Lesson, index: int, tables: Tables, placeholder: Placeholder) -> str:
+    """Raises InputError if the slide's run has no such figure."""
 
     def subject(scope: str) -> Subject:
         if scope == "before" and not index:
@@ -27,9 +38,56 @@ def slide_texts(lesson: Lesson, index: int, tables: Tables) -> dict[str, str]:
             return context.run()
 
         step = context.params.step() or Position(0)
-        return Subject(run, link.words, step, lambda: subject("before").run(), link.page)
+        return Subject(
+            run, link.words, step, lambda: subject("before").run(), link.page, context.results
+        )
 
-    return {key: fill_placeholders(getattr(lesson.slides[index], key), subject) for key in TEXTS}
+    with np.errstate(all="ignore"):
+        return FIGURES[placeholder.name](subject(placeholder.scope), placeholder.argument)
+
+
+def right_number(text: str, figure: Callable[[Placeholder], str]) -> tuple[str, float]:
+    """A slide's `number` as it is printed, and its value."""
+    if (found := PLACEHOLDER.fullmatch(text)) and found[2]:
+        text = figure(Placeholder(found[1] or "", found[2], found[3].strip()))
+    value = read_number(text.replace(",", ""))
+    if not np.isfinite(value):
+        raise InputError(f"“{text[:40]}” is not a number.")
+    return text, value
+
+
+def slide_words(lesson: Lesson, index: int, tables: Tables) -> dict[str, Any]:
+    """What browser/slide.js shows. A figure that cannot be had is replaced by the reason."""
+    slide, strict = lesson.slides[index], partial(figure_text, lesson, index, tables)
+
+    def figure(placeholder: Placeholder) -> str:
+        try:
+            return strict(placeholder)
+        except InputError as error:
+            return f"[{placeholder.name}: {error}]"
+
+    html = partial(to_html, figure=figure)
+    words: dict[str, Any] = {
+        "number": f"{slide.scene}/{lesson.slides[-1].scene}",
+        "title": slide.title,
+        "caption": html(slide.caption),
+        "question": html(slide.question),
+        "answer": html(slide.answer),
+        "choices": [
+            {"text": html(each.text), "correct": each.correct, "feedback": html(each.feedback)}
+            for each in slide.choices
+        ],
+        "expected": None,
+    }
+    if slide.number:
+        try:
+            text, value = right_number(slide.number, strict)
+        except InputError as error:
+            words["answer"] += escape(f" [number: {error}]")
+        else:
+            margin = DEFAULT_TOLERANCE * abs(value) if slide.tolerance is None else slide.tolerance
+            words["expected"] = {"text": text, "low": value - margin, "high": value + margin}
+    return words
 
 
 def prefetch_slide(link: Link, tables: Tables) -> None:

@@ -1,6 +1,5 @@
 """The figures that a caption can quote, such as {accuracy} or {probability weight=6}."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -20,8 +19,7 @@ from logitlab.core.model.losses import logit
 from logitlab.core.model.objective import Objective
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.markup import number
-
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(before|run[1-6])\.)?([^{}\s]*)\s*([^{}]*)\}")
+from logitlab.pages.state.results import Results
 
 
 @dataclass(frozen=True)
@@ -33,30 +31,7 @@ class Subject:
     step: Position
     run_before: Callable[[], Run]
     page: str
-
-
-def check_placeholders(text: str) -> None:
-    for match in _PLACEHOLDER.finditer(text):
-        if match[2] is not None and match[2] not in FIGURES:
-            raise InputError(
-                f"{match[0]} is not a figure. Use one of {', '.join(FIGURES)}, "
-                "or write {{ and }} for plain braces."
-            )
-
-
-def fill_placeholders(text: str, subject: Callable[[str], Subject]) -> str:
-    """A figure that cannot be had is replaced by the reason."""
-
-    def figure(match: re.Match[str]) -> str:
-        if match[2] is None:
-            return match[0][0]
-        try:
-            with np.errstate(all="ignore"):
-                return FIGURES[match[2]](subject(match[1] or ""), match[3].strip())
-        except InputError as error:
-            return f"[{match[2]}: {error}]"
-
-    return _PLACEHOLDER.sub(figure, text)
+    results: Results
 
 
 def _judged(run: Run) -> Objective:
@@ -173,6 +148,36 @@ def _costliest(subject: Subject, argument: str) -> str:
     return f"the {pets.species[row]} of {pets.weights[row]:.1f} kg, at {fit.losses[row]:.2f}"
 
 
+def _estimated(subject: Subject, column: str, term: str) -> float:
+    """A cell of Interpret's table, which is fitted to all the usable rows."""
+    run = subject.run()
+    inference = subject.results.inference(run)
+    names = inference.design.encoder.term_names
+    if run.positive == run.reference:
+        raise InputError("The positive class is the reference class, which has no coefficients.")
+    index = (run.positive - (run.positive > run.reference)) * len(names)
+    value = float(inference.table[column].iloc[index + find_label(names, term, "the model")])
+    if np.isnan(value):
+        raise InputError(inference.caveat or "This fit has none.")
+    return value
+
+
+def _of_table(*columns: str, digits: int = 4) -> Callable[[Subject, str], str]:
+    return lambda subject, term: " to ".join(
+        number(_estimated(subject, column, term), digits) for column in columns
+    )
+
+
+def _of_fit(name: str) -> Callable[[Subject, str], str]:
+    def figure(subject: Subject, argument: str) -> str:
+        inference = subject.results.inference(subject.run())
+        if np.isnan(value := inference.summary[name]):
+            raise InputError(inference.caveat or "This fit has none.")
+        return f"{value:,.2f}".replace("-", "−")
+
+    return figure
+
+
 def _of_run(figure: Callable[[Run], str]) -> Callable[[Subject, str], str]:
     return lambda subject, argument: figure(subject.run())
 
@@ -199,6 +204,13 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "line_risk": lambda subject, age: number(float(heart_fits().line_risk(read_number(age))), 2),
     "changed": _changed,
     "coefficient": _coefficient,
+    "estimate": _of_table("estimate"),
+    "std_error": _of_table("std_error"),
+    "interval": _of_table("low", "high"),
+    "odds_ratio": _of_table("odds_ratio"),
+    "odds_ratio_interval": _of_table("odds_ratio_low", "odds_ratio_high"),
+    "p_value": _of_table("p_value", digits=2),
+    **{name: _of_fit(name) for name in ("aic", "bic", "deviance", "log_likelihood")},
     "probability": _probability,
     "frontier": _frontier,
     "row_slope": lambda subject, argument: number(_update(subject).slopes[0]),

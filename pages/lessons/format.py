@@ -1,61 +1,47 @@
 """The lesson file. docs/lessons.md describes it; a file of any earlier format must keep opening."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+import tomli_w
+
 from logitlab.core import InputError, Settings
 from logitlab.core.link import read_list, read_settings, read_source
-from logitlab.pages.state.link import Link, Value
+from logitlab.pages.state.link import Link
 from logitlab.pages.views import views_module
 
-from .figures import check_placeholders
+from .figures import FIGURES
+from .lesson import Choice, Lesson, Slide
+from .markup import as_markdown, placeholders
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_BYTES = 200_000
+MAX_CHOICES = 8
 TEXTS = ("caption", "question", "answer")
 _CHARTS = ("charts", "answer_charts")
-_PART_KEYS = dict.fromkeys(("link", "button", *TEXTS), str) | dict.fromkeys(_CHARTS, list)
+_NUMBER = (int, float)
+_CHOICE_KEYS = {"text": str, "correct": bool, "feedback": str}
+_PART_KEYS = {
+    **dict.fromkeys(("link", "button", *TEXTS), str),
+    **dict.fromkeys((*_CHARTS, "choices"), list),
+    "number": (str, *_NUMBER),
+    "tolerance": _NUMBER,
+}
 _SCENE_KEYS = _PART_KEYS | {"title": str, "then": list}
 _LESSON_KEYS = {"format": int, "title": str, "about": str, "scene": list}
-_KINDS = {str: "text in quotes", list: "a list", int: "a whole number"}
-
-
-@dataclass(frozen=True)
-class Slide:
-    """A scene, or one of the `then` parts that follow it."""
-
-    scene: int  # both count from 1
-    part: int
-    title: str
-    link: Link
-    caption: str = ""
-    question: str = ""
-    answer: str = ""
-    button: str = ""  # the label of the button that leads to it
-    answer_charts: tuple[str, ...] = ()  # shown in place of the link's, once the answer is
-
-    def answer_words(self, is_answered: bool) -> dict[str, Value]:
-        """The link's words that change as the answer is shown or hidden."""
-        words: dict[str, Value] = {"answer": is_answered or None}
-        if self.answer_charts:
-            words["charts"] = self.answer_charts if is_answered else self.link.words.get("charts")
-        return words
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    title: str
-    about: str
-    slides: tuple[Slide, ...]
-
-    def index_of(self, scene: int, part: int = 1) -> int | None:
-        numbers = [(slide.scene, slide.part) for slide in self.slides]
-        return numbers.index((scene, part)) if (scene, part) in numbers else None
+_KINDS = {
+    str: "text in quotes",
+    list: "a list",
+    int: "a whole number",
+    bool: "true or false",
+    _NUMBER: "a number",
+    (str, *_NUMBER): "a number, or a figure in quotes",
+}
 
 
 def read_lesson(data: bytes) -> Lesson:
@@ -71,7 +57,9 @@ def read_lesson(data: bytes) -> Lesson:
         raise InputError(f"The file is not valid TOML: {error}.") from None
     except ValueError:  # an integer with too many digits to convert
         raise InputError("The file has a very long number. Text must be in quotes.") from None
-    if content.get("format") != FORMAT:
+    if (version := content.get("format")) not in range(1, FORMAT + 1):
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError("It was made by a later version of Logit Lab. Update this one.")
         raise InputError(f"Its first line must be format = {FORMAT}, the format of this release.")
     _check_keys(content, _LESSON_KEYS, ("title", "scene"), "The top of the file")
 
@@ -89,14 +77,14 @@ def read_lesson(data: bytes) -> Lesson:
             keys, needed = (_PART_KEYS, ("link",)) if part > 1 else (_SCENE_KEYS, ("title", "link"))
             _check_keys(entry, keys, needed, location)
             try:
-                slides.append(_slide(number, part, scene["title"], entry))
+                slides.append(_slide(number, part, scene["title"], entry, is_plain=version == 1))
             except InputError as error:
                 raise InputError(f"{location}: {error}") from None
     return Lesson(content["title"], content.get("about", ""), tuple(slides))
 
 
 def _check_keys(
-    entry: Any, kinds: Mapping[str, type], needed: tuple[str, ...], location: str
+    entry: Any, kinds: Mapping[str, Any], needed: tuple[str, ...], location: str
 ) -> None:
     if not isinstance(entry, dict):
         raise InputError(f"{location}: start it with a line [[scene]] or [[scene.then]].")
@@ -110,7 +98,8 @@ def _check_keys(
             raise InputError(f"{location}: it needs a {key}.")
 
 
-def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
+def _slide(scene: int, part: int, title: str, entry: dict[str, Any], is_plain: bool) -> Slide:
+    """The texts of format 1 are plain, and become the Markdown that shows them as typed."""
     link = Link.parse(entry["link"])
     try:
         charts, answer_charts = (tuple(map(str, entry.get(key, ()))) for key in _CHARTS)
@@ -126,10 +115,78 @@ def _slide(scene: int, part: int, title: str, entry: dict[str, Any]) -> Slide:
         raise InputError(problems[0].replace(", so it has its default", ""))
     if unknown := link.unknown_words(views_module(link.page).QUERY_PARAMS):
         raise InputError(f"its link's word “{unknown[0]}” means nothing on the {link.page} page.")
-    texts = {key: " ".join(entry.get(key, "").split()) for key in (*TEXTS, "button")}
-    for key in TEXTS:
-        check_placeholders(texts[key])
-    return Slide(scene, part, title, link, answer_charts=answer_charts, **texts)
+
+    def text(table: Mapping[str, Any], key: str) -> str:
+        typed = " ".join(table.get(key, "").split())
+        return as_markdown(typed) if is_plain else typed
+
+    choices = entry.get("choices", [])
+    for choice in choices:
+        if not isinstance(choice, dict):
+            raise InputError('each choice is written { text = "…", correct = true }.')
+        _check_keys(choice, _CHOICE_KEYS, ("text",), "a choice")
+    try:
+        number = str(entry.get("number", "")).strip()
+        tolerance = float(entry["tolerance"]) if "tolerance" in entry else None
+    except (ValueError, OverflowError):
+        raise InputError("its number or tolerance is too large.") from None
+    slide = Slide(
+        scene,
+        part,
+        title,
+        link,
+        caption=text(entry, "caption"),
+        question=text(entry, "question"),
+        answer=text(entry, "answer"),
+        button=" ".join(entry.get("button", "").split()),
+        answer_charts=answer_charts,
+        choices=tuple(
+            Choice(text(each, "text"), each.get("correct", False), text(each, "feedback"))
+            for each in choices
+        ),
+        number=number,
+        tolerance=tolerance,
+    )
+    check_slide(slide)
+    return slide
+
+
+def check_slide(slide: Slide) -> None:
+    """What can be checked without its table; checks.py does the rest."""
+    for placeholder in (each for text in slide.texts for each in placeholders(text)):
+        if placeholder.name not in FIGURES:
+            raise InputError(
+                f"{{{placeholder.name}}} is not a figure. Use one of {', '.join(FIGURES)}, "
+                "or write {{ and }} for plain braces."
+            )
+    if slide.choices and slide.number:
+        raise InputError("A question has choices or a number, not both.")
+    if slide.choices and not 2 <= len(slide.choices) <= MAX_CHOICES:
+        raise InputError(f"A question needs from 2 to {MAX_CHOICES} choices.")
+    if slide.choices and not any(choice.correct for choice in slide.choices):
+        raise InputError("One of the choices must be marked as correct.")
+    if slide.tolerance is not None and not 0 <= slide.tolerance < math.inf:
+        raise InputError("The tolerance must be zero or more.")
+
+
+def write_lesson(lesson: Lesson) -> str:
+    scenes: list[dict[str, Any]] = []
+    for slide in lesson.slides:
+        link = slide.link.but(charts=None)
+        entry = {
+            "link": f"{link.path}?{urlencode(link.words, safe=',:;')}",
+            "charts": read_list(slide.link.words.get("charts", "")),
+            **{key: getattr(slide, key) for key in ("button", *TEXTS, "answer_charts", "number")},
+            "choices": [{k: v for k, v in vars(each).items() if v} for each in slide.choices],
+        }
+        entry = {key: value for key, value in entry.items() if value}
+        entry |= {} if slide.tolerance is None else {"tolerance": slide.tolerance}
+        if slide.part == 1:
+            scenes.append({"title": slide.title, **entry})
+        else:
+            scenes[-1].setdefault("then", []).append(entry)
+    head = {"format": FORMAT, "title": lesson.title, "about": lesson.about}
+    return tomli_w.dumps(head | {"scene": scenes})
 
 
 def scene_text(title: str, path: str, words: Mapping[str, str]) -> str:

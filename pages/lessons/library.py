@@ -1,14 +1,20 @@
-"""Finds lessons: the built-in ones, those in the LOGITLAB_LESSONS folder, and the user's own."""
+"""Finds lessons: the built-in ones, those that LOGITLAB_LESSONS names, and the user's own."""
 
 import os
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from logitlab.core import InputError
-from logitlab.pages import lessons
+from logitlab.core.data.sketch import Sketch
+from logitlab.core.limits import limits
+from logitlab.pages.state.files import File
+from logitlab.pages.state.link import Link
 from logitlab.pages.state.store import TabStore
 
-from .format import MAX_FILE_BYTES, Lesson, read_lesson
+from .format import MAX_FILE_BYTES, read_lesson
+from .lesson import Lesson, Slide
+from .project import SUFFIX, Project, read_project
 
 OWN_LESSON = "own"
 BUILT_IN = ("lecture", "examples", "failures")
@@ -16,28 +22,66 @@ BUILT_IN = ("lecture", "examples", "failures")
 
 def lesson_paths() -> dict[str, Path]:
     """By the word that links use. A mounted file replaces a built-in one of the same name."""
-    paths = [Path(lessons.__file__).with_name(f"{name}.toml") for name in BUILT_IN]
-    if folder := os.environ.get("LOGITLAB_LESSONS"):
-        paths += sorted(Path(folder).glob("*.toml"))
-    return {path.stem: path for path in paths}
+    paths = [Path(__file__).with_name(f"{name}.toml") for name in BUILT_IN]
+    return {path.stem: path for path in (*paths, *_served_paths())}
+
+
+def _served_paths() -> list[Path]:
+    """LOGITLAB_LESSONS names a folder, or one file."""
+    if not (name := os.environ.get("LOGITLAB_LESSONS")):
+        return []
+    if (path := Path(name)).is_file():
+        return [path]
+    return [*sorted(path.glob("*.toml")), *sorted(path.glob(f"*{SUFFIX}"))]
+
+
+def with_opening_lesson(link: Link) -> Link:
+    """A server that was given one file opens it at its bare address."""
+    path = Path(os.environ.get("LOGITLAB_LESSONS", ""))
+    return link.but(lesson=path.stem) if link == Link() and path.is_file() else link
 
 
 def find_lesson(name: str, store: TabStore | None = None) -> Lesson:
-    if name == OWN_LESSON and store and store.lesson:
+    """A project with no lesson is a lesson of one scene."""
+    if name == OWN_LESSON and store and store.lesson and store.lesson.slides:
         return store.lesson
     if not (path := lesson_paths().get(name)):
         raise InputError(
             f"There is no lesson “{name[:40]}” here. Open its file on the Lessons page."
         )
+    project = read_path(path)
+    title = project.link.words.get("file", name)
+    return project.lesson or Lesson(name, "", (Slide(1, 1, title, project.link),))
+
+
+def served_sources() -> dict[str, File | Sketch]:
+    """The tables of the projects that the server offers, by id."""
+    sources: dict[str, File | Sketch] = {}
+    for path in _served_paths():
+        with suppress(InputError):  # the Lessons page says what is wrong with it
+            sources |= read_path(path).tables
+    return sources
+
+
+def read_path(path: Path) -> Project:
+    """A lesson or project file, which is read again only when it has changed."""
     try:
-        return _read_file(path, path.stat().st_mtime_ns)
+        outcome = _read_file(path, path.stat().st_mtime_ns)
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
-    except InputError as error:
-        raise InputError(f"{path.name} cannot be opened. {error}") from None
+    if isinstance(outcome, str):
+        raise InputError(f"{path.name} cannot be opened. {outcome}")
+    return outcome
 
 
 @lru_cache(maxsize=64)
-def _read_file(path: Path, changed_at: int) -> Lesson:
-    with path.open("rb") as file:  # one byte too many is enough for a refusal
-        return read_lesson(file.read(MAX_FILE_BYTES + 1))
+def _read_file(path: Path, changed_at: int) -> Project | str:
+    """Or else why it cannot be opened, so that a bad file is not read at every visit."""
+    try:
+        if path.suffix != ".toml":
+            limits().check("file_mb", path.stat().st_size / 2**20, "Use smaller tables.")
+            return read_project(path.read_bytes())
+        with path.open("rb") as file:  # one byte too many is enough for a refusal
+            return Project(Link(), read_lesson(file.read(MAX_FILE_BYTES + 1)))
+    except InputError as error:
+        return str(error)

@@ -5,30 +5,33 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.pages.state.files import File
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.text import plain
 from logitlab.pages.widgets.uploader import uploader
 
 from .bar import go_to_slide
-from .format import MAX_FILE_BYTES, Lesson, read_lesson
-from .library import OWN_LESSON, find_lesson, lesson_paths
+from .checks import lesson_problems
+from .files import open_file, project_button
+from .lesson import Lesson
+from .library import BUILT_IN, OWN_LESSON, find_lesson, lesson_paths
 
 
 def render(work: Workspace) -> None:
     for name in [*([OWN_LESSON] if work.store.lesson else []), *lesson_paths()]:
         try:
-            _contents(work, name, find_lesson(name, work.store))
+            _contents(work, name, lesson := find_lesson(name, work.store))
+            if name not in BUILT_IN and (problems := lesson_problems(lesson, work.tables)):
+                st.warning("  \n".join(map(plain, problems)), icon=":material/warning:")
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
     uploader(
-        "Open a lesson file",
+        "Open a lesson or project file",
         "lesson",
-        partial(_keep, work),
-        max_upload_size=-(-MAX_FILE_BYTES // 2**20),
+        partial(open_file, work),
         help="To make one, open Present at the top right of any page and save the view as a scene.",
     )
+    project_button(work)
 
 
 def _contents(work: Workspace, name: str, lesson: Lesson) -> None:
@@ -46,10 +49,3 @@ def _contents(work: Workspace, name: str, lesson: Lesson) -> None:
             if slide.part == 1:
                 label = plain(f"{slide.scene}. {slide.title}")
                 controls.button(label, partial(start, index), f"{name} {index}")
-
-
-def _keep(work: Workspace, file: File) -> None:
-    try:
-        work.store.lesson = read_lesson(file.content())
-    except InputError as error:
-        raise InputError(f"{file.name} cannot be opened. {error}") from None

@@ -8,12 +8,13 @@ from streamlit import config, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logitlab.core.limits import limits
+from logitlab.pages.lessons.library import served_sources
 from logitlab.pages.state.cache import Cache
 from logitlab.pages.state.files import File
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.progress import Progress
 from logitlab.pages.state.store import Store, TabStore
-from logitlab.pages.state.tables import Tables
+from logitlab.pages.state.tables import ServedTables, Tables
 from logitlab.pages.state.workspace import Workspace
 
 MAX_SWEEP_SECONDS = 60
@@ -31,6 +32,11 @@ def store() -> Store:
     return Store(limits().session_cache_mb)
 
 
+@cache
+def served_tables() -> ServedTables:
+    return ServedTables(served_sources)
+
+
 def session_id() -> str:
     context = get_script_run_ctx()
     assert context is not None
@@ -43,7 +49,7 @@ def find_workspace() -> Workspace | None:
 
 
 def new_workspace(link: Link, progress: Progress) -> Workspace:
-    work = Workspace(Tables(shared_cache(), store().new_tab(), progress), link)
+    work = Workspace(Tables(shared_cache(), store().new_tab(), progress, served_tables()), link)
     return _workspaces.setdefault(session_id(), work)
 
 

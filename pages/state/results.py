@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from logitlab import core
 from logitlab.core import Dataset, Run, Settings
 from logitlab.core.data.design import Design, prepare
 from logitlab.core.data.labels import find_label
@@ -15,6 +17,9 @@ from logitlab.core.training.stepping import Stepper
 
 from .cache import CacheScope
 from .progress import Report
+
+if TYPE_CHECKING:
+    from logitlab.core.analysis.inference import Inference
 
 
 class _CutShort(Exception):
@@ -78,6 +83,18 @@ class Results:
 
         short = scope.get((course, among), cut_short) if among > 1 else None
         return replace(short or scope.get(course, train), settings=settings)
+
+    def inference(self, run: Run) -> "Inference":
+        """The fit to all the usable rows."""
+
+        def make() -> "Inference":
+            is_large = run.objective.matrix.rows * run.objective.size > 500_000
+            self.report("Fitting all the rows", 0.3, at_once=is_large)
+            return core.infer(run)
+
+        # The reference class changes the table but not the fit.
+        fit = self.problem_scope(run.settings).get("inference", make)
+        return fit if fit.reference == run.reference else replace(fit, reference=run.reference)
 
     def design_scope(self, settings: Settings) -> CacheScope:
         """For what depends on the rows and terms only."""

@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,11 +18,13 @@ from .files import File, PendingFile, fingerprint
 
 if TYPE_CHECKING:
     from logitlab.core.data.reading import ReadOptions
+    from logitlab.pages.lessons.lesson import Lesson
 
     from .tables import OwnTable
 
 MAX_FILES = 4  # the one in use, and those that Undo and Back can return to
 MAX_REVISIONS = 200
+MAX_UNDO = 100
 BLANK = "blank"
 FULL = "The server has no room for this file just now. Try a smaller one, or again in a while."
 
@@ -56,17 +59,41 @@ class TabStore:
     pending: dict[str, PendingFile] = field(default_factory=dict)  # by the uploader's name
     to_score: tuple[File, "ReadOptions"] | None = None
     scores: tuple[Hashable, Any] | None = None  # the last scoring, and what it was made from
-    lesson: Any = None
+    lesson: "Lesson | None" = None
+    saved_lesson: "Lesson | None" = None  # as it was when last opened or saved
+    earlier_lessons: deque["Lesson"] = field(default_factory=lambda: deque(maxlen=MAX_UNDO))
+    pinned: dict[str, File | Sketch] = field(default_factory=dict)  # by id: the lesson's tables
 
     @property
     def is_empty(self) -> bool:
-        return not (self.files or self.revisions or self.pending or self.to_score or self.lesson)
+        return not (
+            self.files
+            or self.revisions
+            or self.pending
+            or self.to_score
+            or self.lesson
+            or self.pinned
+        )
 
     @property
     def bytes(self) -> int:
         tables = [table.dataset.table for table in list(self.opened.values())]
         held = [*self.files.values(), *self.revisions.values(), *self.pending.values()]
-        return size_of([held, tables, self.to_score, self.scores, self.lesson])
+        return size_of([held, tables, self.to_score, self.scores, self.lesson, self.pinned])
+
+    @property
+    def has_unsaved_lesson(self) -> bool:
+        return self.lesson is not None and self.lesson != self.saved_lesson
+
+    def keep_upload(self, table: "OwnTable") -> None:
+        assert isinstance(table.source, File)
+        self.files[table.source.id], self.opened["upload"] = table.source, table
+
+    def held(self, name: str) -> File | Sketch | None:
+        """The file or drawing with this id."""
+        if revision := self.revision(name):
+            return revision.sketch
+        return self.files.get(name) or self.pinned.get(name)
 
     def revision(self, name: str) -> Revision | None:
         return Revision(Sketch()) if name == BLANK else self.revisions.get(name)
@@ -87,8 +114,11 @@ class Store:
         self._tabs: dict[str, TabStore] = {}
         self._lock = threading.Lock()
 
+    def new_cache(self) -> Cache:
+        return Cache(self._cache_mb, self._pool)
+
     def new_tab(self) -> TabStore:
-        tab = TabStore(lambda: Cache(self._cache_mb, self._pool))
+        tab = TabStore(self.new_cache)
         with self._lock:
             self._tabs[tab.token] = tab
         return tab

@@ -1,10 +1,15 @@
 """Finds the table that a link names. Only built-in tables enter the cache that all tabs share."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache
+
 from logitlab.core import Dataset, InputError, load_dataset
+from logitlab.core.data.sketch import Sketch
 from logitlab.core.lazy import imported
 from logitlab.core.source import Source
 
@@ -19,6 +24,9 @@ if TYPE_CHECKING:
     from logitlab.core.data.reading import Reading, ReadOptions
 
 
+MAX_SERVED = 12
+
+
 class TableMissing(InputError):
     """A link names a table of the user's own that this tab does not hold."""
 
@@ -30,6 +38,7 @@ class OwnTable:
     words: Mapping[str, str]  # that name it in a link: its identity
     dataset: Dataset
     cache: Cache
+    source: File | Sketch
     # Of an upload only.
     options: "ReadOptions | None" = None
     reading: "Reading | None" = None
@@ -45,11 +54,27 @@ class OwnTable:
         return (self.words["table"], *self.dataset.table.columns)
 
 
+class ServedTables:
+    """The tables of the projects that the server offers to everyone. Each is read once for all."""
+
+    def __init__(self, sources: Callable[[], Mapping[str, File | Sketch]]) -> None:
+        self.sources = sources
+        self._opened: LRUCache[Hashable, OwnTable] = LRUCache(MAX_SERVED)
+        self._lock = threading.Lock()
+
+    def opened(self, key: Hashable, make: Callable[[], OwnTable], progress: Progress) -> OwnTable:
+        if table := self._opened.get(key):
+            return table
+        with progress.waiting(), self._lock:
+            return self._opened.get(key) or self._opened.setdefault(key, make())
+
+
 @dataclass(frozen=True)
 class Tables:
     shared: Cache
     own: TabStore | None = None
     progress: Progress = SILENT
+    served: ServedTables | None = None
 
     def built_in(self, source: Source) -> Results:
         scope = CacheScope(self.shared, progress=self.progress)
@@ -65,21 +90,40 @@ class Tables:
             raise TableMissing("The table is not here yet.")
         last = self.own.last_words.get(kind, {})
         named = words if "table" in words else {**last, **words}
-        name, opened = named.get("table", ""), self.own.opened.get(kind)
-        if kind == "drawing" and (revision := self.own.revision(name)):
-            if not opened or opened.words["table"] != name:
-                identity = {"dataset": kind, "table": name}
-                opened = OwnTable(identity, revision.sketch.dataset(), self.own.new_cache())
-        elif kind == "upload" and (file := self.own.files.get(name)):
-            options = link_options(named, problems)
-            if not opened or (opened.words["table"], opened.options) != (name, options):
-                opened = self.read(file, options)
-            if "file" not in words and "target" in words:
-                opened = self._as_first_released(file, opened)
-        else:
+        name = named.get("table", "")
+        served = self.served.sources().get(name) if self.served else None
+        source = served or self.own.held(name)
+        if not isinstance(source, File if kind == "upload" else Sketch):
             raise TableMissing("The table is not here yet.")
-        self.own.opened[kind] = opened
-        return opened
+        assert source is not None
+        options = link_options(named, problems) if isinstance(source, File) else None
+        table = self.own.opened.get(kind)
+        if not table or (table.words["table"], table.options) != (name, options):
+            make = partial(self._open, name, source, options)
+            table = (
+                self.served.opened((name, options), make, self.progress)
+                if self.served and served
+                else make()
+            )
+        if isinstance(source, File) and "file" not in words and "target" in words:
+            table = self._as_first_released(source, table)
+        self.own.opened[kind] = table
+        return table
+
+    def quiet(self) -> "Tables":
+        """For work outside a page's rerun, which has no progress bar."""
+        return replace(self, progress=SILENT)
+
+    def is_served(self, name: str | None) -> bool:
+        return self.served is not None and name in self.served.sources()
+
+    def _open(self, name: str, source: File | Sketch, options: "ReadOptions | None") -> OwnTable:
+        assert self.own is not None
+        if isinstance(source, Sketch):
+            words = {"dataset": "drawing", "table": name}
+            return OwnTable(words, source.dataset(), self.own.new_cache(), source)
+        assert options is not None
+        return self.read(source, options)
 
     def read(self, file: File, options: "ReadOptions") -> OwnTable:
         # Imported late: the reader would delay the first chart.
@@ -95,7 +139,9 @@ class Tables:
         words = {"dataset": "upload", "file": file.name, "table": file.id}
         words |= {"reading": text} if (text := word.write_options(options)) else {}
         dataset = Dataset(file.name, "", "", reading.table, proposal.settings())
-        return OwnTable(words, dataset, self.own.new_cache(), options, reading, proposal)
+        return OwnTable(
+            words, dataset, self.own.new_cache(), file.compressed(), options, reading, proposal
+        )
 
     def _as_first_released(self, file: File, table: OwnTable) -> OwnTable:
         """Links that name no file were made when declared categories counted as plain columns."""

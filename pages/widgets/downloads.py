@@ -32,7 +32,7 @@ def csv_button(label: str, file_name: str, make_table: Callable[[], pd.DataFrame
     file_button(label, file_name, "text/csv", lambda: safe_csv(make_table()))
 
 
-def file_button(label: str, file_name: str, mime: str, make: Callable[[], str]) -> None:
+def file_button(label: str, file_name: str, mime: str, make: Callable[[], str | bytes]) -> None:
     # Streamlit keeps what it is given, and through `make` it would keep the table.
     work, key = workspace(), f"download {file_name}"
     work.handlers[key] = make

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from logitlab.core import InputError
+from logitlab.pages.lessons.library import with_opening_lesson
 from logitlab.pages.server import sessions
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.workspace import Workspace
@@ -54,6 +55,7 @@ def _start_visit(work: Workspace, visit: Mapping[str, Any]) -> None:
     link = Link()
     with suppress(InputError):
         link = Link.parse(visit["address"])
+    link = with_opening_lesson(link)
     if link != work.link:
         work.messages = []
         work.open(link, is_foreign=not visit["written"])

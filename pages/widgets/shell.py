@@ -11,7 +11,7 @@ from logitlab.core import InputError
 from logitlab.core.lazy import imported
 from logitlab.core.source import OWN
 from logitlab.pages.lessons import bar
-from logitlab.pages.lessons.library import OWN_LESSON
+from logitlab.pages.lessons.library import OWN_LESSON, with_opening_lesson
 from logitlab.pages.player.component import component, ignore
 from logitlab.pages.server import sessions
 from logitlab.pages.state.link import HOME, PAGES, Link
@@ -60,7 +60,8 @@ def _start() -> Workspace:
     entries = [st.Page(ignore, title=name, url_path=name, default=name == HOME) for name in PAGES]
     opened = st.navigation(entries, position="hidden")
     if not sessions.find_workspace():
-        workspace().open(Link(opened.url_path or HOME, st.query_params.to_dict()))
+        link = Link(opened.url_path or HOME, st.query_params.to_dict())
+        workspace().open(with_opening_lesson(link))
     return catch_up()
 
 
@@ -81,7 +82,8 @@ def _awaits_token(work: Workspace) -> bool:
 
 def _write_address(work: Workspace, key: str) -> None:
     token = None if work.store.is_empty else work.store.token
-    component("address")(key=f"address-{key}", data=work.history.message() | {"token": token})
+    data = work.history.message() | {"token": token, "unsaved": work.store.has_unsaved_lesson}
+    component("address")(key=f"address-{key}", data=data)
 
 
 def _render_page(

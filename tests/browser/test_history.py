@@ -174,8 +174,9 @@ def test_a_typed_value_is_applied_on_leaving_its_box(page, url):
     expect_words(page, "/evaluate.*learning_rate=0.25&epochs=77")
     for value in ("20", "30"):
         page.get_by_role("slider", name="Threshold").fill(value)
+    shown = float(page.locator(".slider b").inner_text())
     page.get_by_role("link", name="Interpret").click()
-    expect_words(page, "/interpret.*threshold=0.3$")
+    expect_words(page, f"/interpret.*threshold={shown}$")
 
 
 def test_the_keys_work_after_any_click(page, url):

@@ -8,6 +8,8 @@ import numpy as np
 
 from logitlab.pages.charts.marks import Label, PerFrame
 from logitlab.pages.charts.spec import PlayerSpec, Text
+from logitlab.pages.lessons.captions import slide_words
+from logitlab.pages.lessons.format import TEXTS
 from logitlab.pages.views import View, spec_of, view_of
 from tests.pages.linking import context_at
 
@@ -59,3 +61,9 @@ def screen_of(slide, answered=True):
         index = list(slider.values).index(slider.start if value is None else value)
         frame = frame * len(slider.values) + index
     return Screen(spec, frame)
+
+
+def slide_texts(lesson, index, tables):
+    """The caption, question and answer as they read on screen."""
+    words = slide_words(lesson, index, tables)
+    return {key: html.unescape(re.sub(r"<[^>]*>", "", words[key])) for key in TEXTS}

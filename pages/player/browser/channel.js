@@ -12,6 +12,7 @@ class Channel {
     this.events = [];
     this.lastEvent = this.lastChange = 0;
     this.writeAddress = takeOverHistory(() => this.startVisit());
+    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
     onReconnect(() => this.startVisit(this.events.filter(({ type }) => type !== "action")));
   }
 
@@ -58,11 +59,12 @@ class Channel {
     // The first address must stay as it is until `connect` has looked at it.
     this.early = this.post ? null : message;
     if (this.early) return;
-    const { history, visit, lastEvent, changes, token } = message;
+    const { history, visit, lastEvent, changes, token, unsaved } = message;
     // Another history means that the server has forgotten this tab's link.
     if (this.history && history !== this.history) return this.startVisit();
     if (visit !== this.visit.name) return;
     this.history = history;
+    this.unsaved = unsaved ?? this.unsaved;
     if (token) this.token.value = token;
     this.events = this.events.filter(({ number }) => number > lastEvent);
     for (const [number, address, isNewEntry] of changes) {

@@ -2,11 +2,13 @@
 
 import { channel } from "./channel.js";
 import { onShortcut } from "./keys.js";
+import { SlideWords } from "./slide.js";
 
 export class LessonBar {
   constructor(host) {
     this.part = (name) => host.querySelector(name);
     this.dialog = this.part("dialog");
+    this.words = new SlideWords(this.part(".words"), () => channel.send({ type: "answer" }));
     const clicks = {
       ".next": () => this.move(1),
       ".back": () => this.move(-1),
@@ -37,9 +39,8 @@ export class LessonBar {
     const { part } = this;
     part(".reset").textContent = slide.strayed ? "Back to the scene" : "Replay";
     part("h1").textContent = slide.title;
-    for (const name of ["number", "caption", "question", "answer"]) part(`.${name}`).textContent = slide[name];
-    part(".quiz").hidden = !slide.question && !slide.answer;
-    part(".answer").classList.toggle("shown", slide.answered);
+    part(".number").textContent = slide.number;
+    this.words.draw(slide, slide.answered);
     part(".next").textContent = slide.next;
     part(".next").disabled = slide.isLast;
     part(".back").disabled = slide.isFirst;
@@ -49,7 +50,9 @@ export class LessonBar {
     this.qrId = id;
     this.part("dialog img").src = image;
     this.part(".address").textContent = address;
-    this.part(".local").hidden = !["localhost", "127.0.0.1"].includes(location.hostname);
+    const isLocal = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
+    this.part(".local").hidden = !isLocal;
+    this.part("dialog img").hidden = isLocal;
     this.dialog.showModal();
   }
 

@@ -10,11 +10,10 @@ import pytest
 from logitlab.core import load_dataset, train
 from logitlab.core.analysis.confusion import confusion_matrix
 from logitlab.pages.charts.marks import Field, Line
-from logitlab.pages.lessons.captions import slide_texts
 from logitlab.pages.lessons.format import TEXTS, read_lesson
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
 from tests.pages.linking import TABLES
-from tests.pages.screens import screen_of
+from tests.pages.screens import screen_of, slide_texts
 
 NUMBER = re.compile(r"(?<![\w.])(−?\d(?:[\d,]*\d)?(?:\.(\d+))?)(%?)")
 PARTS = [f"{name} {s.scene}.{s.part}" for name in BUILT_IN for s in find_lesson(name).slides]

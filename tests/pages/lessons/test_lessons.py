@@ -3,11 +3,11 @@ import re
 import pytest
 
 from logitlab.core import InputError
-from logitlab.pages.lessons.captions import slide_texts
 from logitlab.pages.lessons.format import lesson_text, read_lesson, scene_text
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
 from tests.browser.driving import ROOT
 from tests.pages.linking import TABLES, context_at
+from tests.pages.screens import slide_texts
 
 # As a lecturer saved it under format 1. It must open, unchanged, in every later release.
 FORMAT_1 = """format = 1
@@ -65,7 +65,7 @@ def test_format_1_opens_whole(saved):
     ("right", "wrong", "message"),
     [
         ('title = "Slow"', "title = Slow", "line 6"),
-        ("format = 1", "format = 2", "format = 1"),
+        ("format = 1", "format = 0", "format = 2"),
         ("question =", "questoin =", r"Scene 1 \(line 5\).*questoin"),
         ('["loss", "landscape"]', '"loss"', "Scene 1.*charts must be a list"),
         ("epochs=50", "epochs=many", "Scene 1.*epochs=many"),

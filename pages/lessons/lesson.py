@@ -1,0 +1,59 @@
+"""A lesson and its slides. Their texts are Markdown (markup.py); titles are plain."""
+
+from dataclasses import dataclass
+
+from logitlab.pages.state.link import Link, Value
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    correct: bool = False
+    feedback: str = ""
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A scene, or one of the `then` parts that follow it."""
+
+    scene: int  # both count from 1
+    part: int
+    title: str
+    link: Link  # with a step it is paused there, and otherwise it plays
+    caption: str = ""
+    question: str = ""
+    answer: str = ""
+    button: str = ""  # the label of the button that leads to it
+    answer_charts: tuple[str, ...] = ()  # shown in place of the link's, once the answer is
+    # A student answers the question by one of these, or by a number.
+    choices: tuple[Choice, ...] = ()
+    number: str = ""  # the right one, or a figure in braces
+    tolerance: float | None = None  # by default, a share of that number
+
+    @property
+    def has_answer(self) -> bool:
+        return bool(self.answer or self.choices or self.number)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that may quote figures."""
+        of_choices = (text for each in self.choices for text in (each.text, each.feedback))
+        return (self.caption, self.question, self.answer, self.number, *of_choices)
+
+    def answer_words(self, is_answered: bool) -> dict[str, Value]:
+        """The link's words that change as the answer is shown or hidden."""
+        words: dict[str, Value] = {"answer": is_answered or None}
+        if self.answer_charts:
+            words["charts"] = self.answer_charts if is_answered else self.link.words.get("charts")
+        return words
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    about: str
+    slides: tuple[Slide, ...]
+
+    def index_of(self, scene: int, part: int = 1) -> int | None:
+        numbers = [(slide.scene, slide.part) for slide in self.slides]
+        return numbers.index((scene, part)) if (scene, part) in numbers else None

@@ -1,0 +1,68 @@
+// A slide's caption, question and answer (pages/lessons/captions.py). Python has made their HTML
+// safe. What a student answers stays in this page.
+
+import { element } from "./dom.js";
+
+export class SlideWords {
+  /** `onRight` is called when the student has found the answer. */
+  constructor(root, onRight) {
+    Object.assign(this, { root, onRight });
+    root.classList.add("logitlab-words");
+    root.ariaLive = "polite";
+  }
+
+  draw(slide, isAnswered) {
+    const { caption, question, answer, choices, expected } = slide;
+    const content = JSON.stringify([caption, question, answer, choices, expected]);
+    if (content !== this.content) this.build(slide);
+    this.content = content;
+    this.root.classList.toggle("answered", isAnswered);
+  }
+
+  build({ caption, question, answer, choices, expected }) {
+    this.root.replaceChildren();
+    element("p", "caption", this.root, { innerHTML: caption, hidden: !caption });
+    if (!question && !answer && !choices.length && !expected) return;
+    const quiz = element("div", "quiz", this.root);
+    element("b", "question", quiz, { innerHTML: question });
+    const replies = element("span", "replies", quiz);
+    const feedback = element("span", "feedback", quiz);
+    const tell = (isRight, html) => {
+      feedback.innerHTML = html;
+      feedback.dataset.right = isRight;
+      if (isRight) this.onRight();
+    };
+    for (const choice of choices) {
+      const button = element("button", "choice", replies, { type: "button", innerHTML: choice.text });
+      button.classList.toggle("correct", choice.correct);
+      button.onclick = () => {
+        for (const other of replies.children) other.ariaPressed = other === button;
+        tell(choice.correct, `${choice.correct ? "Right." : "Not that one."} ${choice.feedback}`);
+      };
+    }
+    if (expected) askForNumber(replies, expected, tell);
+    const shown = element("span", "answer", quiz, { innerHTML: answer });
+    if (expected) shown.prepend(element("b", "", null, { textContent: `${expected.text}. ` }));
+  }
+}
+
+function askForNumber(parent, { low, high }, tell) {
+  const form = element("form", "", parent);
+  const box = element("input", "", form, { type: "text", ariaLabel: "Your answer", size: 8 });
+  element("button", "", form, { textContent: "Check" });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const values = readings(box.value);
+    if (!values.length) tell(false, "Type a number, such as 0.25.");
+    else if (values.some((value) => low <= value && value <= high)) tell(true, "Right.");
+    else tell(false, values[0] < low ? "Not yet: it is higher." : "Not yet: it is lower.");
+  };
+}
+
+/** What a typed number may mean: a comma marks decimals or thousands, and 25% is 0.25. */
+function readings(typed) {
+  const text = typed.replaceAll(/\s/g, "").replace("−", "-");
+  const digits = text.replace(/%$/, "");
+  const spellings = [digits.replace(",", "."), ...(/^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits) ? [digits.replaceAll(",", "")] : [])];
+  return spellings.filter(Boolean).map((each) => Number(each) / (text === digits ? 1 : 100)).filter(Number.isFinite);
+}
