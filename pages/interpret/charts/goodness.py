@@ -81,7 +81,8 @@ def _chart(groups: Grouped, kind: str, run: Run) -> Chart:
     drawn = [run.positive] if classes == 2 else list(range(classes))
     has_bars = classes == 2 and total <= MAX_INTERVALS
     traces = [_trace(observed, expected, label, has_bars) for label in drawn]
-    span = padded([0, *(trace[side].max() for trace in traces for side in "xy")], 0.08)
+    tops = [trace["y"] + has_bars * trace["error_y"]["array"] for trace in traces]
+    span = padded([0, np.max(tops), *(trace["x"].max() for trace in traces)])
     of = f" of {positive_name(run, 16)}" if classes == 2 else ""
     some = f"{MAX_GROUPS} of " if total > MAX_GROUPS else ""
     return Chart(

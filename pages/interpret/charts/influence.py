@@ -91,9 +91,9 @@ def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
     chance = np.exp(-(point["deviance_residual"] ** 2) / 2)
     chance_words = percent(chance) if chance >= 0.001 else "under 0.1%"
     outcome = shorten(class_titles(run)[chosen.label], 30)
-    words = [f"The outcome was “{outcome}”, and the model gives that {chance_words}."]
+    words = [f"The outcome was “{outcome}”, which had a fitted chance of {chance_words}."]
     if design.has_counts:
-        words.append("The figures are for one individual.")
+        words.append("Figures are per individual.")
     figures = [
         [name[0].upper() + name[1:], number(point[measure], 5)]
         for measure, name in MEASURES.items()

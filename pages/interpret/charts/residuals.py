@@ -109,15 +109,19 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
     titles = MEASURES | {"probability": f"fitted {own}", "row": "row of the table"}
     limits = ([-2, 2] if is_binary else [2]) if plot.y == "deviance_residual" else []
     tips = [f"row {row:,}" for row in shown["row"].tolist()]
+    traces = class_points(x, y, shown["label"], hover=tips)
+    for trace in traces:
+        # Most points crowd along a line, where their outlines would hide them.
+        trace["marker"] |= {"line": {"width": 0}, "opacity": 0.75}
     note = "click a point" + ("; the extremes and a sample" if len(shown) < len(table) else "")
     return Chart(
         name=name,
         title=plot.title,
         help=plot.help,
         figure=figure(
-            axis(titles[plot.x], _span(x), nticks=5),
+            axis(titles[plot.x], _span(x), nticks=4 if name == "cooks" else 5, tickformat=",~r"),
             axis(titles[plot.y], _span(np.append(y, limits)), automargin=True),
-            *class_points(x, y, shown["label"], hover=tips),
+            *traces,
         ),
         marks=[
             *(Rule(y=limit, color="@muted", width=1.2, dash="dash") for limit in limits),
