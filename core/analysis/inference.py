@@ -14,7 +14,6 @@ from ..data.features import read_column
 from ..data.terms import Term
 from ..errors import InputError
 from ..lazy import lazy
-from ..model.cholesky import inverse_root
 from ..model.objective import MAX_HESSIAN_SIZE, log_losses
 from ..settings import Settings
 from ..solvers.auto import Refined, refine
@@ -329,17 +328,3 @@ class Inference:
 
 def _features_of(terms: Iterable[Term]) -> list[str]:
     return list(dict.fromkeys(factor for term in terms for factor in term.factors))
-
-
-def condition_number(problem: Problem) -> float | None:
-    """Of the Hessian at the optimum: how much longer the valley is than wide, squared.
-
-    None without an optimum, under another loss than cross-entropy, or for too large a Hessian.
-    """
-    objective = problem.objective
-    if not objective.loss.convex or objective.size > MAX_HESSIAN_SIZE or problem.optimum is None:
-        return None
-    moving = (problem.optimum != 0) | (objective.penalised == 0)
-    hessian = objective.hessian(problem.optimum, np.flatnonzero(moving) if objective.l1 else None)
-    # The least eigenvalue is lost in rounding, so take the inverse's greatest.
-    return float(np.linalg.eigvalsh(hessian)[-1] * np.linalg.norm(inverse_root(hessian), 2) ** 2)

@@ -3,7 +3,7 @@
 import sys
 
 from logitlab.core import InputError, Run, Settings
-from logitlab.core.analysis.inference import condition_number
+from logitlab.core.analysis.conditioning import condition_number
 from logitlab.core.analysis.peer import fit_peer, peer_refusal
 from logitlab.core.analysis.plane import Plane, fitted_plane
 from logitlab.core.analysis.race import Race

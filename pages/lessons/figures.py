@@ -7,8 +7,8 @@ import numpy as np
 
 from logitlab.core import InputError, Run
 from logitlab.core.analysis.concepts import Pets, curve_through, heart_fits
+from logitlab.core.analysis.conditioning import condition_number
 from logitlab.core.analysis.confusion import against_rest, confusion_matrix, predictions
-from logitlab.core.analysis.inference import condition_number
 from logitlab.core.analysis.measures import Measures, measure
 from logitlab.core.analysis.microscope import Update, examine
 from logitlab.core.analysis.thresholds import Counts, counts_at_threshold
