@@ -3,13 +3,16 @@
 import asyncio
 import ipaddress
 import os
+import re
 import shutil
 import subprocess
 import sys
 import urllib.request
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -20,7 +23,7 @@ from logitlab.pages.state.link import PAGES
 from tests.benchmarks.classroom import LONG_RUN, csv_file
 from tests.benchmarks.student import Student, play_out
 from tests.browser import driving
-from tests.browser.bringing import go_to, upload
+from tests.browser.bringing import go_to, patients, send_file, upload
 from tests.browser.driving import PLAYER, ROOT, free_port, serving, visit
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
@@ -85,31 +88,43 @@ def test_sigterm_does_not_wait_for_a_long_run():
         assert server.returncode in (0, -15)
 
 
-@pytest.fixture(scope="module")
-def replicas(tmp_path_factory):
-    """docs/nginx.conf with only its three ports changed. Yields its address and the two apps."""
+def recipe(heading):
+    """The variables that a section of deploying.md sets, and its changes to nginx.conf."""
+    text = (ROOT / "docs" / "deploying.md").read_text().split(f"## {heading}")[1].split("\n## ")[0]
+    variables = re.findall(r"^(STREAMLIT_\w+)=(.*)", text, re.MULTILINE)
+    return dict(variables), dict(re.findall(r"^-(.*)\n\+(.*)", text, re.MULTILINE))
+
+
+@contextmanager
+def behind_nginx(folder, apps, changes=None):
+    """docs/nginx.conf with only its three ports and `changes` changed. Yields its address."""
     if not NGINX:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no nginx on PATH")
-    folder, site = tmp_path_factory.mktemp("nginx"), (ROOT / "docs" / "nginx.conf").read_text()
+    site, front = (ROOT / "docs" / "nginx.conf").read_text(), f"127.0.0.1:{free_port()}"
+    ports = {f":{8501 + n};": f":{urlsplit(apps[n % len(apps)].url).port};" for n in range(2)}
+    for documented, used in {"listen 80;": f"listen {front};", **ports, **(changes or {})}.items():
+        assert site.count(documented) == 1
+        site = site.replace(documented, used)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+    )
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+        try:
+            driving.wait_until_up(f"http://{front}/logitlab/_stcore/health", nginx)
+            yield f"http://{front}/logitlab"
+        finally:
+            nginx.terminate()
+
+
+@pytest.fixture(scope="module")
+def replicas(tmp_path_factory):
+    """Yields nginx's address and the two apps behind it."""
     with ExitStack() as stack:
         env = {"STREAMLIT_SERVER_BASE_URL_PATH": "logitlab"}
         apps = [stack.enter_context(serving(env=env, base="/logitlab")) for _ in range(2)]
-        front = f"127.0.0.1:{free_port()}"
-        ports = {"listen 80;": f"listen {front};"}
-        ports |= {f":{8501 + n};": f":{urlsplit(app.url).port};" for n, app in enumerate(apps)}
-        for documented, free in ports.items():
-            assert site.count(documented) == 1
-            site = site.replace(documented, free)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        (folder / "nginx.conf").write_text(
-            f"daemon off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
-        )
-        nginx = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
-        stack.enter_context(nginx)
-        stack.callback(nginx.terminate)
-        driving.wait_until_up(f"http://{front}/logitlab/_stcore/health", nginx)
-        yield f"http://{front}/logitlab", apps
+        yield stack.enter_context(behind_nginx(tmp_path_factory.mktemp("nginx"), apps)), apps
 
 
 def sessions_of(app):
@@ -155,3 +170,62 @@ def test_player_upload_and_download_work_behind_nginx(replicas, page):
     history = pd.read_csv(download.value.path())
     assert len(history) > 1
     assert any("x19" in column for column in history.columns)
+
+
+def test_links_and_uploads_work_behind_a_stripped_prefix(page, url, tmp_path):
+    _, changes = recipe("Behind a proxy that strips")
+    with behind_nginx(tmp_path, [SimpleNamespace(url=url)], changes) as address:
+        visit(page, f"{address}/evaluate?dataset=chd")
+        expect(page).to_have_title("Evaluate · Logit Lab")
+        go_to(page, "Data")
+        upload(page, patients().to_csv(index=False))
+        go_to(page, "Train")
+        assert page.url.startswith(f"{address}/?dataset=upload")
+        page.reload()
+        expect(page.locator(".equation")).to_contain_text("age")
+
+
+def test_the_link_of_450_columns_passes_nginx(page, url, tmp_path):
+    names = [f"answer_to_item_{number:04}" for number in range(450)]
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 450)).round(2), columns=names)
+    _, changes = recipe("Behind a proxy that strips")
+    with behind_nginx(tmp_path, [SimpleNamespace(url=url)], changes) as address:
+        visit(page, f"{address}/data")
+        upload(page, table.assign(outcome=["no", "yes"] * 20).to_csv(index=False))
+        assert len(link := page.url) > 10_000
+        assert page.reload().status == 200
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("table.csv")
+        assert page.url == link
+
+
+def test_a_frame_on_another_site_takes_uploads_and_fits_the_screen(page, tmp_path):
+    """Browsers trust loopback as they do https, and localhost is another site than 127.0.0.1."""
+    env, changes = recipe("In a learning platform")
+    env["STREAMLIT_SERVER_BASE_URL_PATH"] = "logitlab"
+    frame = '<iframe src="http://127.0.0.1:$server_port/logitlab/data" width=1300 height=3000>'
+    course = f"location = /course {{ default_type text/html; return 200 '{frame}'; }}"
+    changes["absolute_redirect off;"] = f"absolute_redirect off; {course}"
+    with (
+        serving(env=env, base="/logitlab") as app,
+        behind_nginx(tmp_path, [app], changes) as address,
+    ):
+        page.goto(f"http://localhost:{urlsplit(address).port}/course")
+        inside = page.frames[1]
+        upload(inside, patients().to_csv(index=False))
+        assert "logitlab_replica=" in cookies_sent_from(inside, f"{address}/_stcore/health")
+        inside.get_by_role("link", name="Train", exact=True).click()
+        expect(inside.locator(".equation")).to_contain_text("age")
+        assert 500 < inside.locator(PLAYER).bounding_box()["height"] < 768
+
+
+def cookies_sent_from(frame, address):
+    with frame.page.expect_request(address) as request:
+        frame.evaluate("address => fetch(address).then(() => {})", address)
+    return request.value.all_headers().get("cookie", "")
+
+
+def test_streamlits_own_upload_limit_is_kept(page):
+    with serving("--server.maxUploadSize=20") as server:
+        visit(page, f"{server.url}/data")
+        send_file(page, "x,y\n" + "1,0\n" * (21 * 2**18))
+        expect(page.get_by_text(re.compile(r"must be 20(\.0)?MB or smaller"))).to_be_attached()
