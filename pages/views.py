@@ -6,7 +6,7 @@ Each page's `views.py` has `QUERY_PARAMS`, its own words in a link, and `view(co
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from logitlab.core.lazy import imported
 from logitlab.core.link import complaint
@@ -43,6 +43,7 @@ class Packed(NamedTuple):
     id: str
     content: bytes
     titles: dict[str, str]  # of all its panels, chosen or not
+    has_timeline: bool
 
 
 def offering(cure: Cure | None) -> Remedy:
@@ -66,7 +67,7 @@ def view_of(context: Context) -> View | None:
 
 def spec_of(context: Context, view: View) -> PlayerSpec:
     """The view's spec, with only the charts that the link chooses."""
-    return _chosen(context, view.build())
+    return _chosen(context, view, view.build())
 
 
 def packed(context: Context, view: View) -> Packed:
@@ -74,8 +75,9 @@ def packed(context: Context, view: View) -> Packed:
 
     def make() -> Packed:
         whole = view.build()
-        content = pack(_chosen(context, whole))
-        return Packed(fingerprint(content), content, {p.name: p.title for p in whole.panels})
+        content = pack(_chosen(context, view, whole))
+        titles = {panel.name: panel.title for panel in whole.panels}
+        return Packed(fingerprint(content), content, titles, whole.timeline is not None)
 
     ignored, scope = {*POSITION_PARAMS, "lesson", "scene", "part", "answer"}, context.results.scope
     if not uses_model(context.link.page):
@@ -92,11 +94,23 @@ def packed(context: Context, view: View) -> Packed:
     return result
 
 
+def cue_of(context: Context, view: View) -> dict[str, Any]:
+    """Where the link has the player start."""
+    step, words = context.params.step(), context.link.words
+    return {
+        "position": step,
+        "playing": step is None,
+        "byUpdate": words.get("by") == "update" or bool(step and step.update),
+        "enlarge": words.get("enlarge"),
+        "sliders": {word: value for word, (value, _) in view.sliders.items() if value is not None},
+    }
+
+
 def packed_replay(context: Context, view: View, step: Position, by_update: bool) -> bytes:
     """The frames near a step, packed without the still parts that the player already has."""
     if view.replay is None:
         return b""
-    spec = _chosen(context, view.replay(step, by_update))
+    spec = _chosen(context, view, view.replay(step, by_update))
     panels = [
         replace(panel, figure={}, terrain=None) if isinstance(panel, Chart) else panel
         for panel in spec.panels
@@ -104,6 +118,16 @@ def packed_replay(context: Context, view: View, step: Position, by_update: bool)
     return pack(replace(spec, panels=panels))
 
 
-def _chosen(context: Context, spec: PlayerSpec) -> PlayerSpec:
-    spec = spec.only(context.params.names("charts"))
+def _subject(context: Context, view: View) -> str:
+    page, settings = context.link.page, context.settings
+    if not uses_model(page):
+        return ""
+    if page == "data" or "threshold" in view.sliders:
+        return context.dataset.title
+    is_binary = len(context.results.design(settings).classes) == 2
+    return context.dataset.title + is_binary * f" · Threshold {settings.threshold:g}"
+
+
+def _chosen(context: Context, view: View, spec: PlayerSpec) -> PlayerSpec:
+    spec = replace(spec.only(context.params.names("charts")), subject=_subject(context, view))
     return replace(spec, row_height=None) if context.presenting else spec

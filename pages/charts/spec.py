@@ -83,6 +83,7 @@ class PlayerSpec:
     footer_html: Words = ""
     columns: int | None = None  # by default, what suits the number of panels
     row_height: float | None = None  # in letter heights; by default the player fills the window
+    subject: str = ""  # heads a saved picture: the dataset, and the threshold if no slider has it
 
     def only(self, names: Sequence[str]) -> "PlayerSpec":
         """These panels in this order; all of them if it has none of these."""

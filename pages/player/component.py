@@ -11,7 +11,7 @@ import streamlit as st
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import Overlay
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.views import View, packed, packed_replay
+from logitlab.pages.views import View, cue_of, packed, packed_replay
 from logitlab.pages.widgets.session import call_handler, receive, workspace
 
 from .packing import pack
@@ -54,15 +54,8 @@ def play(
     context = work.context
     spec = packed(context, view)
     work.transient["panels"] = spec.titles
-    step = context.params.step()
-    cue = {
-        "id": work.cue_id,
-        "position": step or work.resume_at,
-        "playing": step is None,
-        "byUpdate": context.link.words.get("by") == "update" or bool(step and step.update),
-        "enlarge": context.link.words.get("enlarge"),
-        "sliders": {word: value for word, (value, _) in view.sliders.items() if value is not None},
-    }
+    cue = cue_of(context, view) | {"id": work.cue_id}
+    cue["position"] = cue["position"] or work.resume_at
 
     def slide(values: Mapping[str, float]) -> None:
         for word, (_, default) in view.sliders.items():

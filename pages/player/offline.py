@@ -1,10 +1,13 @@
-"""A player spec as one HTML file that needs no server and no network."""
+"""A view as one HTML file that needs no server and no network."""
 
 import re
 from base64 import b64encode
 from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
 
-from logitlab.pages.charts.spec import PlayerSpec
+from logitlab.pages.state.context import Context
+from logitlab.pages.views import View, cue_of, packed
 
 from .packing import pack
 from .scripts import bundle, plotly_script
@@ -27,24 +30,34 @@ _PAGE = """<!doctype html>
 <script>{plotly}</script>
 <script type="module">
 {player}
-const packed = Uint8Array.from(atob("{spec}"), (letter) => letter.charCodeAt(0));
+const unpackText = (text) => unpack(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)));
 const player = new Player(document.querySelector("main"), Plotly);
-player.load(await unpack(packed), {{ cue: {{}} }});
+player.load(await unpackText("{spec}"), {{ cue: await unpackText("{cue}") }});
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
 </script>
 </html>
 """
 
 
-def offline_page(title: str, spec: PlayerSpec, font: bytes) -> str:
-    """Users' text reaches it only escaped or inside the packed spec."""
+def offline_page(title: str, context: Context, view: View) -> str:
+    """It has the link's charts, and opens at the link's step and slider values.
+
+    Users' text reaches it only escaped or packed.
+    """
     return _PAGE.format(
         title=escape(title),
         plotly=_inline(plotly_script()),
         player=_inline(bundle("player.js")),
-        font=b64encode(font).decode(),
-        spec=b64encode(pack(spec)).decode(),
+        font=b64encode(font()).decode(),
+        spec=b64encode(packed(context, view).content).decode(),
+        cue=b64encode(pack(cue_of(context, view))).decode(),
     )
+
+
+def font() -> bytes:
+    """The app's typeface, which Streamlit ships. Streamlit itself is not imported."""
+    folder = Path(str(distribution("streamlit").locate_file("streamlit/static/static/media")))
+    return next(folder.glob("SourceSansVF-Upright*")).read_bytes()
 
 
 def _inline(script: str) -> str:

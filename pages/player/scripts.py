@@ -11,6 +11,7 @@ from pathlib import Path
 from .packing import fingerprint
 
 BROWSER = Path(__file__).with_name("browser")
+GIF_ENCODER = Path(__file__).with_name("vendor") / "gifenc-1.0.3.js"
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 
@@ -47,4 +48,5 @@ def script_paths() -> dict[str, str]:
     return {
         "app": f"scripts/app-{fingerprint(bundle('app.js').encode())}.js",
         "plotly": f"scripts/plotly-{version('plotly')}.js",
+        "gif": f"scripts/{GIF_ENCODER.name}",
     }

@@ -12,22 +12,21 @@ from starlette.routing import Route, request_response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
-from logitlab.pages.player.scripts import bundle, plotly_script, script_paths
+from logitlab.pages.player.scripts import GIF_ENCODER, bundle, plotly_script, script_paths
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 
 
 def routes() -> list[Route]:
-    scripts = {"app": lambda: bundle("app.js").encode(), "plotly": lambda: plotly_script().encode()}
+    scripts: dict[str, Callable[[], bytes]] = {
+        "app": lambda: bundle("app.js").encode(),
+        "plotly": lambda: plotly_script().encode(),
+        "gif": GIF_ENCODER.read_bytes,
+    }
     return [
         Route(f"{_base()}/{path}", _immutable(scripts[name], "text/javascript"))
         for name, path in script_paths().items()
     ]
-
-
-def font() -> bytes:
-    """The app's typeface, which Streamlit ships."""
-    return next(Path(get_static_dir()).glob("static/media/SourceSansVF-Upright*")).read_bytes()
 
 
 def static_from_memory(app: ASGIApp) -> ASGIApp:
@@ -54,7 +53,7 @@ def static_from_memory(app: ASGIApp) -> ASGIApp:
 
 def preload_scripts(app: ASGIApp) -> ASGIApp:
     """Middleware that has the browser fetch our scripts while Streamlit is still starting up."""
-    app_path, plotly_path = script_paths().values()
+    app_path, plotly_path = script_paths()["app"], script_paths()["plotly"]
     links = f"<{plotly_path}>; rel=preload; as=script, <{app_path}>; rel=modulepreload"
     hint = (b"link", links.encode())
 

@@ -1,14 +1,10 @@
-"""The run as files: a page that plays it, a script that repeats it, and its history."""
+"""The run as files: a script that repeats it, and its history."""
 
 import streamlit as st
 
 from logitlab.core import export
-from logitlab.pages.charts.readout import solvers_used
-from logitlab.pages.player.offline import offline_page
-from logitlab.pages.server.static import font
 from logitlab.pages.state.context import Context
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.views import spec_of
 from logitlab.pages.widgets.downloads import csv_button, file_button
 
 from . import views
@@ -18,13 +14,6 @@ def buttons(work: Workspace) -> None:
     context = work.context
     train = views.train_context(context)
     run, loading = train.recorded.run, _loading(context)
-    title = f"{work.dataset.title}: {solvers_used(run)}"
-    file_button(
-        "Offline player (HTML)",
-        "logitlab-run.html",
-        "text/html",
-        lambda: offline_page(title, spec_of(context, views.view(context)), font()),
-    )
     file_button(
         "Python script", "logitlab_run.py", "text/x-python", lambda: export.script(run, loading)
     )
@@ -33,7 +22,7 @@ def buttons(work: Workspace) -> None:
         "logitlab-history.csv",
         lambda: export.history_table(run, train.recorded.measures),
     )
-    st.caption("For a picture, point at a chart and choose PNG or SVG.")
+    st.caption("For an offline page or an animation, open Save at the top right.")
 
 
 def _loading(context: Context) -> str:

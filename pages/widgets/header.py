@@ -1,14 +1,13 @@
-"""The top right corner of every page: where to start, and presenting the current view."""
+"""The top right corner of every page: where to start, and saving or presenting the current view."""
 
 import streamlit as st
 
 from logitlab.pages.lessons.bar import go_to_slide
 from logitlab.pages.lessons.format import lesson_text, scene_text
 from logitlab.pages.state.link import LESSON_PARAMS
-from logitlab.pages.state.params import Params
 from logitlab.pages.state.workspace import Workspace
 
-from . import controls
+from . import controls, saving
 from .downloads import file_button
 
 MENU = "present menu"
@@ -22,6 +21,7 @@ def tools(work: Workspace, title: str) -> None:
             type="tertiary",
             icon=":material/school:",
         )
+    saving.menu(work)
     popover = st.popover("Present", icon=":material/cast:", key=MENU, on_change="rerun")
     if popover.open:
         with popover:
@@ -33,15 +33,7 @@ def _present_menu(work: Workspace, title: str) -> None:
         work.set(present=True)
         st.session_state[MENU] = False
 
-    panels = work.transient.get("panels", {})
-    controls.multiselect(
-        "Charts to show",
-        panels,
-        [name for name in Params(work.link.words).names("charts") if name in panels],
-        lambda names: work.set(charts=names or None),
-        placeholder="All of them",
-        help="The chosen charts share the screen between them.",
-    )
+    saving.chart_choice(work, "Charts to show", "The chosen charts share the screen between them.")
     controls.button("Start presenting", present, type="primary")
 
     st.caption("This view as a scene. Paste it into a lesson file, or start one with it.")

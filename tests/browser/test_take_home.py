@@ -1,6 +1,7 @@
 """What the user downloads works on its own, and their text stays text in it."""
 
 import csv
+import io
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -27,6 +28,25 @@ def download(page, folder, name, within=None):
 def take_home(page):
     page.get_by_text("Take it home").click()
     settle(page)
+
+
+def open_save_menu(page):
+    page.locator(".st-key-corner").get_by_role("button", name="Save").click()
+    settle(page)
+
+
+def words_in(picture):
+    texts = ElementTree.parse(picture).iterfind(".//{*}text")
+    return " ".join("".join(text.itertext()) for text in texts)
+
+
+def difference(image, other):
+    """The mean gap between two pictures' colours, out of 255, once both are blurred."""
+    small = [
+        np.asarray(each.convert("RGB").resize((40, 36), Image.BOX), float)
+        for each in (image, other)
+    ]
+    return np.abs(small[0] - small[1]).mean()
 
 
 def coefficients_from(script):
@@ -90,7 +110,8 @@ def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
     offline = open_page(offline=True)
     requests = []
     offline.on("request", lambda request: requests.append(request.url))
-    offline.goto(download(page, tmp_path, "Offline player").as_uri())
+    open_save_menu(page)
+    offline.goto(download(page, tmp_path, "Offline page").as_uri())
     expect(offline.locator(PLAYER)).to_have_attribute("data-step", str(run.epochs), timeout=20_000)
     offline.get_by_role("button", name="Previous step").click()
     assert marks_of(offline, "loss")[1]["y"] == pytest.approx(run.values[-2], rel=1e-6)
@@ -99,15 +120,75 @@ def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
     assert [address for address in requests if not address.startswith(("file:", "data:"))] == []
 
 
-@pytest.mark.parametrize("chart", ["frontier", "landscape"])
-def test_a_picture_is_the_chart_as_it_looks(page, url, tmp_path, chart):
-    visit(page, f"{url}/?step=30")
-    panel = page.locator(f'[data-name="{chart}"]')
+@pytest.mark.parametrize(
+    ("address", "name", "words"),
+    [
+        ("/?step=30", "frontier", ["Epoch 30", "Threshold 0.5", "cat", "dog"]),
+        ("/?step=30", "landscape", ["Epoch 30"]),
+        ("/evaluate?threshold=0.3", "confusion", ["Threshold 0.3"]),
+    ],
+)
+def test_a_picture_is_the_panel_as_it_looks_and_stands_alone(
+    page, url, tmp_path, address, name, words
+):
+    visit(page, url + address)
+    panel = page.locator(f'[data-name="{name}"]')
     panel.screenshot(path=tmp_path / "screen.png")
     panel.hover()
-    saved = Image.open(download(page, tmp_path, "PNG", panel)).convert("RGB")
-    saved = saved.crop((24, 24, saved.width - 24, saved.height - 24))
-    screen = Image.open(tmp_path / "screen.png").convert("RGB")
-    small = [np.asarray(image.resize((40, 36), Image.BOX), float) for image in (saved, screen)]
-    assert np.abs(small[0] - small[1]).mean() < 3
-    assert np.abs(small[0] - 255).mean() > 15
+    saved, screen = (
+        Image.open(download(page, tmp_path, "PNG", panel)),
+        Image.open(tmp_path / "screen.png"),
+    )
+    bottom = saved.height - 24
+    saved = saved.crop((24, bottom - 2 * screen.height, saved.width - 24, bottom))
+    assert difference(saved, screen) < 4
+    assert difference(saved, Image.new("RGB", (1, 1), "white")) > 10
+    written = words_in(download(page, tmp_path, "SVG", panel))
+    for expected in [load_dataset("pets").title, *words]:
+        assert expected in written
+
+
+def test_any_view_saves_with_its_charts_and_sliders(open_page, url, tmp_path):
+    page, offline = open_page(), open_page(offline=True)
+    visit(page, f"{url}/evaluate?dataset=chd&charts=confusion,roc&threshold=0.3")
+    page.get_by_role("slider", name="Threshold").fill("70")
+    settle(page)
+    open_save_menu(page)
+    expect(page.get_by_role("button", name="Animation")).to_have_count(0)
+    offline.goto(download(page, tmp_path, "Offline page").as_uri())
+    expect(offline.get_by_role("slider", name="Threshold")).to_have_value("70")
+    expect(offline.locator(".panel")).to_have_count(2)
+    expect(offline.locator(".cell")).to_have_text(page.locator(".cell").all_text_contents())
+    expect(offline.locator("[data-action]:not(.cell):visible")).to_have_count(0)
+
+
+def test_a_run_saves_as_an_animation_and_as_a_page_at_its_step(open_page, url, tmp_path):
+    page, offline = open_page(), open_page(offline=True)
+    visit(page, f"{url}/?dataset=pets&solver=gd&epochs=8&charts=frontier,loss&step=0")
+    screens = {}
+    for step in (0, 8, 3):
+        page.get_by_role("slider", name="Timeline").fill(str(step))
+        screens[step] = Image.open(io.BytesIO(page.locator(".grid").screenshot()))
+    settle(page)
+    open_save_menu(page)
+    offline.goto(download(page, tmp_path, "Offline page").as_uri())
+    expect(offline.locator(PLAYER)).to_have_attribute("data-step", "3")
+
+    file = download(page, tmp_path, "Animation")
+    expect(page.locator(PLAYER)).to_have_attribute("data-step", "3")
+    gif = Image.open(file)
+    assert (gif.format, gif.n_frames, gif.width, gif.info["loop"]) == ("GIF", 9, 1600, 0)
+    assert file.stat().st_size < 2_000_000
+    width, height = screens[0].size
+    zoom = gif.width / (width + 24)
+    charts = (
+        12 * zoom,
+        gif.height - (12 + height) * zoom,
+        gif.width - 12 * zoom,
+        gif.height - 12 * zoom,
+    )
+    for step in screens:
+        gif.seek(step)
+        gaps = {each: difference(gif.crop(charts), screen) for each, screen in screens.items()}
+        assert min(gaps, key=gaps.get) == step
+        assert gaps[step] < 3

@@ -1,11 +1,13 @@
 // The parts of the page that talk to Python, by the names that pages/player/component.py uses.
 
+import { followAnimationButton } from "./animation.js";
 import { Bridge } from "./bridge.js";
 import { channel } from "./channel.js";
 import { followControls } from "./controls.js";
 import { LessonBar } from "./lesson_bar.js";
 
 followControls();
+followAnimationButton();
 
 export const COMPONENTS = {
   channel: () => ({ receive: (component) => channel.connect(component), remove() {} }),

@@ -19,6 +19,10 @@ class PanelView {
     this.helpButton = element("button", "help", heading, { type: "button", textContent: "?" });
     this.help = element("p", "tip", heading, { role: "tooltip" });
     this.tools = element("span", "tools", heading);
+    for (const format of ["png", "svg"]) {
+      const onclick = () => savePicture(player, this, format);
+      element("button", "", this.tools, { type: "button", textContent: format.toUpperCase(), onclick });
+    }
     this.sizeButton = iconButton("Enlarge", heading, () => player.enlarge(this));
     this.title.onclick = this.sizeButton.onclick;
   }
@@ -74,11 +78,7 @@ export class TextView extends PanelView {
 export class ChartView extends PanelView {
   constructor(player) {
     super(player);
-    this.plotly = player.plotly;
-    for (const format of ["png", "svg"]) {
-      const onclick = () => savePicture(this, format);
-      element("button", "", this.tools, { type: "button", textContent: format.toUpperCase(), onclick });
-    }
+    Object.assign(this, { plotly: player.plotly, isLive: player.isLive });
     const caption = element("div", "caption", this.root);
     this.keys = element("span", "keys", caption);
     this.note = element("span", "note", caption);
@@ -96,7 +96,7 @@ export class ChartView extends PanelView {
     this.overlay = overlay ?? { marks: [], keys: [] };
     this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
     this.viewport.ariaLabel = `${panel.title}. ${panel.help}`;
-    this.viewport.classList.toggle("active", Boolean(panel.steers || panel.action));
+    this.viewport.classList.toggle("active", Boolean(panel.steers || (panel.action && this.isLive)));
   }
 
   measure() {

@@ -85,7 +85,9 @@ export class Player {
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
     let top = this.root.getBoundingClientRect().top;
     for (let node = this.root; node; node = node.parentElement) top += node.scrollTop;
-    this.root.style.height = fills ? `${Math.floor(innerHeight - top - BOTTOM_GAP)}px` : "";
+    // A course page may give its frame any height, but the charts must fit one screen.
+    const room = window.parent === window ? innerHeight : Math.min(innerHeight, screen.availHeight);
+    this.root.style.height = fills ? `${Math.floor(room - top - BOTTOM_GAP)}px` : "";
 
     const selected = this.writeFrame();
     for (const view of this.shownViews()) view.measure();

@@ -55,7 +55,7 @@ export function followPointer(view, player) {
     const { x, y } = locate(event);
     viewport.onpointercancel();
     if (inside && view.panel.steers) player.server?.reportSliders();
-    else if (inside && view.panel.action) {
+    else if (inside && view.panel.action && player.isLive) {
       if (!moved || handle !== null) player.act({ name: view.panel.action, x, y, handle, moved });
     } else if (!moved) player.enlarge(view);
   };
