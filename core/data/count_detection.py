@@ -10,8 +10,8 @@ from ..settings import COUNT_KEYWORDS
 from . import vocabulary as words
 from .columns import is_numeric, name_words
 
-# Tables of counts have few columns, and the search for pairs grows with their square.
-MAX_COLUMNS = 20
+# Tables of counts have few columns. In wider ones, such names are usually those of features.
+MAX_COLUMNS = 12
 
 
 class Counts(NamedTuple):
@@ -93,7 +93,7 @@ def _frequencies(
             continue
         filled = len(table) / math.prod(int(levels[other]) for other in others)
         is_named = _is_named(words.FREQUENCY, name)
-        if is_named or filled == 1:
+        if filled >= (0.2 if is_named else 1):
             yield Counts("frequency", name, sure=is_named and filled >= 0.5)
 
 

@@ -15,32 +15,39 @@ from . import vocabulary as words
 from .columns import is_numeric, name_words
 
 MAX_NUMBERED_CLASSES = 10
-# Fitted on the benchmark's development tables, then rounded. R's tables tend to put the
-# outcome first and other collections last, so the two ends are set to weigh alike.
+# Fitted by tests/benchmarks/proposal_weights.py, then rounded. The first is raised, so that a
+# column called y or outcome beats any other.
 WEIGHTS = {
     "named as the target": 8.0,
-    "a word for target or status": 3.0,
-    "named as a status": 1.5,
-    "a word for an event": 3.5,
-    "named as an event": 0.5,
-    "a past participle": 0.5,
-    "a word for a predictor": -1.5,
-    "named as a predictor": -1.5,
-    "one of a series": -1.0,
-    "the others are a series": 2.0,
-    "first": 1.5,
-    "last": 2.0,
-    "at an end of many columns of two values": -0.5,
-    "follows a time": 1.0,
-    "the first column of two values": 0.5,
-    "beside another of two values": -0.5,
-    "two values": 1.5,
-    "three or more labels": 0.5,
+    "a word for target or status": 4.2,
+    "named as a status": 0.2,
+    "a word for an event": 4.5,
+    "named as an event": 0.3,
+    "a word for a predictor": -1.4,
+    "named as a predictor": -0.7,
+    "one of a series": -0.7,
+    "first": 2.1,
+    "last": 2.2,
+    "at an end of many columns of two values": -0.3,
+    "follows a time": 1.7,
+    "the first column of two values": 0.1,
+    "beside another of two values": -0.7,
+    "two values": 0.6,
+    "three or more labels": 0.4,
     "many values": -2.5,
-    "labels name an event": 1.0,
-    "labels name a predictor": -2.5,
-    "classes of equal size": -1.5,
+    "labels name an event": 1.5,
+    "labels name a predictor": -1.5,
+    "classes of equal size": -2.5,
     "a class is very rare": -1.0,
+    "yes and no": 0.4,
+    "numbered classes": -1.1,
+    "has gaps": -0.8,
+    "labels beside many measurements": 1.1,
+    "a measurement": 0.1,
+    "a measurement that is no usual predictor": 1.0,
+    "a measurement is first": 0.9,
+    "a measurement is last": 0.5,
+    "a measurement is named as an amount": 3.0,
 }
 
 
@@ -49,26 +56,43 @@ def rank_targets(sample: pd.DataFrame) -> dict[str, float]:
 
     Measurements come last, with a chance of 0: where to cut one in two is always a guess.
     """
-    signs = _signs_of(sample)
+    signs, rival = signs_of(sample)
     others = [name for name in map(str, sample.columns[::-1]) if name not in signs]
-    numeric = {name for name in others if is_numeric(sample[name])}
-    others.sort(key=lambda name: (name not in numeric, not is_named_target(name)))
-    odds = {name: math.exp(sum(map(WEIGHTS.__getitem__, shown))) for name, shown in signs.items()}
-    total = sum(odds.values()) + math.exp(_measurement_score(list(sample.columns), numeric))
+    others.sort(key=lambda name: (not is_numeric(sample[name]), not is_named_target(name)))
+    odds = {name: _odds(shown) for name, shown in signs.items()}
+    total = sum(odds.values()) + _odds(rival)
     ranked = sorted(odds, key=odds.__getitem__)[::-1]  # of equals, the later column first
     return {name: odds.get(name, 0.0) / total for name in [*ranked, *others]}
 
 
-def _measurement_score(columns: list[str], measurements: set[str]) -> float:
-    """The score of the rival answer, that the outcome is a measurement and not a class."""
-    plausible = {
+def _odds(signs: list[str]) -> float:
+    return math.exp(sum(map(WEIGHTS.__getitem__, signs)))
+
+
+def signs_of(sample: pd.DataFrame) -> tuple[dict[str, list[str]], list[str]]:
+    """The keys of `WEIGHTS` that are true of each column that could hold classes.
+
+    Then those of the rival answer, that the outcome is a measurement.
+    """
+    signs = _class_signs(sample)
+    names = list(sample.columns)
+    plausible = [
         name
-        for name in measurements
-        if not any(words.has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
+        for name in names
+        if name not in signs
+        and is_numeric(sample[name])
+        and not any(words.has(known, name_words(name)) for known in (words.PREDICTOR, words.TIME))
+    ]
+    rival = {
+        "a measurement": True,
+        "a measurement that is no usual predictor": bool(plausible),
+        "a measurement is first": names[:1] == plausible[:1],
+        "a measurement is last": names[-1:] == plausible[-1:],
+        "a measurement is named as an amount": any(
+            words.has(words.AMOUNT, name_words(name)) for name in plausible
+        ),
     }
-    if not plausible:
-        return -0.5
-    return 1.0 if plausible.isdisjoint([columns[0], columns[-1]]) else 2.5
+    return signs, [sign for sign, is_shown in rival.items() if is_shown]
 
 
 def is_measurement(column: pd.Series) -> bool:
@@ -82,7 +106,7 @@ def is_measurement(column: pd.Series) -> bool:
     return bool(column.value_counts().min() < 2)
 
 
-def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
+def _class_signs(sample: pd.DataFrame) -> dict[str, list[str]]:
     """For each column that could hold classes, the keys of `WEIGHTS` that are true of it."""
     names = list(sample.columns)
     levels = sample.nunique().clip(lower=2).to_dict()
@@ -90,6 +114,7 @@ def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
     holds_classes = {n: levels[n] <= most and not is_measurement(sample[n]) for n in names}
     stems = Counter(map(_stem, names))
     binary = [name for name in names if levels[name] == 2]
+    is_alone = len(names) > 3 and sum(holds_classes.values()) == 1
 
     def signs(index: int, name: str) -> dict[str, bool]:
         before, after = names[max(index - 1, 0) : index], names[index + 1 : index + 2]
@@ -104,8 +129,8 @@ def _signs_of(sample: pd.DataFrame) -> dict[str, list[str]]:
             "follows a time": any(
                 not holds_classes[n] and words.has(words.TIME, name_words(n)) for n in before
             ),
+            "labels beside many measurements": is_alone and not is_numeric(sample[name]),
             "one of a series": stems[_stem(name)] > 1,
-            "the others are a series": len(stems) == 2 < len(names) and stems[_stem(name)] == 1,
         }
 
     return {
@@ -129,8 +154,6 @@ def _name_signs(name: str) -> dict[str, bool]:
         "named as a status": len(parts) == 1 and words.has(words.STATE, parts),
         "a word for a predictor": is_predictor,
         "named as a predictor": is_predictor and len(parts) == 1,
-        "a past participle": not (is_predictor or is_event)
-        and any(re.fullmatch(".{3,}ed", w) for w in parts),
     }
 
 
@@ -146,6 +169,9 @@ def _value_signs(column: pd.Series) -> dict[str, bool]:
         and (words.has(words.ADVERSE_EVENT, labels) or words.has(words.OTHER_EVENT, labels)),
         "labels name a predictor": few
         and (words.has(words.PREDICTOR, labels) or sorted(labels) == ["f", "m"]),
+        "yes and no": sorted(labels) in (["no", "yes"], ["n", "y"], ["false", "true"]),
+        "numbered classes": is_numeric(column) and len(counts) > 2,
+        "has gaps": bool(column.isna().any()),
         "classes of equal size": counts.nunique() == 1,
         "a class is very rare": counts.min() < max(3, 0.01 * len(column)),
         "three or more labels": not is_numeric(column) and len(counts) > 2,

@@ -18,8 +18,9 @@ def has(pattern: Pattern, words: Iterable[str]) -> bool:
 TARGET = _any_of("y target outcome label class response result depvar dv")
 # Ways to name what became of a row, without saying what the event is.
 STATE = _any_of(
-    "*status *stat event decision choice chose* verdict diagnosis species variety cens* delta "
-    "indicator flag case prefer* rating opinion attitude stance truth yes answer eval evaluation"
+    "*status *stat event decision choice chose* verdict diagnosis species variety cens* delta dx "
+    "resp indicator flag case prefer* rating opinion attitude stance truth yes answer eval "
+    "evaluation"
 )
 # What happens to a person or thing, and gets predicted.
 ADVERSE_EVENT = _any_of(
@@ -33,12 +34,12 @@ ADVERSE_EVENT = _any_of(
 )
 OTHER_EVENT = _any_of(
     "surviv* alive lived success* succeed* pass passed admit* admission accept* approv* deny "
-    "denied denial reject* hired promot* graduated *win won winner *vote voted turnout purchas* "
-    "buy bought sold click* convert* conversion subscri* renew* respond* switch* adopt* "
-    "enrol* retained recover* cure cured heal healed improv* remission satisf* correct present "
-    "presence participat* detected occur* support* agree* use used "
-    "callback takeup uptake attend* completed finish* retention donat* upgrad* germinat* hatch* "
-    "pregnant released returned hit made"
+    "denied denial reject* hired promot* grad graduat* *win won winner *vote vote* turnout "
+    "purchas* buy bought sold click* convert* conversion subscri* renew* respond* switch* adopt* "
+    "enrol* retained recover* cure cured heal healed improv* remission satisf* happy correct "
+    "present presence participat* detected occur* support* agree* use used callback takeup uptake "
+    "attend* completed finish* retention donat* upgrad* germinat* hatch* pregnant released "
+    "returned hit made"
 )
 # What is known beforehand: who, where and when, and what the experimenter set.
 PREDICTOR = _any_of(
@@ -51,6 +52,8 @@ PREDICTOR = _any_of(
     "exposure exposed method block batch type size smok* history prior previous prev* pre "
     "baseline stage own owner cohort study sample unit version source party language player"
 )
+# Measurements that are more often explained than used to explain.
+AMOUNT = _any_of("*price *wage salary earning sale yield cost rate score gain loss growth amount")
 TIME = _any_of("*time* duration day week month followup fu tenure t")
 
 # The columns of a table of counts. All but SUCCESSES match a whole name, without its spaces.

@@ -46,7 +46,7 @@ def nested_points(
     across, up = (table.index.get_level_values(side).to_numpy() for side in "xy")
     own, present = table.to_numpy(), table.columns.tolist()
     inside = own[:, ::-1].cumsum(axis=1)[:, ::-1]
-    outer = diameters(inside[:, 0], 44)
+    outer = diameters(inside[:, 0], 32)
     hover = np.array(
         [
             "<br>".join(
@@ -63,7 +63,7 @@ def nested_points(
 
 
 def _discs(x: Floats, y: Floats, sizes: Floats, label: int, hover: list[str]) -> dict[str, Any]:
-    outline = {"color": "@paper", "width": 1}
+    outline = {"width": 0}  # one would hide a thin ring
     marker = {"size": sizes.tolist(), "color": class_color(label), "opacity": 1, "line": outline}
     trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
     return trace | {"text": hover, "hoverinfo": "text"}

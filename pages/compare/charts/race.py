@@ -14,6 +14,7 @@ from logitlab.core.arrays import Floats, Ints
 from logitlab.core.model.losses import logit
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.frontier import NOTES, plane_field, plane_figure
+from logitlab.pages.charts.groups import group_keys
 from logitlab.pages.charts.landscape import terrain_chart
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, PlayerSpec, Timeline
@@ -155,6 +156,8 @@ def _frontier_chart(
         help="Where each run's verdict changes. Runs far apart in loss may already agree here.",
         figure=plane_figure(plane, sample, first.design, units),
         marks=marks,
-        keys=class_keys(names) if len(names) <= 4 else (),
+        keys=(group_keys if first.design.has_counts else class_keys)(names)
+        if len(names) <= 4
+        else (),
         note=NOTES[plane.kind] and "A projection",
     )
