@@ -46,7 +46,8 @@ class TableProfile:
         cls, table: pd.DataFrame, settings: Settings, left_out: dict[str, str]
     ) -> "TableProfile":
         classes, has_classes = Labels(("all rows",), np.zeros(len(table), int)), False
-        rows, unlabelled = np.arange(len(table)), np.zeros(len(table), bool)
+        rows: Ints = np.arange(len(table))
+        unlabelled = np.zeros(len(table), bool)
         with suppress(InputError):
             if (found := read_individuals(table, settings, [])).target.values:
                 rows, classes = found

@@ -42,15 +42,15 @@ def detect_counts(table: pd.DataFrame, left_out: dict[str, str]) -> Counts | Non
 
 
 def holds_counts(column: pd.Series) -> bool:
-    """Whether every value is a whole number, none is negative, and some are above 1."""
-    return (
-        is_numeric(column)
-        and all(
-            ((part >= 0) & (part % 1 == 0)).all()
-            for part in (column.head().dropna(), column.dropna())
-        )
-        and bool((column > 1).any())
-    )
+    """Whether the values are whole numbers of 0 or more, and some are above 1."""
+    if not is_numeric(column):
+        return False
+    return _is_rare((column < 0) | (column % 1 > 0)) and bool((column > 1).any())
+
+
+def _is_rare(is_invalid: pd.Series) -> bool:
+    """One slip must not hide a table of counts: training then refuses it, and names the row."""
+    return bool(is_invalid.sum() <= (len(is_invalid) > 4))
 
 
 def _trials(table: pd.DataFrame, names: list[str], left_out: dict[str, str]) -> Iterator[Counts]:
@@ -61,7 +61,7 @@ def _trials(table: pd.DataFrame, names: list[str], left_out: dict[str, str]) -> 
             name
             for name in names
             if name != trials
-            and not (table[name] > table[trials]).any()
+            and _is_rare(table[name] > table[trials])
             and not words.has(words.PREDICTOR, name_words(name))
         ]
         events = [name for name in below if _names_an_event(name)]

@@ -93,7 +93,7 @@ def derived_columns(table: pd.DataFrame, settings: Settings) -> list[str]:
         return any((error <= slack).any() and not (error > slack).any() for error, slack in errors)
 
     own = count_columns(settings)
-    return [name for name in head if name not in own and is_numeric(head[name]) and restates(name)]
+    return [n for n in head.columns if n not in own and is_numeric(head[n]) and restates(n)]
 
 
 def _whole_numbers(table: pd.DataFrame, name: str) -> Floats:

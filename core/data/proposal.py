@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..limits import limits
 from ..settings import Settings
 from .columns import SAMPLE_ROWS, is_numeric, left_out_columns, plain_table, sample_rows
 from .count_detection import Counts, count_keywords, detect_counts, holds_counts
@@ -135,9 +136,10 @@ def _sample(table: pd.DataFrame, counts: Counts | None) -> tuple[pd.DataFrame, f
     sample = table.iloc[sample_rows(len(table))]
     if counts is None or not holds_counts(table[counts.column]):
         return sample, len(table)
-    size = float(table[counts.column].sum())
+    sizes = table[counts.column].fillna(0).clip(0, limits().rows).to_numpy(dtype=float)
+    size = float(sizes.sum())
     if counts.keyword == "frequency":
-        weights = sample[counts.column].fillna(0).to_numpy(dtype=float)
+        weights = sizes[sample_rows(len(table))]
         repeats = np.ceil(weights * min(1, SAMPLE_ROWS / size)).astype(int)
         sample = sample.iloc[np.repeat(np.arange(len(sample)), repeats)]
     return sample, size

@@ -75,7 +75,7 @@ def signs_of(sample: pd.DataFrame) -> tuple[dict[str, list[str]], list[str]]:
     Then those of the rival answer, that the outcome is a measurement.
     """
     signs = _class_signs(sample)
-    names = list(sample.columns)
+    names = list(map(str, sample.columns))
     plausible = [
         name
         for name in names

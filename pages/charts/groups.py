@@ -44,7 +44,7 @@ def nested_points(
     points = pd.DataFrame({"x": x, "y": y, "label": labels, "count": counts})
     table = points.groupby(["x", "y", "label"])["count"].sum().unstack(fill_value=0)
     across, up = (table.index.get_level_values(side).to_numpy() for side in "xy")
-    own, present = table.to_numpy(), table.columns.tolist()
+    own, present = table.to_numpy(), list(map(int, table.columns))
     inside = own[:, ::-1].cumsum(axis=1)[:, ::-1]
     outer = diameters(inside[:, 0], 32)
     hover = np.array(

@@ -26,7 +26,9 @@ COLUMNS = {
 def count_controls(work: Workspace) -> None:
     table, settings = work.dataset.table, work.settings
     keyword = count_keyword(settings) or ""
-    numbers = [name for name in table if name != settings.target and is_numeric(table[name])]
+    numbers = [
+        name for name in table.columns if name != settings.target and is_numeric(table[name])
+    ]
     if not numbers:
         return
 

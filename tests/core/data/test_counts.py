@@ -179,6 +179,17 @@ def test_counts_are_recognised(table, slope):
     assert estimates(train(table, proposal.settings()))[1] == pytest.approx(slope, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [(LONG, "count", -3), (LONG, "count", 2.5), (TRIALS, "dead", 50), (YES_NO, "no", -1)],
+)
+def test_one_slip_in_an_upload_is_named_rather_than_fitted(table, column, value):
+    table = table.astype(float)
+    table.loc[1, column] = value
+    with pytest.raises(InputError, match="row 2"):
+        train(table, propose(table).settings())
+
+
 def test_a_full_grid_with_whole_numbers_is_asked_about():
     proposal = propose(BERKELEY.table)
     assert (proposal.sure, proposal.counts.column) == (False, "applicants")
