@@ -1,0 +1,117 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from logitlab.core import ReadOptions
+from logitlab.core.source import Source
+from logitlab.pages.data.adoption import adopt, adopt_for_link
+from logitlab.pages.state.files import File
+from logitlab.pages.state.link import Link
+from logitlab.pages.state.tables import TableMissing
+
+PETS = "/?dataset=pets&solver=gd&learning_rate=0.1&epochs=20"
+
+
+def new_entries(work):
+    return [address for _, address, is_new in work.history.changes if is_new]
+
+
+def csv_file(name, seed):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame({"x": rng.normal(size=40), "died": rng.integers(0, 2, 40)})
+    return File.of(name, table.to_csv(index=False).encode())
+
+
+def test_an_action_of_many_edits_makes_one_entry(opened):
+    work = opened(PETS)
+    with work.action():
+        work.change(l2=0.1)
+        work.change(degree=2)
+        work.go_to_page("evaluate")
+        work.set(tab="folds")
+    (address,) = new_entries(work)
+    assert Link.parse(address) == Link.parse(f"/evaluate{PETS[1:]}&l2=0.1&degree=2&tab=folds")
+
+
+def test_opening_playing_and_changing_nothing_make_no_entry(opened):
+    work = opened(f"{PETS}&degree=99")
+    work.correct(work.context.link, {})
+    assert "degree=99" in work.messages[0]
+    work.follow_player(step=7)
+    with work.action():
+        work.change(epochs=20)
+    assert new_entries(work) == []
+    assert work.history.address == f".{PETS}&step=7"
+
+
+def test_a_refused_action_changes_nothing_and_says_why(opened):
+    work = opened(f"{PETS}&step=7")
+    before = work.context.link, work.cue_id
+    with work.action():
+        work.change(l2=0.1)
+        work.change(learning_rate=-1)
+    assert (work.link, work.cue_id) == before
+    assert work.history.changes == []
+    assert work.messages[0].startswith("Learning rate must be")
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"),
+    [({"threshold": 0.3}, {"step", "start"}), ({"l2": 0.1}, {"start"}), ({"degree": 2}, set())],
+)
+def test_a_change_drops_only_what_cannot_outlive_it(opened, change, kept):
+    work = opened(f"{PETS}&start=0,1,1&step=7")
+    with work.action():
+        work.change(**change)
+    assert work.link.words.keys() & {"step", "start"} == kept
+
+
+def test_another_page_gets_the_model_and_the_lesson_but_not_the_view(opened):
+    work = opened(f"{PETS}&lesson=lecture&scene=6&log_loss=true&charts=loss&step=7")
+    assert work.link_to("data") == Link.parse(f"/data{PETS[1:]}&lesson=lecture&scene=6")
+
+
+def test_an_earlier_link_returns_to_its_own_file_and_set_up(opened):
+    work = opened("/data")
+    adopt(work, csv_file("first.csv", 1), ReadOptions())
+    with work.action():
+        work.change(target="died", l2=0.25)
+    link, coefficients = work.link, work.run().coefficients
+    adopt(work, csv_file("second.csv", 2), ReadOptions())
+    assert not work.run().coefficients.equals(coefficients)
+    with work.action():
+        work.choose(Source("chd"))
+    assert len(new_entries(work)) == 4
+    work.open(link)
+    assert work.run().coefficients.equals(coefficients)
+    with pytest.raises(TableMissing):
+        opened(link.address).run()
+
+
+@pytest.mark.parametrize(
+    ("file_word", "event", "terms"),
+    [
+        ("", "well", ["intercept", "ward", "dose=low", "dose=medium"]),
+        (
+            "&file=trial.parquet",
+            "ill",
+            ["intercept", "ward=2", "ward=3", "dose=medium", "dose=high"],
+        ),
+    ],
+)
+def test_a_link_from_before_declared_categories_keeps_its_model(opened, file_word, event, terms):
+    levels = {"ward": ["1", "2", "3"], "dose": ["low", "medium", "high"], "y": ["well", "ill"]}
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            name: pd.Categorical.from_codes(rng.integers(0, len(each), 90), each)
+            for name, each in levels.items()
+        }
+    )
+    work = opened(f"/?dataset=upload&target=y&solver=newton&features=ward,dose{file_word}")
+    adopt_for_link(work, File.of("trial.parquet", table.to_parquet()), ReadOptions())
+    for _ in ("as given", "as the app has rewritten it"):
+        coefficients = work.run().coefficients
+        assert (list(coefficients.index), list(coefficients.columns)) == (terms, [event])
+        work.open(Link.parse(work.link.address))
+    assert work.messages == []
