@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
@@ -103,6 +104,34 @@ print(sorted({"core", "streamlit", "plotly"} & set(sys.modules)))
 """
     env = os.environ | {"PYTHONPATH": str(installed)}
     assert run(sys.executable, "-c", script, cwd=tmp_path, env=env).split() == ["converged", "[]"]
+
+
+def test_every_page_gives_its_view_without_streamlit(installed, tmp_path):
+    script = """
+import sys
+from logitlab.pages.state.cache import Cache
+from logitlab.pages.state.context import resolve
+from logitlab.pages.state.link import PAGES, Link
+from logitlab.pages.state.tables import Tables
+from logitlab.pages.views import packed, view_of
+contexts = [resolve(Link(page, {"epochs": "5"}), Tables(Cache(50))) for page in PAGES]
+views = {each.link.page: packed(each, view) for each in contexts if (view := view_of(each))}
+print(*set(PAGES) - set(views), "streamlit" in sys.modules)
+"""
+    env = os.environ | {"PYTHONPATH": str(installed)}
+    assert run(sys.executable, "-c", script, cwd=tmp_path, env=env).split() == ["lessons", "False"]
+
+
+def test_the_files_that_the_image_gets_are_enough_to_serve_the_app(tmp_path):
+    lines = (ROOT / ".dockerignore").read_text(encoding="utf-8").splitlines()
+    for name in (line[1:] for line in lines if line.startswith("!")):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
+    command = [Path(sys.executable).with_name("streamlit"), "run", "app.py"]
+    with serving(command=command, cwd=tmp_path) as server:
+        page = first_page(server.url)
+    assert page.errors == []
+    assert page.players
 
 
 def test_the_command_serves_the_app_with_its_theme_and_settings(installed, tmp_path):
