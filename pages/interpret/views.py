@@ -107,7 +107,7 @@ def paths(context: Context) -> View:
             path = coefficient_path(run.design, run.settings, penalty, report_progress(0, 0.2))
             return Study(path, choose_strength(path, on_progress=report_progress(0.2, 0.8)))
 
-        return scope.get(("path", penalty), make)
+        return scope.get(("path", penalty, run.settings.class_weight), make)
 
     def remedy(penalty: str, sliders: Mapping[str, float]) -> Cure:
         return adoption(run, penalty, sliders[STRENGTH_PARAMS[penalty]], context.results.run)
