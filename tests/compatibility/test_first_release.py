@@ -38,7 +38,8 @@ def test_an_exported_script_gives_the_same_run_and_scikit_learns_check_of_it():
     exec(saved("script.txt"), names)
     old = next(old for old in RUNS if "reference_class=Gentoo" in old["link"])
     assert_same(names["run"], old)
-    np.testing.assert_allclose(names["theirs"], old["coefficients"], rtol=1e-4)
+    theirs = names["run"].design.encoder.in_data_units(names["weights"]).T
+    np.testing.assert_allclose(theirs, old["coefficients"], rtol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from logitlab.pages.views import packed, uses_model, view_of, views_module
 
 MODEL = "dataset=upload&target=y&features=x,z,group&solver=minibatch&epochs=3&l2=0.1"
 # Keeps the slow sections small.
-VIEW = {"folds": "2", "trial_epochs": "2", "run1": "solver:gd"}
+VIEW = {"folds": "2", "trial_epochs": "2", "run1": "solver:gd", "model1": "target:y;features:x"}
 
 # Other values for each keyword that is no flag. In a list, a pair gives the settings to start from.
 SETTINGS = {
@@ -54,7 +54,14 @@ SETTINGS = {
     "threshold": 0.3137,
 }
 # For the words whose values a view does not list.
-WORDS = {"case": "x,0.5", "run1": "solver:adam", "run": "solver:gd;l2:1"}
+WORDS = {
+    "case": "x,0.5",
+    "model1": "target:y;features:z",
+    "model": "target:y;features:x,z",
+    "row": "2",
+    "run1": "solver:adam",
+    "run": "solver:gd;l2:1",
+}
 
 SECTIONS = [
     (page, tab) for page in PAGES for tab in getattr(views_module(page), "SECTIONS", [None])
@@ -117,7 +124,9 @@ def other_value(word, option):
         return option.value + (step if option.value + step <= option.allowed.high else -step)
     if option.allowed:
         return next((each for each in reversed(option.allowed) if each != option.value), None)
-    return WORDS.get(word) or WORDS[word.rstrip("0123456789")]
+    value = WORDS.get(word) or WORDS.get(word.rstrip("0123456789"))
+    assert value, f"Give the word {word} a value in WORDS."
+    return value
 
 
 @pytest.mark.parametrize(("page", "tab"), SECTIONS)
