@@ -14,7 +14,7 @@ import pytest
 from streamlit.file_util import get_static_dir
 from websockets.exceptions import InvalidStatus
 
-from logitlab.pages.server.static import font
+from logitlab.pages.player.offline import font
 from tests.benchmarks.student import Student, play_out
 from tests.browser.driving import serving
 
