@@ -58,7 +58,8 @@ def rank_targets(sample: pd.DataFrame) -> dict[str, float]:
     """
     signs, rival = signs_of(sample)
     others = [name for name in map(str, sample.columns[::-1]) if name not in signs]
-    others.sort(key=lambda name: (not is_numeric(sample[name]), not is_named_target(name)))
+    numeric = {name for name in others if is_numeric(sample[name])}
+    others.sort(key=lambda name: (name not in numeric, not is_named_target(name)))
     odds = {name: _odds(shown) for name, shown in signs.items()}
     total = sum(odds.values()) + _odds(rival)
     ranked = sorted(odds, key=odds.__getitem__)[::-1]  # of equals, the later column first
