@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def groups_for(design: Design, name: str, partners: Sequence[str], most: int) ->
     categories = [partner for partner in partners if encoder.feature(partner).levels]
     numbers = [partner for partner in partners if partner not in categories]
     quartiles = [group_values(design, partner) for partner in numbers]
-    cells = {(): np.arange(len(rows))}
+    cells: dict[Any, Any] = {(): np.arange(len(rows))}
     if categories:
         table = pd.DataFrame({partner: design.values_of(partner, rows) for partner in categories})
         cells = table.groupby(categories).indices

@@ -138,7 +138,7 @@ def _number_axis(
     margin = MARGIN * (high - low) or max(abs(high), 1.0)
     # A log or a square root ends at zero.
     span = max(low - margin, low / 2) if transform else low - margin, high + margin
-    grid = np.linspace(*span, GRID)
+    grid: Floats = np.linspace(*span, GRID)
     grid = transform.of(grid) if transform else grid
     ends = grid[[0, -1]]
     # Chebyshev nodes keep interpolation well conditioned at any degree.

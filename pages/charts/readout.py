@@ -60,7 +60,7 @@ def equation_html(frames: Frames) -> PerFrame:
     encoder, names = run.design.encoder, [escape(shorten(name, 24)) for name in class_titles(run)]
     shown, order = equation_class(run), leading_terms(run)
     weights = encoder.in_data_units(run.log_odds_weights(frames.betas)[:, shown])
-    terms = [shorten(term.name, 24) for term in encoder.terms]
+    terms = [shorten(term.name, 40 if term.features[1:] else 24) for term in encoder.terms]
     letters = np.cumsum([len(terms[term]) + 9 for term in order])
     opening, closing = f"P({names[shown]}) = σ(", ")"
     if len(names) > 2:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.core.analysis.effects import natural_step
 from logitlab.core.data.encoder import Encoder
@@ -22,7 +21,6 @@ def case_form(
     work: Workspace,
     encoder: Encoder,
     case_of: Callable[[Context], Case],
-    bar: DeltaGenerator,
     hidden: Collection[str] = (),
 ) -> None:
     features = {feature.name: feature for feature in encoder.features}
@@ -38,14 +36,15 @@ def case_form(
             changed = case_of(work.context) | {name: checked_value(features[name], value)}
             work.set(case=write_case(features, changed))
 
-    if len(features) > MAX_INPUTS:
-        with bar.popover("Choose features"):
-            help_text = "The others stay at their mean or commonest level."
-            names = list(features)
-            controls.multiselect("Features to set", names, case, choose, width=420, help=help_text)
-    if not (shown := {name: value for name, value in case.items() if name not in hidden}):
+    shown = {name: value for name, value in case.items() if name not in hidden}
+    if not shown and len(features) <= MAX_INPUTS:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(features) > MAX_INPUTS:
+            with st.popover("Choose features"):
+                help_text = "The others stay at their mean or commonest level."
+                label, names = "Features to set", list(features)
+                controls.multiselect(label, names, case, choose, width=420, help=help_text)
         for name, value in shown.items():
             feature, label = features[name], plain(with_unit(name, work.dataset.units))
             apply, key = partial(enter, name), f"case {name}"

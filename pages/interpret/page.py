@@ -40,10 +40,10 @@ def render(work: Workspace) -> None:
             if section in (views.coefficients, views.score):
                 csv_button("Coefficient table", "coefficients.csv", table)
         if section is views.what_if:
-            case_form(work, run.design.encoder, views.what_if_case, bar)
+            case_form(work, run.design.encoder, views.what_if_case)
         if section is views.curve and run.objective.loss.has_probabilities:
             encoder = views.inference_of(context).design.encoder
-            case_form(work, encoder, views.held_case, bar, views.curve_axes(context))
+            case_form(work, encoder, views.held_case, views.curve_axes(context))
     if view:
         play(work, view, lambda action: _choose_row(work, action))
     else:

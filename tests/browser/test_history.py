@@ -106,6 +106,8 @@ def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(open_p
                 ("Epochs", ["20", "50", "100"]),
             ]
         )
+        if not page.get_by_role("combobox", name=label).count():  # the solver is folded away
+            label, options = "Dataset", ["Heart disease", "Moons", "Cats and dogs"]
         shown = page.get_by_role("combobox", name=label).first.input_value().strip()
         choose(page, label, chance.choice([option for option in options if option != shown]))
 

@@ -61,15 +61,13 @@ def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> Playe
         tabled,
         _summary_panel(inference.summary),
     ]
-    # A further group takes one line, and a sentence about two.
-    lines = [(effect.label, effect.term) for effect in told(found)]
-    height = _row_height((len(lines) + len(set(lines))) / 2, len(titles) - 1)
+    height = _row_height(len(told(found)), len(titles) - 1)
     return PlayerSpec(
         panels, headline_html=headline, footer_html=footer, columns=4, row_height=height
     )
 
 
-def _row_height(terms: float, classes: int) -> float | None:
+def _row_height(terms: int, classes: int) -> float | None:
     """Room for the sentences, up to what the longest forest plot takes. A few fit the window."""
     height = min(2.4 * terms + 7 * classes + 3, 1.3 * MAX_ROWS + 7)
     return height if height > 20 else None

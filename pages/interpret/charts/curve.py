@@ -1,26 +1,26 @@
 """The probability along one feature, for each group, with its confidence band and its numbers."""
 
-from collections.abc import Mapping, Sequence
-from html import escape
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from logitlab.core import Dataset, Run
 from logitlab.core.analysis.effects import overlapping_case
 from logitlab.core.analysis.groups import group_values
 from logitlab.core.analysis.inference import Inference
-from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway, round_values
+from logitlab.core.analysis.probability_curves import curve_at, curve_grid
 from logitlab.core.analysis.sample import drawn_rows
+from logitlab.core.arrays import Floats
 from logitlab.core.data.design import Design
 from logitlab.core.data.features import Feature
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.groups import share_points
 from logitlab.pages.charts.marks import Line, Mark
-from logitlab.pages.charts.markup import table
-from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
+from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.subject import positive_name, positive_words
 from logitlab.pages.charts.theme import (
     RUN_COLORS,
@@ -32,21 +32,12 @@ from logitlab.pages.charts.theme import (
     shorten,
 )
 
+from .curve_numbers import Series, numbers_panel
 from .notices import fit_html, run_outcome_html
-from .wording import amount, chance, chance_interval, value_words
+from .wording import chance, chance_interval, value_words
 
 MAX_CURVES = 10
 MAX_GROUPS = len(RUN_COLORS)
-MAX_LISTED = 300
-
-
-class Series(NamedTuple):
-    """One curve of the chart."""
-
-    title: str
-    color: str
-    label: int  # the class whose probability it is
-    held: Mapping[str, float]
 
 
 def curve_spec(
@@ -64,11 +55,11 @@ def curve_spec(
     held = {other: value for other, value in case.items() if other not in (name, group)}
     series = _by_group(design, run, group, held) if group else _by_class(run, held)
     curves = [curve_at(inference, name, curve_grid(feature), s.label, s.held) for s in series]
-    traces = _points(design, feature, run.positive)
+    traces = _points(design, feature, run.positive, group)
     marks: list[Mark] = []
     for index, (one, curve) in enumerate(zip(series, curves, strict=True)):
         leads = one.label == run.positive
-        shift = 0.1 * (index - (len(series) - 1) / 2) * bool(group)
+        shift = float(_shift(index, len(series))) if group else 0.0
         traces.append(_trace(curve, one.color, leads, shift if feature.levels else None))
         if not feature.levels and (leads or len(series) <= 4):
             marks += _bands(curve, one.color)
@@ -91,18 +82,13 @@ def curve_spec(
             across, axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]), *traces
         ),
         marks=marks,
-        keys=[Key(one.title, one.color) for one in series],
+        keys=[Key(one.title, one.color) for one in series]
+        + [Key("observed", class_color(run.positive), shape="circle")] * design.has_counts,
         note=_note(inference, pd.concat(curves), feature, group, held),
         span=(2, 1),
     )
     leading = [pair for pair in zip(series, curves, strict=True) if pair[0].label == run.positive]
-    numbers = Text(
-        name="numbers",
-        title=f"P({positive_name(run)}) in numbers",
-        help="The curve at round values. For any other value, use What if.",
-        html=_halfway_html(inference, feature, leading)
-        + _table_html(inference, feature, group, [one for one, _ in leading]),
-    )
+    numbers = numbers_panel(inference, feature, group, positive_name(run), leading)
     return PlayerSpec(
         [chart, numbers],
         columns=3,
@@ -134,10 +120,23 @@ def _by_group(design: Design, run: Run, group: str, held: Mapping[str, float]) -
     ]
 
 
-def _points(design: Design, feature: Feature, positive: int) -> list[dict[str, Any]]:
+def _shift(index: ArrayLike, groups: int) -> Floats:
+    """How far each group stands from its level's tick."""
+    return np.subtract(index, (groups - 1) / 2) * 0.6 / max(groups, 3)
+
+
+def _points(
+    design: Design, feature: Feature, positive: int, group: str | None
+) -> list[dict[str, Any]]:
     sample = drawn_rows(design)
     jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
-    x = design.values_of(feature.name, sample.rows) + (0.25 * jitter[0] if feature.levels else 0)
+    x = design.values_of(feature.name, sample.rows)
+    groups = len(design.encoder.feature(group).levels or ()) if group else 0
+    if feature.levels and group and 0 < groups <= MAX_GROUPS:
+        x = x + _shift(design.values_of(group, sample.rows), groups)
+        x += 0.05 * jitter[0] * (not design.has_counts)
+    elif feature.levels:
+        x = x + 0.25 * jitter[0]
     if sample.counts is not None:
         return [share_points(x, sample, positive)]
     y = np.where(sample.labels == positive, 1.06, -0.06) + 0.035 * jitter[1]
@@ -172,43 +171,6 @@ def _note(
     return "; ".join(notes)
 
 
-def _halfway_html(
-    inference: Inference, feature: Feature, curves: Sequence[tuple[Series, pd.DataFrame]]
-) -> str:
-    if feature.levels or (inference.separation and not inference.has_errors):
-        return ""
-    # To a thousandth of the range, or finer.
-    decimals = 3 - int(np.floor(np.log10(feature.high - feature.low)))
-    parts = [
-        " and ".join(f"<strong>{amount(round(value, decimals))}</strong>" for value in values)
-        + f" for {escape(one.title)}" * (len(curves) > 1)
-        for one, curve in curves
-        if (values := halfway(inference, feature.name, curve, one.label, one.held))
-    ]
-    name = escape(shorten(feature.name, 24))
-    return f"<p>It is 50% where {name} is {', '.join(parts)}.</p>" if parts else ""
-
-
-def _table_html(
-    inference: Inference, feature: Feature, group: str | None, series: Sequence[Series]
-) -> str:
-    values = round_values(feature)[: MAX_LISTED // len(series)]
-    curves = [curve_at(inference, feature.name, values, s.label, s.held).to_numpy() for s in series]
-    has_intervals, rows = inference.has_errors, []
-    for at, value in enumerate(values.tolist()):
-        for one, curve in zip(series, curves, strict=True):
-            p, low, high = curve[at, :3].tolist()
-            row = [shorten(value_words(feature, value), 14) if one is series[0] else ""]
-            if group:
-                of_group = inference.design.encoder.feature(group)
-                row.append(shorten(value_words(of_group, one.held[group]), 12))
-            rows.append([*row, chance(p), *[chance_interval(low, high)] * has_intervals])
-    names = [shorten(name, 12) for name in (feature.name, group) if name]
-    html = table([*names, "P", *["95% interval"] * has_intervals], rows)
-    more = f"<p>The first {len(values)} levels.</p>" * (len(values) < len(feature.levels or ()))
-    return f'<div class="ledger">{html}{more}</div>'
-
-
 def _bands(curve: pd.DataFrame, color: str) -> list[Mark]:
     """A filled shape for each stretch of the curve that has an interval."""
     lacks_interval = curve["low"].isna()
@@ -240,6 +202,6 @@ def _trace(curve: pd.DataFrame, color: str, leads: bool, shift: float | None) ->
         "mode": "markers",
         "x": np.arange(len(p)) + shift,
         "hoverinfo": "text",
-        "marker": {"size": 16 if leads else 10, "color": color},
+        "marker": {"size": 12 if leads else 9, "color": color},
         "error_y": bars | {"visible": bool(np.isfinite(low).any())},
     }

@@ -102,7 +102,8 @@ def _sentence(
     if own is not None:
         outcome += " Your run gives it the other sign." if own else " Your run drops it."
     if term.factors[1:] and effect.is_unclear:
-        return f"{name} has <b>no clear effect</b>: its odds ratio's 95% interval includes 1."
+        kind = "interaction" if term.features[1:] else "effect"
+        return f"{name} shows <b>no clear {kind}</b>: its odds ratio's 95% interval includes 1."
     if term.factors[1:]:
         return f"{name} {_higher_term(term.factors, estimate)}; it cannot change on its own."
     return f"{_change(inference, effect, name, units)} {outcome}"
@@ -145,7 +146,7 @@ def _by_group_html(
     more = f"<br>These are the first {len(effects)} groups." * first.has_more
     partners = escape(" and ".join(name for name, _ in first.group))
     return (
-        f"<p>{change} multiplies {odds} by a factor that depends on {partners}:"
+        f"<p>{change} multiplies {odds} by a factor that may vary with {partners}:"
         f"{''.join(items)}{more}</p>"
     )
 

@@ -24,7 +24,7 @@ def chance(p: float) -> str:
 
 
 def chance_interval(low: float, high: float) -> str:
-    return "–" if math.isnan(low) else f"{chance(low)} to {chance(high)}"
+    return "–" if math.isnan(low) else " to ".join(dict.fromkeys(map(chance, (low, high))))
 
 
 def step_words(effect: Effect, units: Mapping[str, str]) -> str:
