@@ -55,7 +55,7 @@ def test_two_players_in_jupyterlab_keep_apart(browser, notebook_address, tmp_pat
         page.goto(notebook_address)
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
         first, second = (page.locator(".jp-OutputArea iframe").nth(n).content_frame for n in (0, 1))
         for frame, charts in ((first, 2), (second, 6)):
             expect(frame.locator(PLAYER)).to_have_attribute("data-step", "6", timeout=60_000)
