@@ -2,10 +2,12 @@
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import WebSocketRoute
 
 from logitlab.pages.server import process, scheduler
 from logitlab.pages.server.lifespan import lifespan
-from logitlab.pages.server.static import preload_scripts, routes, static_from_memory
+from logitlab.pages.server.previews import serve_previews
+from logitlab.pages.server.static import base_path, preload_scripts, routes, static_from_memory
 from logitlab.pages.widgets.shell import render_shell
 
 
@@ -17,7 +19,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=routes(),
+    routes=[*routes(), WebSocketRoute(f"{base_path()}/previews", serve_previews)],
     middleware=[Middleware(static_from_memory), Middleware(preload_scripts)],
     lifespan=lifespan,
 )

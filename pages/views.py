@@ -3,11 +3,12 @@
 Each page's `views.py` has `QUERY_PARAMS`, its own words in a link, and `view(context)`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from logitlab.core import InputError
 from logitlab.core.lazy import imported
 from logitlab.core.link import complaint
 from logitlab.core.training.diagnosis import Cure
@@ -23,6 +24,22 @@ Remedy = Callable[[str, Mapping[str, float]], Cure | None]
 
 
 @dataclass(frozen=True)
+class Action:
+    """A click on a `data-action` element or a chart with an `action`, or a drag of something."""
+
+    name: str
+    sliders: Mapping[str, float] = field(default_factory=dict)
+    x: float = 0.0  # of a live slider, its value
+    y: float = 0.0
+    handle: Sequence[float] | None = (
+        None  # x and y of the one of the chart's `handles` that was hit
+    )
+    moved: bool = False  # it was dragged to x, y
+    text: str | None = None  # typed in a live slider's box
+    position: Sequence[int] | None = None  # where the player was paused
+
+
+@dataclass(frozen=True)
 class View:
     """What one section of one page shows. Making it is quick; `build` does the work."""
 
@@ -35,6 +52,8 @@ class View:
     reads_sliders: bool = False
     # The frames near a step that the spec lacks, by single updates or by epochs.
     replay: Callable[[Position, bool], PlayerSpec] | None = None
+    # What a drag that is still going on would give, at some steps.
+    preview: Callable[[Action, Sequence[Position]], PlayerSpec] | None = None
 
 
 class Packed(NamedTuple):
@@ -110,12 +129,26 @@ def packed_replay(context: Context, view: View, step: Position, by_update: bool)
     """The frames near a step, packed without the still parts that the player already has."""
     if view.replay is None:
         return b""
-    spec = _chosen(context, view, view.replay(step, by_update))
+    return pack(without_figures(_chosen(context, view, view.replay(step, by_update))))
+
+
+def packed_preview(
+    context: Context, view: View | None, action: Action, steps: Sequence[Position]
+) -> bytes:
+    if view is None or view.preview is None:
+        raise InputError("This view has nothing to drag.")
+    return pack(_chosen(context, view, view.preview(action, steps)))
+
+
+def without_figures(spec: PlayerSpec, keep_terrain: bool = False) -> PlayerSpec:
+    """Only what moves, to be drawn on the axes that the player has."""
     panels = [
-        replace(panel, figure={}, terrain=None) if isinstance(panel, Chart) else panel
+        replace(panel, figure={}, terrain=panel.terrain if keep_terrain else None)
+        if isinstance(panel, Chart)
+        else panel
         for panel in spec.panels
     ]
-    return pack(replace(spec, panels=panels))
+    return replace(spec, panels=panels)
 
 
 def _subject(context: Context, view: View) -> str:

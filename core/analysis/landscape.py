@@ -1,13 +1,14 @@
 """The objective over a plane of coefficients: all of them if there are two, else a projection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.columns import sample_rows
 from ..model.matrix import Matrix
+from ..model.objective import Objective
 from ..training.problem import Problem
 
 FINE, COARSE = 61, 31
@@ -78,6 +79,16 @@ def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
                 origin + y * directions[1] + np.outer(xs, directions[0])
             )
     return Landscape(origin, directions, spans, values, len(rows))
+
+
+def with_penalty(surface: Landscape, before: Objective, after: Objective) -> Landscape:
+    """The same plane under another objective that differs only in its penalty."""
+    xs, ys = (np.linspace(*span, len(surface.values)) for span in surface.spans)
+    across, up = np.outer(xs, surface.directions[0]), surface.directions[1]
+    change = [
+        after.penalty(betas := surface.origin + y * up + across) - before.penalty(betas) for y in ys
+    ]
+    return replace(surface, values=surface.values + np.reshape(change, (len(ys), -1)))
 
 
 def _sample(matrix: Matrix, most: int) -> Ints:

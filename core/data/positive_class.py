@@ -13,7 +13,9 @@ _NEGATIVE_PREFIXES = ("un", "non", "in", "im", "dis", "ab", "a", "no", "not")
 
 def event_label(column: pd.Series) -> str | None:
     """The label of the event, if the column has two classes and the event is not the last."""
-    if declares_order(column) or len(read_labels(column.iloc[:1000]).values) > 2:
+    # An unordered category's order is only that of its codes, where 1 is often Yes and 2 No.
+    is_ordered = declares_order(column) and column.cat.ordered
+    if is_ordered or len(read_labels(column.iloc[:1000]).values) > 2:
         return None
     labels = [label_text(value) for value in read_labels(column).values]
     if len(labels) != 2 or all(as_number(label) is not None for label in labels):

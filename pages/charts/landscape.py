@@ -21,8 +21,15 @@ def landscape_chart(frames: Frames, landscape: Landscape) -> Chart:
     tip = (PerFrame(now[:, 0]), PerFrame(now[:, 1]))
     line = Line(path[:, 0], path[:, 1], width=2, upto=PerFrame(frames.passed), tip=tip)
     chart = terrain_chart(frames.run.problem, landscape, [line, Dots(*tip, size=11)])
-    start = Dots(path[0, 0], path[0, 1], size=7, hollow=True)
-    return replace(chart, marks=[start, *chart.marks])
+    start = Dots(path[0, 0], path[0, 1], size=10, hollow=True)
+    return replace(
+        chart,
+        help=f"{chart.help} Drag the ring to start elsewhere.",
+        marks=[start, *chart.marks],
+        action="start",
+        handles=(path[:1, 0], path[:1, 1]),
+        only_drags=True,
+    )
 
 
 def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark]) -> Chart:

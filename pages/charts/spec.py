@@ -47,6 +47,7 @@ class Chart(Panel):
     steers: tuple[str | None, str | None] | None = None  # the sliders that x and y set
     action: str | None = None  # sent to Python with the place
     handles: tuple[Floats, Floats] | None = None  # points that the action can hit or drag
+    only_drags: bool = False  # a click enlarges it, though it has an action
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +65,16 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class LiveSlider:
+    """A slider of a setting. Each value is another run, which is fetched as it is dragged."""
+
+    name: str
+    label: str
+    values: Sequence[float]  # rising
+    value: float  # that of this spec, which need not be among them
+
+
+@dataclass(frozen=True)
 class Timeline:
     positions: Sequence[Position]
     # For stepping by single updates: (first epoch, updates in each epoch from then on).
@@ -77,6 +88,7 @@ class PlayerSpec:
     panels: Sequence[Chart | Text]
     timeline: Timeline | None = None
     sliders: Sequence[Slider] = ()
+    live: Sequence[LiveSlider] = ()
     stats_html: Words = ""  # beside the controls; see markup.stats
     headline_html: Words = ""
     keys: Sequence[Key] = ()  # a legend for all the panels

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.pages.player.component import Action, play
+from logitlab.pages.player.component import play
 from logitlab.pages.state.kept import kept_models
 from logitlab.pages.state.link import KEPT_PARAMS
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import Action
 from logitlab.pages.widgets import controls
 
 from . import editor, views

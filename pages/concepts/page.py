@@ -1,7 +1,8 @@
 """Concepts: small explorers, and the derivation."""
 
-from logitlab.pages.player.component import Action, play
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import Action
 from logitlab.pages.widgets import controls
 
 from . import derivation, views

@@ -9,11 +9,12 @@ from logitlab.core.data.sketch import BASES, MAX_CLASSES, PENALTY, Sketch
 from logitlab.core.link import write_words
 from logitlab.core.ranges import Range
 from logitlab.core.source import Source
+from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.state.context import Context
 from logitlab.pages.state.store import BLANK, Revision
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.views import View
+from logitlab.pages.views import Action, View, without_figures
 
 from .charts.sketch import sketch_spec
 
@@ -24,15 +25,18 @@ def sheet(context: Context) -> View:
     (sketch, parent), settings = _on_sheet(context)
     pen = _pen(context)
 
-    def build() -> PlayerSpec:
+    def spec_of(drawn: Sketch) -> PlayerSpec:
         fit: SketchFit | str
         try:
-            fit = fit_sketch(sketch, settings)
+            fit = fit_sketch(drawn, settings)
         except InputError as error:
             fit = str(error)
-        return sketch_spec(sketch, fit, pen, can_undo=parent is not None)
+        return sketch_spec(drawn, fit, pen, can_undo=parent is not None)
 
-    return View(build)
+    def preview(action: Action, steps: Sequence[Position]) -> PlayerSpec:
+        return without_figures(spec_of(sketch.moved(action.handle or (), (action.x, action.y))))
+
+    return View(lambda: spec_of(sketch), preview=preview)
 
 
 def _pen(context: Context) -> int:
@@ -56,15 +60,10 @@ def _on_sheet(context: Context) -> tuple[Revision, Settings]:
     return Revision(sketch), settings.but(test_share=0)
 
 
-def edit(
-    work: Workspace,
-    name: str,
-    point: tuple[float, float],
-    handle: Sequence[float] | None,
-    moved: bool,
-) -> None:
+def edit(work: Workspace, action: Action) -> None:
     """A press of one of the sheet's buttons, or a click or drag on it."""
-    context, (verb, _, what) = work.context, name.partition(" ")
+    context, (verb, _, what) = work.context, action.name.partition(" ")
+    point, handle = (action.x, action.y), action.handle
     (sketch, parent), settings = _on_sheet(context)
     if verb == "pen":
         work.set(pen=int(what) + 1)
@@ -79,7 +78,7 @@ def edit(
         elif handle is None:
             after = sketch.added(*point, _pen(context))
         else:
-            after = sketch.moved(handle, point if moved else None)
+            after = sketch.moved(handle, point if action.moved else None)
         if context.own and context.source.dataset == "drawing":
             current = context.own.words["table"]
             if verb != "clear":

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core.source import Source
-from logitlab.pages.player.component import Action, play
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
@@ -30,7 +30,7 @@ def render(work: Workspace) -> None:
         _return_to_drawing(work)
     elif section is not views.summary:
         _chart_controls(work, section is views.shares)
-    play(work, view, partial(_draw, work) if section is drawing.sheet else None)
+    play(work, view, partial(drawing.edit, work) if section is drawing.sheet else None)
 
 
 def _chart_controls(work: Workspace, is_binned: bool) -> None:
@@ -57,7 +57,3 @@ def _return_to_drawing(work: Workspace) -> None:
     if is_elsewhere and not work.presenting:
         back = partial(work.choose, Source("drawing"))
         controls.button("Go on with your drawing", back, type="tertiary", icon=":material/draw:")
-
-
-def _draw(work: Workspace, action: Action) -> None:
-    drawing.edit(work, action.name, (action.x, action.y), action.handle, action.moved)

@@ -9,8 +9,8 @@ from logitlab.core.data.labels import counted
 from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.subject import PART_LABELS
-from logitlab.pages.player.component import Action
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import Action
 from logitlab.pages.widgets.downloads import csv_button
 from logitlab.pages.widgets.session import call_handler, workspace
 from logitlab.pages.widgets.text import plain

@@ -5,8 +5,9 @@ import streamlit as st
 
 from logitlab.core import Run
 from logitlab.core.analysis.effects import coefficient_table
-from logitlab.pages.player.component import Action, play
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import Action
 from logitlab.pages.widgets import controls, sidebar
 from logitlab.pages.widgets.downloads import csv_button
 

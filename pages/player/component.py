@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -10,24 +9,13 @@ import streamlit as st
 
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import Overlay
+from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.views import View, cue_of, packed, packed_replay
+from logitlab.pages.views import Action, View, cue_of, packed, packed_replay
 from logitlab.pages.widgets.session import call_handler, receive, workspace
 
-from .packing import pack
+from .packing import pack, with_header
 from .scripts import browser_file, script_paths
-
-
-@dataclass(frozen=True)
-class Action:
-    """A click on a `data-action` element, or a click or drag on a chart with an `action`."""
-
-    name: str
-    sliders: Mapping[str, float]
-    x: float = 0.0
-    y: float = 0.0
-    handle: Sequence[float] | None = None  # x and y of the one of its `handles` that was hit
-    moved: bool = False  # it was dragged to x, y
 
 
 def ignore() -> None:
@@ -57,6 +45,8 @@ def play(
     cue = cue_of(context, view) | {"id": work.cue_id}
     cue["position"] = cue["position"] or work.resume_at
 
+    address = context.link.without(POSITION_PARAMS).address
+
     def slide(values: Mapping[str, float]) -> None:
         for word, (_, default) in view.sliders.items():
             if word in values:
@@ -82,8 +72,8 @@ def play(
         header = {"id": spec.id, "cue": cue, "large": context.presenting}
         header["sizes"] = [len(part) for part in parts]
         header["history"] = work.history.message() if request else None
-        encoded = json.dumps(header).encode()
-        data = len(encoded).to_bytes(4, "little") + encoded + b"".join(parts)
+        header["done"], header["address"] = work.history.last_event, address
+        data = with_header(json.dumps(header), *parts)
         component("player")(key=key, data=data, on_request_change=ignore)
 
     work.handlers |= {"event sliders": lambda event: slide(event["values"]), "event action": act}

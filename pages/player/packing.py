@@ -48,8 +48,14 @@ def pack(value: Any) -> bytes:
 
     body = json.dumps(value, default=encode, ensure_ascii=False, separators=(",", ":"))
     sizes = json.dumps([[name, len(raw)] for name, raw in arrays.items()])
-    header = f"[{sizes},{_without_nan(body)}]".encode(errors="replace")
-    return zlib.compress(len(header).to_bytes(4, "little") + header + b"".join(arrays.values()), 2)
+    header = f"[{sizes},{_without_nan(body)}]"
+    return zlib.compress(with_header(header, *arrays.values()), 2)
+
+
+def with_header(header: str, *parts: bytes) -> bytes:
+    """The header's length, the header, and then the parts."""
+    encoded = header.encode(errors="replace")
+    return b"".join([len(encoded).to_bytes(4, "little"), encoded, *parts])
 
 
 def fingerprint(raw: bytes) -> str:

@@ -24,7 +24,7 @@ def routes() -> list[Route]:
         "gif": GIF_ENCODER.read_bytes,
     }
     return [
-        Route(f"{_base()}/{path}", _immutable(scripts[name], "text/javascript"))
+        Route(f"{base_path()}/{path}", _immutable(scripts[name], "text/javascript"))
         for name, path in script_paths().items()
     ]
 
@@ -37,7 +37,7 @@ def static_from_memory(app: ASGIApp) -> ASGIApp:
     """
     folder = Path(get_static_dir())
     known = {
-        f"{_base()}/{file.relative_to(folder).as_posix()}": request_response(
+        f"{base_path()}/{file.relative_to(folder).as_posix()}": request_response(
             _immutable(file.read_bytes, MEDIA_TYPES[file.suffix])
         )
         for file in folder.glob("static/*/*")
@@ -83,6 +83,6 @@ def _immutable(read: Callable[[], bytes], media_type: str) -> Callable[..., Awai
     return serve
 
 
-def _base() -> str:
+def base_path() -> str:
     """Routes of st.App do not get the base path put before them."""
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")

@@ -1,6 +1,7 @@
 """What a link means, given the tables: all that a view is made from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from logitlab.core import Dataset, Run, Settings
 from logitlab.core.link import QUERY_PARAMS, read_source, write_words
@@ -12,6 +13,12 @@ from .params import Params
 from .progress import Report
 from .results import Results
 from .tables import OwnTable, Tables
+
+# These decide what the coefficients are, so a chosen start does not outlive them.
+MODEL_SHAPE = {
+    *("target", "one_vs_rest", "cut", "trials", "failures"),
+    *("features", "categorical", "transforms", "interactions", "degree"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,17 @@ class Context:
 
     def run_scope(self) -> CacheScope:
         return self.results.run_scope(self.settings)
+
+    def changed(self, **changes: Any) -> Settings:
+        """The settings with some changed, and without what cannot outlive them."""
+        before = self.settings
+        settings = before.but(**changes)
+        changed = {name for name in changes if getattr(settings, name) != getattr(before, name)}
+        if settings.start and "start" not in changes:
+            is_softmax = len(self.results.design(before).classes) > 2
+            if changed & MODEL_SHAPE or (is_softmax and settings.penalised != before.penalised):
+                return settings.but(start=None)
+        return settings
 
     def words_for(self, settings: Settings) -> dict[str, str]:
         """The model words of a link to this table with those settings."""

@@ -21,11 +21,6 @@ from .tables import TableMissing, Tables
 
 # Changing these does not start the run again.
 SAME_RUN = {"threshold", "positive", "reference_class"}
-# These decide what the coefficients are, so a chosen start does not outlive them.
-MODEL_SHAPE = {
-    *("target", "one_vs_rest", "cut", "trials", "failures"),
-    *("features", "categorical", "transforms", "interactions", "degree"),
-}
 
 
 class Workspace:
@@ -165,15 +160,9 @@ class Workspace:
 
     def change(self, **changes: Any) -> None:
         """Changes some settings, and what cannot outlive them."""
-        before = self.settings
-        settings = before.but(**changes)
-        changed = {name for name in changes if getattr(settings, name) != getattr(before, name)}
-        if settings.start and "start" not in changes:
-            is_softmax = len(self.results.design(before).classes) > 2
-            if changed & MODEL_SHAPE or (is_softmax and settings.penalised != before.penalised):
-                settings = settings.but(start=None)
+        before, settings = self.settings, self.context.changed(**changes)
         self.link = self.link.with_model(self.context.words_for(settings))
-        if changed - SAME_RUN:
+        if any(getattr(settings, n) != getattr(before, n) for n in changes.keys() - SAME_RUN):
             self.replay()
 
     def steer(self, **changes: Any) -> None:

@@ -1,4 +1,4 @@
-"""The step microscope's controls: choosing the start, and reading the solver's source."""
+"""The step microscope's controls: its switch, and reading the solver's source."""
 
 import inspect
 from types import ModuleType
@@ -6,7 +6,6 @@ from types import ModuleType
 import streamlit as st
 
 from logitlab.core import Run
-from logitlab.core.analysis.landscape import Landscape
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 
@@ -24,10 +23,6 @@ def switch(work: Workspace) -> None:
         help="Shows the next update with its numbers. While it is on, click the landscape to "
         "choose the start; or pause mid-run, and a new solver or rate goes on from there.",
     )
-
-
-def start_at(work: Workspace, landscape: Landscape, x: float, y: float) -> None:
-    work.change(start=[float(f"{value:.4g}") for value in landscape.beta_at(x, y)])
 
 
 def show_source(run: Run, epoch: int) -> None:

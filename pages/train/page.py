@@ -5,12 +5,13 @@ import streamlit as st
 from logitlab.core.lazy import imported
 from logitlab.pages.charts.loss import plotted_loss, previous_run
 from logitlab.pages.charts.spec import Overlay
-from logitlab.pages.player.component import Action, play
+from logitlab.pages.player.component import play
 from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import Action
 from logitlab.pages.widgets import controls, sidebar
 from logitlab.pages.widgets.text import plain
 
-from . import microscope, views
+from . import live, microscope, views
 from .charts.training import TrainContext
 
 
@@ -24,10 +25,12 @@ def render(work: Workspace) -> None:
         microscope.show_source(train.recorded.run, step.epoch if step else 0)
 
     def act(action: Action) -> None:
-        if action.name == "start":
-            microscope.start_at(work, train.landscape, action.x, action.y)
-        elif action.name == "source":
+        if action.name == "source":
             work.transient["source"] = True
+        elif action.name == "start" or action.name in live.LABELS:
+            work.use_model(work.context.words_for(live.settings_after(work.context, train, action)))
+            if action.position:  # the same step, so that the picture stays as it was dragged
+                work.set(step=action.position[0], update=action.position[1] or None)
 
     play(work, view, act, _previous_loss(work, train))
 

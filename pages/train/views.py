@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from logitlab.core.analysis.standardised_plane import standardised
 from logitlab.core.training.diagnosis import Cure
@@ -12,9 +13,10 @@ from logitlab.pages.views import View
 
 from .charts.training import TrainContext, training_spec
 from .context import chosen_slice, frames_near, train_context_of
+from .live import live_sliders, preview
 
 FLAGS = ("log_epochs", "log_loss", "microscope")
-QUERY_PARAMS = (*FLAGS, "plane", "x", "y", "standardized_axes")
+QUERY_PARAMS = (*FLAGS, "plane", "x", "y", "standardized_axes", "sliders")
 
 
 def train_context(context: Context) -> TrainContext:
@@ -31,7 +33,7 @@ def train_context(context: Context) -> TrainContext:
 
 
 def view(context: Context) -> View:
-    train = train_context(context)
+    train = replace(train_context(context), live=live_sliders(context))
     diagnosis = train.recorded.run.diagnosis
 
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
@@ -40,4 +42,9 @@ def view(context: Context) -> View:
     def replay(step: Position, by_update: bool) -> PlayerSpec:
         return training_spec(train, frames_near(train.recorded, step, by_update))
 
-    return View(lambda: training_spec(train, train.recorded), remedy, replay=replay)
+    return View(
+        lambda: training_spec(train, train.recorded),
+        remedy,
+        replay=replay,
+        preview=partial(preview, context, train),
+    )

@@ -2,6 +2,7 @@
 
 import { channel } from "./channel.js";
 import { Player } from "./player.js";
+import { ServerPreviews } from "./socket.js";
 import { isConnected } from "./streamlit.js";
 import { splitHeader, unpack } from "./unpack.js";
 
@@ -10,6 +11,8 @@ const QUIET_MS = 250; // a run of key presses is reported at its start and its e
 export class Bridge {
   constructor(host, plotly) {
     this.player = new Player(host, plotly, this);
+    this.player.source = new ServerPreviews();
+    this.player.root.onpointerenter = () => this.player.spec?.live.length && this.player.source.connect();
     this.arrivals = Promise.resolve();
   }
 
@@ -20,7 +23,7 @@ export class Bridge {
 
   async open(message) {
     const [header, body] = splitHeader(message);
-    const { id, cue, large, sizes, history } = JSON.parse(header);
+    const { id, cue, large, sizes, history, done, address } = JSON.parse(header);
     if (history) channel.receive(history);
     const isNew = id !== this.id;
     if (isNew && !sizes[0]) return this.request();
@@ -38,7 +41,11 @@ export class Bridge {
       channel.events.some(({ type }) => type === "sliders");
     if (isCued) channel.heldBack = null;
     Object.assign(this, { id, cue });
-    if (isNew || isCued || large !== player.large) {
+    player.source.address = address;
+    // If Python refused the end of a drag, the picture goes back.
+    const isDragOver = done >= this.dragEvent;
+    if (isDragOver) this.dragEvent = undefined;
+    if (isNew || isCued || isDragOver || large !== player.large) {
       this.isAsking = false;
       player.load(spec, { cue: isCued ? cue : null, overlays, large });
     } else if (!chunk) player.arrange(); // the theme may have changed
@@ -69,14 +76,25 @@ export class Bridge {
     channel.send({ type: "action", cue: this.cue.id, ...action, sliders: this.player.sliders.values });
   }
 
-  throttled(send, isUrgent = false) {
-    const isQuiet = !this.timer;
+  /** A slider's event has no cue: it still holds if the run from its last one has yet to arrive. */
+  dragged(action, position) {
+    channel.send({ type: "action", ...(action.handle && { cue: this.cue.id }), ...action, position });
+    this.dragEvent = channel.lastEvent;
+  }
+
+  /** After a pause, or before anything else that the user does. */
+  later(send, pause) {
     clearTimeout(this.timer);
+    channel.heldBack = send;
     this.timer = setTimeout(() => {
       this.timer = null;
       channel.flush();
-    }, QUIET_MS);
-    channel.heldBack = send;
+    }, pause);
+  }
+
+  throttled(send, isUrgent = false) {
+    const isQuiet = !this.timer;
+    this.later(send, QUIET_MS);
     if (isQuiet || isUrgent) channel.flush();
   }
 

@@ -42,12 +42,17 @@ export function write(target, property, value) {
 
 /** Fills `target` with a legend, and returns what brings its labels up to date. */
 export function legend(target, keys, look) {
-  target.replaceChildren();
-  const labels = keys.map((key) => {
-    const entry = element("span", "key", target);
-    entry.append(keySample(key, look));
-    return element("span", "", entry);
-  });
-  return (current, frame) =>
+  const fill = (all) => {
+    target.replaceChildren();
+    return all.map((key) => {
+      const entry = element("span", "key", target);
+      entry.append(keySample(key, look));
+      return element("span", "", entry);
+    });
+  };
+  let labels = fill(keys);
+  return (current, frame) => {
+    if (current.length !== labels.length) labels = fill(current);
     current.forEach((key, index) => write(labels[index], "textContent", at(key.label, frame)));
+  };
 }

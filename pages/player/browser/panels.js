@@ -93,10 +93,12 @@ export class ChartView extends PanelView {
 
   load(panel, look, enlarged, overlay) {
     super.load(panel, look, enlarged);
+    if (panel.terrain !== this.drawnTerrain) this.placing = null;
+    this.loaded = panel;
     this.overlay = overlay ?? { marks: [], keys: [] };
     this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
     this.viewport.ariaLabel = `${panel.title}. ${panel.help}`;
-    this.viewport.classList.toggle("active", Boolean(panel.steers || (panel.action && this.isLive)));
+    this.viewport.classList.toggle("active", Boolean(panel.steers || (panel.action && this.isLive && !panel.only_drags)));
   }
 
   measure() {
@@ -142,6 +144,7 @@ export class ChartView extends PanelView {
     const spill = (length, basis) => (field ? length / (field[basis].shape[0] - 1) : 0);
     const [dx, dy] = [spill(box.width, "across"), spill(box.height, "up")];
     place(this.ground, { left: -dx / 2, top: -dy / 2, width: box.width + dx, height: box.height + dy });
+    this.drawnTerrain = this.panel.terrain;
     if (this.panel.terrain) drawTerrain(this.ground, this.panel.terrain, box, this.look);
     return true;
   }
@@ -152,6 +155,13 @@ export class ChartView extends PanelView {
   }
 
   draw(panel, frame) {
+    // A preview brings a figure or a terrain only where the loaded one will not do.
+    const still = panel.figure.layout ? panel : this.loaded;
+    const terrain = panel.terrain ?? this.loaded.terrain;
+    if (still.stamp !== this.panel.stamp || terrain !== this.panel.terrain) {
+      [this.panel, this.placing] = [{ ...still, terrain }, null];
+      this.plotStill();
+    }
     this.marks = [...this.overlay.marks, ...panel.marks];
     this.frame = frame;
     this.redraw();

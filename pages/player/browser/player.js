@@ -1,7 +1,9 @@
 // Shows one frame at a time of what Python made (pages/charts/spec.py). It only draws.
+import { Previews } from "./previews.js";
 import { Sliders } from "./sliders.js";
 import { element, legend, write } from "./dom.js";
 import { onShortcut } from "./keys.js";
+import { LiveSliders } from "./live.js";
 import { lookOf } from "./look.js";
 import { ChartView, TextView } from "./panels.js";
 import { Transport } from "./transport.js";
@@ -22,12 +24,14 @@ export class Player {
     this.transport = new Transport(this.bar, this);
     this.sliders = new Sliders(this.bar, this);
     this.stats = element("div", "stats", this.bar);
+    this.live = new LiveSliders(this.root, this);
     const band = element("div", "band", this.root);
     this.headline = element("div", "headline", band);
     this.keys = element("div", "keys", band);
     this.grid = element("div", "grid", this.root);
     this.footer = element("div", "footer", this.root);
 
+    this.previews = new Previews(this);
     this.root.onclick = ({ target }) => {
       const name = target.closest("[data-action]")?.dataset.action;
       if (name) this.act({ name });
@@ -48,6 +52,8 @@ export class Player {
     Object.assign(this, { spec, overlays, large, dressed: null });
     this.sliders.load(spec.sliders, cue ? (cue.sliders ?? {}) : this.sliders.values);
     this.transport.load(spec, cue);
+    this.live.load(this.source ? spec.live : []);
+    this.previews.reset();
     this.bar.hidden = !spec.timeline && !spec.sliders.length && !spec.stats_html;
 
     const wanted = new Map(spec.panels.map((panel) => [`${panel.kind} ${panel.name}`, panel]));
@@ -121,8 +127,17 @@ export class Player {
     this.drawFrame(...this.writeFrame());
   }
 
+  /** At most once for each frame of the screen. */
+  paintSoon() {
+    this.painting ??= requestAnimationFrame(() => {
+      this.painting = null;
+      if (this.spec) this.paint();
+    });
+  }
+
   writeFrame() {
-    const [chunk, frame] = this.spec.timeline ? this.transport.select() : [this.spec, this.sliders.select()];
+    const [chunk, frame] = this.spec.timeline ? this.transport.select(this.preview) : [this.preview ?? this.spec, this.sliders.select()];
+    this.live.label(chunk.live);
     write(this.stats, "innerHTML", at(chunk.stats_html, frame));
     write(this.headline, "innerHTML", at(chunk.headline_html, frame));
     write(this.footer, "innerHTML", at(chunk.footer_html, frame));
@@ -133,7 +148,7 @@ export class Player {
 
   drawFrame(chunk, frame) {
     for (const view of this.shownViews()) view.draw(chunk.panels[view.index], frame);
-    const [step, update] = this.spec.timeline ? this.transport.position : [frame, 0];
+    const [step, update] = this.spec.timeline ? chunk.timeline.positions[frame] : [frame, 0];
     Object.assign(this.root.dataset, { step, update });
   }
 
@@ -158,6 +173,7 @@ export class Player {
 
   remove() {
     this.transport.halt();
+    this.source?.withdraw?.();
     this.listening.abort();
     this.watcher.disconnect();
     for (const view of this.views.values()) view.remove();

@@ -26,6 +26,8 @@ export function followPointer(view, player) {
     return nearest;
   };
 
+  const dragTo = ({ x, y }, handle) => ({ name: view.panel.action, x, y, handle, moved: true });
+
   const steer = ({ x, y }) => {
     const [across, up] = view.panel.steers;
     player.sliders.isHeld = true;
@@ -42,27 +44,38 @@ export function followPointer(view, player) {
   };
 
   viewport.onpointermove = (event) => {
-    if (!press) return;
+    if (!press) return void (view.scene && viewport.classList.toggle("grabs", player.isLive && handleNear(locate(event)) !== null));
     const place = locate(event);
     press.moved ||= Math.hypot(place.px - press.px, place.py - press.py) > CLICK_SLACK;
     if (view.panel.steers && press.inside) steer(place);
-    else if (press.moved && press.handle !== null) view.carry(place);
+    else if (press.moved && press.handle !== null && player.isLive) {
+      view.carry(place);
+      player.previews.follow(dragTo(place, press.handle));
+    }
   };
 
   viewport.onpointerup = (event) => {
     if (!press) return;
     const { inside, handle, moved } = press;
     const { x, y } = locate(event);
-    viewport.onpointercancel();
+    letGo();
     if (inside && view.panel.steers) player.server?.reportSliders();
-    else if (inside && view.panel.action && player.isLive) {
-      if (!moved || handle !== null) player.act({ name: view.panel.action, x, y, handle, moved });
+    else if (moved && handle !== null && player.isLive) player.previews.release(dragTo({ x, y }, handle));
+    else if (inside && view.panel.action && player.isLive && !view.panel.only_drags) {
+      if (!moved) player.act({ name: view.panel.action, x, y, handle });
     } else if (!moved) player.enlarge(view);
   };
 
   viewport.onpointercancel = () => {
+    letGo();
+    player.previews.action = null;
+    player.previews.reset();
+    player.paint();
+  };
+
+  function letGo() {
     press = null;
     player.sliders.isHeld = false;
     view.carry(null);
-  };
+  }
 }

@@ -62,7 +62,7 @@ export class Sliders {
   }
 }
 
-function nearestIndex(values, wanted) {
+export function nearestIndex(values, wanted) {
   const gaps = Array.from(values, (value) => Math.abs(value - wanted));
   return gaps.indexOf(Math.min(...gaps));
 }

@@ -163,14 +163,16 @@ export class Transport {
   }
 
   /** Brings the counter up to date, and returns the chunk and frame on screen. */
-  select() {
-    const [epoch, update] = this.position;
+  select(preview) {
+    // A preview's run may have ended before this position.
+    const previewed = preview && Math.max(preview.timeline.positions.findLastIndex(([epoch]) => epoch <= this.wanted[0]), 0);
+    const [epoch, update] = preview ? preview.timeline.positions[previewed] : this.position;
     const index = this.keptIndex(this.position);
     const text = this.timeline.counter?.[index] ?? epoch.toLocaleString("en") + (update ? ` +${update}` : "");
     write(this.counterLabel, "textContent", update ? "Epoch + updates" : this.timeline.label);
     write(this.counter, "textContent", text);
     this.slider.value = index;
     this.slider.ariaValueText = `${this.timeline.label} ${text}`;
-    return this.find(this.position);
+    return preview ? [preview, previewed] : this.find(this.position);
   }
 }

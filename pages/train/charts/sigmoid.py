@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from logitlab.core import Run
 from logitlab.core.analysis.plane import feature_axis, feature_positions
 from logitlab.core.analysis.sample import Sample, jitter
 from logitlab.core.arrays import Floats
@@ -24,10 +25,10 @@ from logitlab.pages.charts.theme import (
 CURVE_POINTS = 160
 
 
-def sigmoid_chart(frames: Frames) -> Chart:
+def sigmoid_chart(frames: Frames, axes_of: Run | None = None) -> Chart:
     run = frames.run
     is_single = len(run.design.encoder.features) == 1
-    still, marks = _over_feature(frames) if is_single else _over_score(frames)
+    still, marks = _over_feature(frames) if is_single else _over_score(frames, axes_of or run)
     is_hard = not run.objective.loss.has_probabilities
     return Chart(
         name="sigmoid",
@@ -86,10 +87,10 @@ def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     return figure(plane_axis(side, frames.units), _probability_axis(frames), *points), marks
 
 
-def _over_score(frames: Frames) -> tuple[Figure, list[Mark]]:
+def _over_score(frames: Frames, axes_of: Run) -> tuple[Figure, list[Mark]]:
     run, sample = frames.run, frames.sample
     loss = run.objective.loss
-    final = run.objective.scores_of(sample.features, run.beta)
+    final = run.objective.scores_of(sample.features, axes_of.beta)
     typical = float(np.quantile(np.abs(loss.log_odds(final, run.positive)), 0.95))
     reach = max(1.15 * typical, 4.0 if loss.has_probabilities else 1e-9)
     scores = loss.log_odds(frames.scores, run.positive).clip(-reach, reach)

@@ -65,7 +65,7 @@ def lit_landscape(chart: Chart, landscape: Landscape, updates: Sequence[Update])
         rings[list(bowls)] = list(bowls.values())
         marks.append(Line(PerFrame(rings[..., 0]), PerFrame(rings[..., 1]), LIT, 1.5, "dash"))
         keys = [Key("Newton's bowl", LIT, "dash")]
-    return replace(chart, marks=[*chart.marks, *marks], keys=[*chart.keys, *keys], action="start")
+    return replace(chart, marks=[*chart.marks, *marks], keys=[*chart.keys, *keys], only_drags=False)
 
 
 def _rows_in_use(frames: Frames, updates: Sequence[Update]) -> tuple[Sample | None, np.ndarray]:

@@ -1,9 +1,11 @@
 """The Train page's player spec: six charts on one timeline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from logitlab.core import Run
 from logitlab.core.analysis.landscape import Landscape
 from logitlab.core.analysis.microscope import examine
 from logitlab.core.analysis.plane import Plane
@@ -19,7 +21,7 @@ from logitlab.pages.charts.readout import (
     stats_html,
     status_html,
 )
-from logitlab.pages.charts.spec import Chart, PlayerSpec, Text, Timeline
+from logitlab.pages.charts.spec import Chart, LiveSlider, PlayerSpec, Text, Timeline
 
 from .microscope import microscope_panel
 from .sigmoid import sigmoid_chart
@@ -37,6 +39,8 @@ class TrainContext:
     log_loss: bool = False
     microscope: bool = False
     outcome: bool = True
+    live: Sequence[LiveSlider] = ()
+    axes_of: Run | None = None  # the run whose axes these frames are drawn on, if not their own
 
 
 def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
@@ -48,6 +52,7 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
         return PlayerSpec(
             _panels(train, frames),
             Timeline(frames.positions, updates),
+            live=train.live,
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
@@ -56,7 +61,7 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
 
 
 def _panels(train: TrainContext, frames: Frames) -> list[Chart | Text]:
-    frontier, sigmoid = frontier_chart(frames, train.plane), sigmoid_chart(frames)
+    frontier, sigmoid = frontier_chart(frames, train.plane), sigmoid_chart(frames, train.axes_of)
     loss = loss_chart(frames, train.recorded, train.log_epochs, train.log_loss)
     landscape = landscape_chart(frames, train.landscape)
     if not train.microscope:
