@@ -1,5 +1,7 @@
 """What Train's charts are drawn from, computed once for each run."""
 
+from typing import Any
+
 from logitlab.core import Run
 from logitlab.core.analysis.landscape import landscape
 from logitlab.core.training.stepping import Position
@@ -26,7 +28,7 @@ def recorded_frames(results: Results, run: Run) -> Frames:
     return results.run_scope(run.settings).get(key, make)
 
 
-def train_context_of(results: Results, run: Run, through: Slice, **options: bool) -> TrainContext:
+def train_context_of(results: Results, run: Run, through: Slice, **options: Any) -> TrainContext:
     scope = results.run_scope(run.settings)
     surface = scope.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
     return TrainContext(
