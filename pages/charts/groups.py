@@ -34,7 +34,8 @@ def share_points(x: ArrayLike, sample: Sample, label: int) -> dict[str, Any]:
     counts = sample.counts[first]
     hits, sizes = counts[:, label], counts.sum(axis=1)
     hover = [f"{hit:,} of {size:,}" for hit, size in zip(hits, sizes, strict=True)]
-    return _discs(np.asarray(x)[first], hits / sizes, diameters(sizes), label, hover)
+    discs = _discs(np.asarray(x)[first], hits / sizes, diameters(sizes), label, hover)
+    return discs | {"opacity": 0.55}  # paler than what the model gives, which is drawn beside them
 
 
 def nested_points(
