@@ -36,7 +36,7 @@ class Scales:
         self.mean, self.spread = np.concatenate([[0.0], mean]), np.concatenate([[1.0], spread])
         self.outliers = outliers = find_outliers(sampled, spread)
         if outliers:
-            self._extreme_columns = features[:, outliers.features]
+            self._distances = np.abs(features[:, outliers.features] - outliers.median)
             mean[outliers.features], spread[outliers.features] = outliers.median, outliers.deviation
         far = np.abs(mean) > FAR_OFFSET * spread
         # The centre of each feature that lies so far from zero that sums over it lose digits.
@@ -62,8 +62,7 @@ class Scales:
         mean, spread = self.mean.copy(), self.spread.copy()
         if self.outliers:
             features, median, deviation = self.outliers
-            distances = np.abs(self._extreme_columns - median)
-            weighted = residuals @ distances / (residuals.sum() or 1)
+            weighted = residuals @ self._distances / (residuals.sum() or 1)
             mean[features + 1], spread[features + 1] = median, np.maximum(deviation, weighted)
         return mean, spread
 

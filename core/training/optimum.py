@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arrays import Floats
 from ..model.objective import Objective
 from ..solvers import auto
@@ -24,7 +26,8 @@ class Optimum(NamedTuple):
 
 def find_optimum(objective: Objective, named: bool = True) -> Optimum:
     """For cross-entropy. `named` asks which terms separate the classes, if any do."""
-    return confirm(objective, auto.search(objective), auto.EXACT, auto.MAX_STEPS, named)
+    with np.errstate(all="ignore"):
+        return confirm(objective, auto.search(objective), auto.EXACT, auto.MAX_STEPS, named)
 
 
 def confirm(

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..data.columns import plain_table
 from ..data.design import Design, prepare
 from ..data.labels import counted, find_label
+from ..lazy import lazy
 from ..model.objective import Objective
 from ..settings import Settings
 from ..solvers import auto
@@ -22,13 +23,28 @@ from .problem import Problem, reference_class
 from .stepping import Position, Stepper
 
 
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A diagnosis that is made when first read: it needs the optimum, which may be slow to find."""
+
+    problem: Problem
+    settings: Settings
+    history: History
+    values: Floats
+
+    @lazy
+    def diagnosis(self) -> Diagnosis:
+        with np.errstate(all="ignore"):
+            return diagnose(self.problem, self.settings, self.history, self.values)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     problem: Problem
     settings: Settings
     history: History
     values: Floats  # the objective at each kept frame
-    diagnosis: Diagnosis
+    outcome: Outcome  # shared with copies of the run that differ only in how it is read
 
     def __repr__(self) -> str:
         train, test = self.design.train, self.design.test
@@ -45,6 +61,10 @@ class Run:
     @property
     def objective(self) -> Objective:
         return self.problem.objective
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return self.outcome.diagnosis
 
     @property
     def status(self) -> Status:
@@ -175,4 +195,4 @@ def solve(
     with auto.watched(report), np.errstate(all="ignore"):
         history = record(objective, settings, has_arrived, report, seconds)
         values = objective.values(history.betas)
-        return Run(problem, settings, history, values, diagnose(problem, settings, history, values))
+    return Run(problem, settings, history, values, Outcome(problem, settings, history, values))
