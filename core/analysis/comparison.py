@@ -87,6 +87,15 @@ class SharedRows(NamedTuple):
     is_test: Bools
     notes: list[str]
 
+    def are_those_of(self, design: Design) -> bool:
+        """Whether the design has just these classes, rows and split already."""
+        parts = ((design.train, ~self.is_test), (design.test, self.is_test))
+        return design.classes == self.classes and all(
+            np.array_equal(part.rows, self.rows[chosen])
+            and np.array_equal(part.labels, self.labels[chosen])
+            for part, chosen in parts
+        )
+
 
 def shared_rows(designs: Sequence[Design]) -> SharedRows:
     """The split is that of the first design with the fewest rows. The classes are the first's."""

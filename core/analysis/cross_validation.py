@@ -1,7 +1,7 @@
 """k-fold cross-validation on the training rows, with all preparation learnt inside each fold."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +11,7 @@ import pandas as pd
 from ..arrays import Bools, Floats
 from ..data.design import Design
 from ..data.labels import counted, listing
+from ..data.terms import Term
 from ..errors import InputError
 from ..lazy import imported
 from ..ranges import Range
@@ -34,10 +35,11 @@ class Folds:
     held: list[Bools]
     notes: tuple[str, ...]
 
-    def designs(self, design: Design, settings: Settings) -> Iterator[Design]:
-        """One at a time, since each is a copy of the rows."""
-        for held in self.held:
-            yield design.resplit(settings, design.train.rows, design.train.labels, held)
+
+def fold_problem(design: Design, settings: Settings, held: Bools) -> Problem:
+    """The training rows less those held back. It is a copy of them, so keep one at a time."""
+    train = design.train
+    return Problem.of(design.resplit(settings, train.rows, train.labels, held), settings)
 
 
 def make_folds(design: Design, count: int, seed: int) -> Folds:
@@ -86,28 +88,29 @@ def cross_validate(
     """Fit each fold to its optimum and score its held rows. The test rows play no part."""
     plan = make_folds(design, folds, settings.seed)
     report = on_progress or (lambda share: None)
-    scores: list[dict[str, float]] = []
-    separated, count = 0, len(plan.held)
-    last: tuple[Design, Floats] | None = None
-    for done, fold in enumerate(plan.designs(design, settings)):
-        report(done / count)
-        problem = Problem.of(fold, settings)
-        start = last[1] if last and last[0].encoder.terms == fold.encoder.terms else None
+    starts: dict[tuple[Term, ...], Floats] = {}  # the last fit that had these terms
+    count = len(plan.held)
+
+    def validate(done: int) -> tuple[dict[str, float], bool]:
         pause = partial(report, done / count)
+        pause()
+        problem = fold_problem(design, settings, plan.held[done])
+        terms = problem.design.encoder.terms
         with watched(pause):
-            beta, is_separated = fit_outright(problem, settings, start, pause)
-        last, separated = (fold, beta), separated + is_separated
+            starts[terms], is_separated = fit_outright(problem, settings, starts.get(terms), pause)
         assert problem.test_objective is not None
-        scores.append(score_rows(problem.test_objective, beta, settings.threshold))
+        return score_rows(problem.test_objective, starts[terms], settings.threshold), is_separated
+
+    scores, are_separated = zip(*map(validate, range(count)), strict=True)
     report(1.0)
     notes = list(plan.notes)
-    if separated:
+    if separated := sum(are_separated):
         notes.append(
             f"In {counted(separated, 'fold')} the classes are separated, so the log loss depends "
             "on where the solver stopped. A penalty cures that."
         )
     return CrossValidation(
-        pd.DataFrame(scores, pd.RangeIndex(1, count + 1, name="fold")), tuple(notes)
+        pd.DataFrame(list(scores), pd.RangeIndex(1, count + 1, name="fold")), tuple(notes)
     )
 
 

@@ -24,7 +24,7 @@ def nesting(matrices: Sequence[Floats]) -> Bools:
 
 def _standardised(matrix: Floats) -> Floats:
     centred = matrix - matrix.mean(axis=0)
-    centred /= np.linalg.norm(centred, axis=0)
+    centred /= np.sqrt(np.einsum("ij,ij->j", centred, centred))  # `norm` would make a copy
     return centred
 
 

@@ -12,7 +12,7 @@ from ..ranges import check_choice
 from ..settings import RANGES, Settings
 from ..solvers.auto import minimise
 from ..training.problem import Problem
-from .cross_validation import OnProgress, make_folds
+from .cross_validation import OnProgress, fold_problem, make_folds
 
 VALUES = 50
 L1_SPAN, L2_SPAN = 1e-3, 1e-6  # the weakest strength, as a share of the strongest
@@ -52,8 +52,7 @@ def coefficient_path(
     alone = {"l1": 0.0, "l2": 0.0, penalty: 1.0}
     settings, was = settings.but(loss="cross_entropy", solver="auto", changes=(), **alone), settings
     if not was.penalised:
-        train = design.train
-        design = design.resplit(settings, train.rows, train.labels, np.zeros(len(train.rows), bool))
+        design = _with_redundant_terms(design, settings)
     objective = Problem.of(design, settings).objective
     strengths = _strengths(objective, penalty)
     betas = []
@@ -69,14 +68,18 @@ def choose_strength(path: Path, folds: int = 5, on_progress: OnProgress | None =
     """Follow the path again in each fold, and score every strength on the held rows."""
     plan = make_folds(path.design, folds, path.settings.seed)
     losses = np.empty((len(plan.held), len(path.strengths)))
-    for done, fold in enumerate(plan.designs(path.design, path.settings)):
-        problem = Problem.of(fold, path.settings)
+
+    def score(done: int) -> None:
+        problem = fold_problem(path.design, path.settings, plan.held[done])
         held = problem.test_objective
         assert held is not None
         for at, beta in enumerate(follow(problem.objective, path.penalty, path.strengths)):
             losses[done, at] = held.matrix.mean(log_losses(held, beta))
             if on_progress:
                 on_progress((done * len(path.strengths) + at + 1) / losses.size)
+
+    for done in range(len(plan.held)):
+        score(done)
     mean, error = losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(len(losses))
     best = int(mean.argmin())
     return Choice(mean, error, best, int((mean <= mean[best] + error[best]).argmax()), plan.notes)
@@ -91,6 +94,13 @@ def follow(objective: Objective, penalty: str, strengths: Floats) -> Iterator[Fl
         here = objective.with_penalty(*((strength, 0.0) if penalty == "l1" else (0.0, strength)))
         before, beta = beta, minimise(here, guess, min(TOLERANCE * strength, 1e-6))
         yield beta
+
+
+def _with_redundant_terms(design: Design, settings: Settings) -> Design:
+    """The design itself if it left none out, so that a path holds no second copy of the rows."""
+    train = design.train
+    whole = design.resplit(settings, train.rows, train.labels, np.zeros(len(train.rows), bool))
+    return design if whole.encoder.terms == design.encoder.terms else whole
 
 
 def _intercepts_only(objective: Objective) -> Floats:

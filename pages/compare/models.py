@@ -8,12 +8,13 @@ from hashlib import blake2b
 from logitlab.core import InputError, Settings
 from logitlab.core.analysis.comparison import (
     Comparison,
+    ModelFit,
     SharedRows,
     fit_model,
     shared_rows,
     target_difference,
 )
-from logitlab.core.analysis.cross_validation import FOLDS, cross_validate
+from logitlab.core.analysis.cross_validation import FOLDS, cross_validate, fit_outright
 from logitlab.core.ranges import screen_text
 from logitlab.core.solvers.auto import watched
 from logitlab.pages.charts.spec import PlayerSpec
@@ -84,8 +85,15 @@ def _candidate(
     )
     rows = blake2b(b"".join(a.tobytes() for a in (shared.rows, shared.labels, shared.is_test)))
     key = ("on shared rows", rows.digest(), shared.classes, settings.reference_class)
+    design = results.design(settings)
     with watched(report):
-        fit = scope.get(key, lambda: fit_model(results.design(settings), settings, shared))
+        if shared.are_those_of(design):
+            # The other pages' matrices serve. Only β is kept, so that the cache can free those.
+            problem = results.problem(settings)
+            beta = scope.get(key, lambda: fit_outright(problem, settings)[0])
+            fit = ModelFit(settings, results.inference_for(settings), problem, beta)
+        else:
+            fit = scope.get(key, lambda: fit_model(design, settings, shared))
     validation = scope.under(key).get(
         (folds, settings.threshold),
         lambda: cross_validate(fit.problem.design, settings, folds, report),

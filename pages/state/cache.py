@@ -2,13 +2,14 @@
 
 Results form a tree: a table, its designs, their runs, their frames. A parent is always marked
 as used after its children, so they are evicted first and no result outlives what it is built on.
+A result that a `CacheScope` has handed out is found again for as long as that scope is in use.
 """
 
 import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
@@ -22,26 +23,35 @@ T = TypeVar("T")
 Path = tuple[Hashable, ...]
 
 ENTRY_OVERHEAD = 20_000  # bytes: the key, and small values that a result works out later
+MAX_LARGE = 2  # a design, and its fit to all the rows
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    value: Any
+    size: int
 
 
 class Cache:
+    """A result of over half the bound would drive out all others, so those are kept apart."""
+
     def __init__(self, megabytes: int, pool: "Pool | None" = None) -> None:
-        self._entries: LRUCache[Path, tuple[Any, int]] = LRUCache(
-            megabytes * 2**20, getsizeof=lambda entry: entry[1]
-        )
+        self._small: LRUCache[Path, Entry] = LRUCache(megabytes * 2**20, lambda entry: entry.size)
+        self._large: LRUCache[Path, Entry] = LRUCache(MAX_LARGE)
+        self._alive: WeakValueDictionary[Path, Entry] = WeakValueDictionary()  # kept, or in use
         self._lock = threading.Lock()
         self._makers: WeakValueDictionary[Path, Any] = WeakValueDictionary()
-        self._pool, self.last_used = pool, 0.0
+        self._pool, self.last_used, self._large_bytes = pool, 0.0, 0
 
     @property
     def bytes(self) -> int:
-        return int(self._entries.currsize)
+        return int(self._small.currsize) + self._large_bytes
 
-    def get(self, path: Path, make: Callable[[], T], progress: Progress = SILENT) -> T:
+    def get(self, path: Path, make: Callable[[], Entry], progress: Progress = SILENT) -> Entry:
         """When many sessions want one result, one makes it and the rest wait."""
         with self._lock:
             if found := self._use(path):
-                return found[0]
+                return found
             maker = self._makers.setdefault(path, threading.Semaphore())
         while not maker.acquire(blocking=False):
             with progress.waiting():
@@ -51,35 +61,59 @@ class Cache:
         try:
             with self._lock:
                 found = self._use(path)
-            return found[0] if found else self._keep(path, make())
+            return found or self._keep(path, make())
         finally:
             maker.release()
 
-    def _keep(self, path: Path, value: T) -> T:
+    def parents(self, path: Path) -> list[Any]:
+        """The results that the one at this path is built on."""
         with self._lock:
-            parents = [self._entries.get(path[:end]) for end in range(1, len(path))]
-        size = ENTRY_OVERHEAD + size_of(value, [entry[0] for entry in parents if entry])
-        with self._lock:
-            if size <= self._entries.maxsize:
-                self._use(path)
-                self._entries[path] = value, size
-                self._use(path)
-        if self._pool:
-            self._pool.evict_for(self)
-        return value
+            entries = [self._alive.get(path[:end]) for end in range(1, len(path))]
+        return [entry.value for entry in entries if entry]
 
     def evict(self, amount: int) -> int:
         """Forget at least `amount` bytes, if it has them. Returns how many."""
         with self._lock:
             before = self.bytes
-            while self._entries and before - self.bytes < amount:
-                self._entries.popitem()
+            while self.bytes and before - self.bytes < amount:
+                if self._large:
+                    self._evict_large()
+                else:
+                    self._small.popitem()
             return before - self.bytes
 
-    def _use(self, path: Path) -> tuple[Any, int] | None:
+    def _keep(self, path: Path, entry: Entry) -> Entry:
+        with self._lock:
+            self._use(path)
+            self._alive[path] = entry
+            self._use(path)
+        if self._pool:
+            self._pool.evict_for(self)
+        return entry
+
+    def _use(self, path: Path) -> Entry | None:
+        """Marks a result and its parents as used, and takes back any that were evicted in use."""
         self.last_used = time.monotonic()
-        entries = [self._entries.get(path[:end]) for end in range(len(path), 0, -1)]
+        paths = [path[:end] for end in range(len(path), 0, -1)]
+        entries = [self._alive.get(each) for each in paths]
+        for each, entry in zip(paths, entries, strict=True):
+            if entry is None:
+                continue
+            if 2 * entry.size <= self._small.maxsize:
+                self._small[each] = self._small.get(each, entry)
+            elif self._large.get(each) is None:
+                if len(self._large) == MAX_LARGE:
+                    self._evict_large()
+                self._large[each] = entry
+                self._large_bytes += entry.size
         return entries[0]
+
+    def _evict_large(self) -> None:
+        """With the results that are built on it, which would keep it in memory."""
+        path, entry = self._large.popitem()
+        self._large_bytes -= entry.size
+        for child in [each for each in self._small if each[: len(path)] == path]:
+            del self._small[child]
 
 
 class Pool:
@@ -95,7 +129,7 @@ class Pool:
             self._caches.add(grown)
             excess = sum(cache.bytes for cache in self._caches) - self._max_bytes
             for cache in sorted(self._caches, key=lambda cache: cache.last_used):
-                if excess > 0:
+                if excess > 0 and cache is not grown:
                     excess -= cache.evict(excess)
 
 
@@ -106,12 +140,24 @@ class CacheScope:
     cache: Cache
     path: Path = ()
     progress: Progress = SILENT
+    table: pd.DataFrame | None = field(default=None, compare=False)  # held, and counted, elsewhere
+    # What it has handed out, shared with the scopes under it.
+    in_use: set[Entry] = field(default_factory=set, compare=False, repr=False)
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        return self.cache.get((*self.path, key), make, self.progress)
+        path = (*self.path, key)
+
+        def measured() -> Entry:
+            value = make()
+            counted = [self.table, *self.cache.parents(path)]
+            return Entry(value, ENTRY_OVERHEAD + size_of(value, counted))
+
+        entry = self.cache.get(path, measured, self.progress)
+        self.in_use.add(entry)
+        return entry.value
 
     def under(self, key: Hashable) -> "CacheScope":
-        return CacheScope(self.cache, (*self.path, key), self.progress)
+        return replace(self, path=(*self.path, key))
 
 
 def size_of(value: object, already_counted: Iterable[object] = ()) -> int:

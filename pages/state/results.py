@@ -4,14 +4,14 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from logitlab import core
 from logitlab.core import Dataset, Run, Settings
 from logitlab.core.data.design import Design, prepare
 from logitlab.core.data.labels import find_label
+from logitlab.core.lazy import imported
 from logitlab.core.limits import limits
 from logitlab.core.link import read_settings
 from logitlab.core.training.history import Progress
-from logitlab.core.training.problem import Problem
+from logitlab.core.training.problem import Problem, reference_class
 from logitlab.core.training.run import solve
 from logitlab.core.training.stepping import Stepper
 
@@ -86,15 +86,21 @@ class Results:
 
     def inference(self, run: Run) -> "Inference":
         """The fit to all the usable rows."""
+        return self.inference_for(run.settings)
+
+    def inference_for(self, settings: Settings) -> "Inference":
+        problem, scope = self._problem(settings)
 
         def make() -> "Inference":
-            is_large = run.objective.matrix.rows * run.objective.size > 500_000
+            is_large = problem.objective.matrix.rows * problem.objective.size > 500_000
             self.report("Fitting all the rows", 0.3, at_once=is_large)
-            return core.infer(run)
+            # Imported late: it would delay the first chart.
+            inference = imported("logitlab.core.analysis.inference")
+            return inference.infer_model(problem.design, settings)
 
         # The reference class changes the table but not the fit.
-        fit = self.problem_scope(run.settings).get("inference", make)
-        return fit if fit.reference == run.reference else replace(fit, reference=run.reference)
+        fit, reference = scope.get("inference", make), reference_class(problem.design, settings)
+        return fit if fit.reference == reference else replace(fit, reference=reference)
 
     def design_scope(self, settings: Settings) -> CacheScope:
         """For what depends on the rows and terms only."""

@@ -82,7 +82,8 @@ class Tables:
         return Results(dataset, scope.under(source))
 
     def results_of(self, table: OwnTable) -> Results:
-        return Results(table.dataset, CacheScope(table.cache, progress=self.progress))
+        scope = CacheScope(table.cache, progress=self.progress, table=table.dataset.table)
+        return Results(table.dataset, scope)
 
     def find(self, kind: str, words: Mapping[str, str], problems: list[str]) -> OwnTable:
         """A link with no `table` word means the upload or drawing that was last in use."""
