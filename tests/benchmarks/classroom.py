@@ -59,7 +59,8 @@ def files_of_a_visit(url):
 
 def shown_after_restart(url):
     student = first_page(url, f"{LINK}&step=40")
-    return student.query, student.players[0].bytes
+    packed = student.players[0].bytes
+    return student.query, packed[4 + int.from_bytes(packed[:4], "little") :]
 
 
 def csv_file(rows, columns=20, seed=0):
@@ -184,7 +185,7 @@ class Classroom:
         await student.open("/data")
 
         async def upload_and_train():
-            return await student.upload("large.csv", content) + await student.open("/")
+            return await student.upload("large.csv", content) + await student.go_to("train")
 
         others, wait = await asyncio.gather(
             self.nearly_all("beside the largest upload", 1), upload_and_train()

@@ -91,7 +91,7 @@ def changing(page, url):
     visit(page, url)
     fresh = times("Learning rate", ["0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "3", "10"])
     yield Result(
-        "changed setting to new picture", median(fresh), "ms", at_most=150, detail="not cached"
+        "changed setting to new picture", median(fresh), "ms", at_most=100, detail="not cached"
     )
     titles = [entry.title for entry in DATASETS.values()][1:]
     loads = dict(zip(titles, times("Dataset", titles), strict=True))

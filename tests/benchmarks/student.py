@@ -1,7 +1,9 @@
 """A session without a browser: it speaks Streamlit's protobuf over a real websocket."""
 
 import asyncio
+import json
 import re
+import secrets
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -27,14 +29,15 @@ class Student:
         self.errors = []  # tracebacks and red messages
         self.elements = []  # of the latest rerun, as (kind, message)
         self.welcome = None  # the server's first message of that rerun
-        self.query, self._page, self._session = "", "", ""
+        self.query = self.token = self._page = self._first_query = self._session = ""
+        self._channel, self._needs_visit, self._visit, self._events = "", False, {"name": ""}, []
         self._states, self._cached, self._offered = {}, {}, {}
         self._finished, self.sees_progress = asyncio.Event(), asyncio.Event()
         self._file_urls = asyncio.Queue()
 
     @property
     def players(self):
-        return self._all("bidi_component")
+        return [c for c in self._all("bidi_component") if c.component_name == "logitlab_player"]
 
     async def fetch(self, paths):
         """What a browser with an empty cache asks for. Returns the bytes that came."""
@@ -67,8 +70,24 @@ class Student:
         await self._listener
 
     async def open(self, link="/"):
+        """As a browser does: the first link with the page, and later ones as visits."""
+        if self._channel:
+            visit = {"name": secrets.token_hex(4), "address": link, "token": self.token}
+            self._visit, self._events = visit | {"written": False}, []
+            return await self._post()
         address = urlsplit(link)
-        self._page, self.query, self._states = address.path.strip("/"), address.query, {}
+        self._page, self._first_query = address.path.strip("/"), address.query
+        wait = await self.rerun()
+        return wait + await self.open(link) if self._needs_visit else wait
+
+    async def go_to(self, page):
+        self._events.append({"number": len(self._events) + 1, "type": "page", "page": page})
+        return await self._post()
+
+    async def _post(self):
+        message = {"visit": self._visit, "events": self._events, "lastChange": 0}
+        value = json.dumps({"message": message})
+        self._states[self._channel] = WidgetState(id=self._channel, json_value=value)
         return await self.rerun()
 
     async def choose(self, label, option):
@@ -94,7 +113,7 @@ class Student:
     async def rerun(self):
         message = BackMsg()
         state = message.rerun_script
-        state.query_string, state.page_name = self.query, self._page
+        state.query_string, state.page_name = self._first_query, self._page
         state.widget_states.widgets.extend(self._states.values())
         self._offered = self._cached
         state.cached_message_hashes.extend(self._offered)
@@ -136,8 +155,6 @@ class Student:
             case "new_session":
                 self.welcome, self.elements = message.new_session, []
                 self._session = self.welcome.initialize.session_id
-            case "page_info_changed":
-                self.query = message.page_info_changed.query_string
             case "file_urls_response":
                 self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
@@ -150,8 +167,13 @@ class Student:
 
     def _see(self, kind, element):
         self.elements.append((kind, element))
-        if kind == "selectbox" and element.set_value:
-            self._states[element.id] = WidgetState(id=element.id, string_value=element.raw_value)
+        if kind == "bidi_component" and not element.bytes:
+            data = json.loads(element.json or element.mixed.json)
+            if "needsVisit" in data:
+                self._channel, self._needs_visit = element.id, data["needsVisit"]
+            self.token = data.get("token") or self.token
+            if data.get("changes"):
+                self.query = urlsplit(data["changes"][-1][1]).query
         elif kind == "progress":
             self.sees_progress.set()
         elif kind == "exception":

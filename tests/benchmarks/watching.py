@@ -7,7 +7,7 @@ _WATCH = """() => {
         const state = () => {
             const now = document.querySelector(".logitlab-player[data-step]");
             const step = STEP && now?.dataset.step + now?.dataset.update;
-            return [now, now?.player.spec, now?.player.server.token, step];
+            return [now, now?.player.spec, String(now?.player.server.cue?.id), step];
         };
         const before = state();
         let acted = null;

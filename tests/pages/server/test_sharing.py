@@ -106,11 +106,11 @@ def test_uploads_are_private_and_bounded_together():
         first, second, third = [await bring(url, seed) for seed in range(3)]
         assert [says(each, FULL[:22]) for each in (first, second, third)] == [False, False, True]
         await third.open(f"/?{first.query}")
-        assert says(third, "made with an uploaded table")
-        assert not says(third, "table0")
-        await first.open("/")
-        await second.open("/")
-        assert first.query == second.query
+        assert says(third, "This link needs")
+        assert not third.players
+        await first.go_to("train")
+        await second.go_to("train")
+        assert "target=outcome" in first.query
         assert first.players[0].bytes != second.players[0].bytes
 
         await first.close()
@@ -119,7 +119,7 @@ def test_uploads_are_private_and_bounded_together():
         assert "dataset=upload" in fourth.query
         for student in (first, second):
             await student.connect(resume=True)
-            await student.rerun()
+            await student.open(f"/?{student.query}")
         assert [bool(student.players) for student in (first, second)] == [False, True]
         assert [error for each in (first, second, third, fourth) for error in each.errors] == []
 
