@@ -15,6 +15,7 @@ from logitlab.core.data.outliers import Outlier, find_outliers
 from logitlab.core.data.proposal import propose_with
 from logitlab.core.data.reading import Reading, ReadOptions
 from logitlab.core.source import Source
+from logitlab.pages.server.sessions import widget_value
 from logitlab.pages.state.files import File
 from logitlab.pages.state.store import BLANK
 from logitlab.pages.state.tables import OwnTable, link_options
@@ -60,9 +61,7 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
 def _paste_box(work: Workspace, receive: Callable[[File], None]) -> None:
     """A box to paste cells in, which keeps them until they have been read."""
     key = f"paste-{work.history.id}-{work.controls.setdefault('pastes', 0)}"
-    submit = controls.on_click(
-        key, lambda: receive(File.of(PASTED, st.session_state[key].encode()))
-    )
+    submit = controls.on_click(key, lambda: receive(File.of(PASTED, widget_value(key).encode())))
     popover = st.popover("Paste cells", icon=":material/content_paste:", key=f"pad-{key}")
     with popover, st.form(f"form-{key}", border=False, width=480):
         st.text_area("Cells copied from a spreadsheet", key=key, height=200)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import Overlay
+from logitlab.pages.server.sessions import stop_if_superseded
 from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import Action, View, cue_of, packed, packed_replay
@@ -76,6 +77,7 @@ def play(
         data = with_header(json.dumps(header), *parts)
         component("player")(key=key, data=data, on_request_change=ignore)
 
+    stop_if_superseded()  # or this rerun's picture could answer a newer one's player
     work.handlers |= {"event sliders": lambda event: slide(event["values"]), "event action": act}
     key = f"player-{context.link.page}-{context.link.words.get('tab', '')}"
     work.handlers[key] = draw

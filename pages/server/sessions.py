@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+from contextlib import suppress
 from functools import cache
+from typing import Any
 
 from streamlit import config, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -43,13 +45,32 @@ def session_id() -> str:
     return context.session_id
 
 
+def stop_if_superseded() -> None:
+    """Ends this rerun if a newer one has begun. Streamlit does so only at its own commands."""
+    if context := get_script_run_ctx(suppress_warning=True):
+        context.yield_check()
+
+
+def widget_value(key: str) -> Any:
+    """Unlike `st.session_state`, it cannot end the rerun: a change is reported only once."""
+    context = get_script_run_ctx()
+    assert context is not None
+    with suppress(KeyError):
+        return context.session_state._state[key]
+    return None
+
+
 def find_workspace() -> Workspace | None:
     """None on a session's first run, and after a long break in its connection."""
     return _workspaces.get(session_id())
 
 
 def new_workspace(link: Link, progress: Progress) -> Workspace:
-    work = Workspace(Tables(shared_cache(), store().new_tab(), progress, served_tables()), link)
+    work = Workspace(
+        Tables(shared_cache(), store().new_tab(), progress, served_tables()),
+        link,
+        stop_if_superseded,
+    )
     return _workspaces.setdefault(session_id(), work)
 
 

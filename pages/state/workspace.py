@@ -24,7 +24,9 @@ SAME_RUN = {"threshold", "positive", "reference_class"}
 
 
 class Workspace:
-    def __init__(self, tables: Tables, link: Link) -> None:
+    def __init__(
+        self, tables: Tables, link: Link, stop_if_superseded: Callable[[], None] = lambda: None
+    ) -> None:
         self.tables, self.link, self.history = tables, link, History()
         self.is_foreign = True  # the link was not written here, so its bad words get messages
         self.messages: list[str] = []  # about the last action
@@ -35,7 +37,8 @@ class Workspace:
         self.transient: dict[str, Any] = {}  # lasts until a link is opened
         self.controls: dict[str, Any] = {}  # each one's revision, and which sections are open
         # A superseded rerun goes on for a moment beside the one that replaces it.
-        self.lock = threading.RLock()
+        self.lock, self._stop_if_superseded = threading.RLock(), stop_if_superseded
+        self._acting: int | None = None  # the thread, during an action
         self._context: Context | None = None
         self._new_entry = True
 
@@ -51,6 +54,9 @@ class Workspace:
     def context(self) -> Context:
         """What the link means. Raises TableMissing."""
         link, context = self.link, self._context
+        if self._acting != threading.get_ident():
+            # Or a rerun could go on with a newer one's link, and cache what it had made under it.
+            self._stop_if_superseded()
         if context and context.link is link:
             return context
         problems: list[str] = []
@@ -93,6 +99,7 @@ class Workspace:
         with self.lock:
             before = self.link, self.is_foreign, self.cues, self.resume_at
             self.messages, self.is_foreign, self._new_entry = [], False, True
+            self._acting = threading.get_ident()
             try:
                 yield
                 with suppress(TableMissing):
@@ -104,6 +111,8 @@ class Workspace:
                 self.messages.append(screen_text(error))
             else:
                 self.history.write(self.link.address, self._new_entry)
+            finally:
+                self._acting = None
 
     def keep_entry(self) -> None:
         """The current action changes the history's entry, and adds none."""

@@ -15,6 +15,7 @@ import streamlit as st
 from logitlab.core.link import read_number
 from logitlab.core.ranges import Range
 from logitlab.core.settings import RANGES
+from logitlab.pages.server.sessions import widget_value
 
 from .session import call_handler, catch_up, workspace
 from .text import plain
@@ -24,7 +25,7 @@ Choices = Mapping[Any, str] | Iterable[Any]
 
 
 def _changed(name: str, key: str | None) -> None:
-    work, values = catch_up(), [] if key is None else [st.session_state[key]]
+    work, values = catch_up(), [] if key is None else [widget_value(key)]
     with work.action():
         call_handler(work, name, *values)
 

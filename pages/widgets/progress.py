@@ -14,7 +14,7 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.limits import limits
 from logitlab.core.solvers.auto import watched
-from logitlab.pages.server import scheduler
+from logitlab.pages.server import scheduler, sessions
 from logitlab.pages.state.progress import Progress
 
 QUIET_SECONDS = 0.25
@@ -49,8 +49,7 @@ def report(what: str, share: float = 0.0, at_once: bool = False) -> None:
     if slot is not None and (at_once or now > _rerun.due):
         _rerun.due = now + UPDATE_SECONDS
         if _rerun.shown == (what, share):
-            # Nothing to send, but this too stops a superseded rerun.
-            st.session_state.get("workspace")
+            sessions.stop_if_superseded()
         else:
             _rerun.shown = what, share
             slot.progress(min(max(share, 0.0), 1.0), f"{what}…")

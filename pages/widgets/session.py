@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-import streamlit as st
-
 from logitlab.core import InputError
 from logitlab.pages.lessons.library import with_opening_lesson
 from logitlab.pages.server import sessions
@@ -25,7 +23,7 @@ def workspace() -> Workspace:
 def catch_up() -> Workspace:
     """The workspace, after all that the browser has said so far."""
     work = workspace()
-    receive(work, st.session_state.get(CHANNEL, {}).get("message"))
+    receive(work, (sessions.widget_value(CHANNEL) or {}).get("message"))
     return work
 
 

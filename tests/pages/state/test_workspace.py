@@ -8,6 +8,8 @@ from logitlab.pages.data.adoption import adopt, adopt_for_link
 from logitlab.pages.state.files import File
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.tables import TableMissing
+from logitlab.pages.state.workspace import Workspace
+from tests.pages.linking import TABLES
 
 PETS = "/?dataset=pets&solver=gd&learning_rate=0.1&epochs=20"
 
@@ -115,3 +117,15 @@ def test_a_link_from_before_declared_categories_keeps_its_model(opened, file_wor
         assert (list(coefficients.index), list(coefficients.columns)) == (terms, [event])
         work.open(Link.parse(work.link.address))
     assert work.messages == []
+
+
+def test_a_superseded_rerun_stops_before_it_sees_a_newer_link_but_an_action_does_not():
+    def stop():
+        raise KeyboardInterrupt
+
+    work = Workspace(TABLES, Link(), stop)
+    with work.action():
+        work.change(epochs=5)
+    assert work.link.words["epochs"] == "5"
+    with pytest.raises(KeyboardInterrupt):
+        work.run()
