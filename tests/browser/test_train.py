@@ -159,6 +159,7 @@ def test_settings_hold_across_pages_and_back_undoes_one(page, url):
     expect(page.get_by_role("combobox", name="Learning rate")).to_be_disabled()
     page.get_by_role("link", name="Evaluate").click()
     expect_link(page, r"/evaluate\?dataset=pets&solver=newton")
+    page.locator("summary", has_text="Solver").click()
     expect(page.get_by_role("combobox", name="Solver")).to_have_value("Newton's method")
 
 
