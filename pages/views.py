@@ -54,6 +54,8 @@ class View:
     replay: Callable[[Position, bool], PlayerSpec] | None = None
     # What a drag that is still going on would give, at some steps.
     preview: Callable[[Action, Sequence[Position]], PlayerSpec] | None = None
+    # It stands in for the link's view while something slow is worked out.
+    is_early: bool = False
 
 
 class Packed(NamedTuple):
@@ -104,7 +106,7 @@ def packed(context: Context, view: View) -> Packed:
         scope = CacheScope(context.tables.shared, progress=scope.progress)
     ignored |= set() if view.reads_sliders else view.sliders.keys()
     words = frozenset(context.link.without(ignored).words.items())
-    key = ("view", context.link.page, words, "lesson" in context.link.words)
+    key = ("view", context.link.page, words, "lesson" in context.link.words, view.is_early)
     result = scope.get(key, make)
     chosen = context.params.names("charts")
     if chosen and result.titles.keys().isdisjoint(chosen):

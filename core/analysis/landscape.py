@@ -23,6 +23,7 @@ class Landscape:
     spans: tuple[tuple[float, float], tuple[float, float]]
     values: Floats  # rows from the bottom up
     rows: int  # how many training rows they were worked out on
+    awaits_optimum: bool = False  # it was laid out before the optimum was known
 
     @property
     def is_exact(self) -> bool:
@@ -46,10 +47,10 @@ class Landscape:
             return self.project(centre) + circle * radii @ axes.T
 
 
-def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
+def landscape(problem: Problem, paths: Sequence[Floats], awaits_optimum: bool = False) -> Landscape:
     """Through the first path's start and the optimum, or that path's end if there is none."""
     start = paths[0][0]
-    goal = paths[0][-1] if problem.optimum is None else problem.optimum
+    goal = paths[0][-1] if awaits_optimum or problem.optimum is None else problem.optimum
     distance = float(np.linalg.norm(goal - start)) or 1.0
     visited = np.vstack([*paths, goal])
     visited = visited[np.linalg.norm(visited - start, axis=1) <= REACH * max(distance, 0.1)]
@@ -78,7 +79,7 @@ def landscape(problem: Problem, paths: Sequence[Floats]) -> Landscape:
             values[line] += objective.penalty(
                 origin + y * directions[1] + np.outer(xs, directions[0])
             )
-    return Landscape(origin, directions, spans, values, len(rows))
+    return Landscape(origin, directions, spans, values, len(rows), awaits_optimum)
 
 
 def with_penalty(surface: Landscape, before: Objective, after: Objective) -> Landscape:

@@ -43,12 +43,13 @@ def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark])
     if landscape.rows < problem.objective.matrix.rows:
         notes.append(f"on {landscape.rows:,} rows" if notes else f"On {landscape.rows:,} rows")
     marks, keys = list(paths), []
-    if problem.optimum is not None:
+    if not landscape.awaits_optimum and problem.optimum is not None:
         across, up = landscape.project(problem.optimum)
         marks.insert(0, Dots(across, up, GOLD, "star", 14))
         keys.append(Key("optimum", GOLD, shape="star"))
     else:
-        notes.append("no optimum" if notes else "No optimum")
+        why = "optimum not yet found" if landscape.awaits_optimum else "no optimum"
+        notes.append(why if notes else why.capitalize())
         titles = (
             titles if landscape.is_exact else ("from the start towards the last step", titles[1])
         )

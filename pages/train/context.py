@@ -1,9 +1,13 @@
 """What Train's charts are drawn from, computed once for each run."""
 
+import time
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 from logitlab.core import Run
 from logitlab.core.analysis.landscape import landscape
+from logitlab.core.solvers.auto import watched
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.cached import Slice, plane_of, sample_of
 from logitlab.pages.charts.frames import Frames
@@ -28,9 +32,32 @@ def recorded_frames(results: Results, run: Run) -> Frames:
     return results.run_scope(run.settings).get(key, make)
 
 
-def train_context_of(results: Results, run: Run, through: Slice, **options: Any) -> TrainContext:
-    scope = results.run_scope(run.settings)
-    surface = scope.get("landscape", lambda: landscape(run.problem, [run.history.betas]))
+class _TooSlow(Exception):
+    pass
+
+
+def find_outcome(results: Results, run: Run, seconds: float = inf) -> bool:
+    """Works out the run's diagnosis and optimum. False if they take more CPU time than that."""
+    deadline = time.thread_time() + seconds
+
+    def on_step() -> None:
+        results.report("Finding the optimum")
+        if time.thread_time() > deadline:
+            raise _TooSlow
+
+    with suppress(_TooSlow), watched(on_step):
+        _ = run.diagnosis, run.problem.optimum
+        return True
+    return False
+
+
+def train_context_of(
+    results: Results, run: Run, through: Slice, early: bool = False, **options: Any
+) -> TrainContext:
+    """`early` leaves out all that needs the optimum."""
+    surface = results.run_scope(run.settings).get(
+        ("landscape", early), lambda: landscape(run.problem, [run.history.betas], early)
+    )
     return TrainContext(
         recorded_frames(results, run), plane_of(results, run, through), surface, **options
     )

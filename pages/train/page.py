@@ -13,10 +13,15 @@ from logitlab.pages.widgets.text import plain
 
 from . import live, microscope, views
 from .charts.training import TrainContext
+from .context import find_outcome
+
+OUTCOME_SECONDS = 0.3  # that the charts wait for the outcome
 
 
 def render(work: Workspace) -> None:
-    view, train = views.view(work.context), views.train_context(work.context)
+    run = work.run()
+    early = not find_outcome(work.results, run, OUTCOME_SECONDS)
+    view, train = views.view(work.context, early), views.train_context(work.context, early)
     if not work.presenting:
         with st.sidebar:
             _side_controls(work, train)
@@ -33,6 +38,9 @@ def render(work: Workspace) -> None:
                 work.set(step=action.position[0], update=action.position[1] or None)
 
     play(work, view, act, _previous_loss(work, train))
+    if early:
+        find_outcome(work.results, run)
+        st.rerun()
 
 
 def _side_controls(work: Workspace, train: TrainContext) -> None:

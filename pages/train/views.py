@@ -19,25 +19,26 @@ FLAGS = ("log_epochs", "log_loss", "microscope")
 QUERY_PARAMS = (*FLAGS, "plane", "x", "y", "standardized_axes", "sliders")
 
 
-def train_context(context: Context) -> TrainContext:
+def train_context(context: Context, early: bool = False) -> TrainContext:
     run, params = context.run(), context.params
     flags = {word: params.flag(word) for word in FLAGS}
     # In a lecture, the outcome would answer the room's question for it.
     outcome = not (context.presenting and "lesson" in context.link.words)
     train = train_context_of(
-        context.results, run, chosen_slice(params, run), outcome=outcome, **flags
+        context.results, run, chosen_slice(params, run), early, outcome=outcome, **flags
     )
     if train.plane.kind in ("whole", "slice") and params.flag("standardized_axes"):
         return replace(train, plane=standardised(train.plane, run.design))
     return train
 
 
-def view(context: Context) -> View:
-    train = replace(train_context(context), live=live_sliders(context))
-    diagnosis = train.recorded.run.diagnosis
+def view(context: Context, early: bool = False) -> View:
+    """An `early` view lacks the outcome and the optimum, and so waits for neither."""
+    train = replace(train_context(context, early), live=live_sliders(context))
 
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
-        return {"cure": diagnosis.cure, "alternative": diagnosis.alternative}.get(name)
+        is_cure = name in ("cure", "alternative")
+        return getattr(train.recorded.run.diagnosis, name) if is_cure else None
 
     def replay(step: Position, by_update: bool) -> PlayerSpec:
         return training_spec(train, frames_near(train.recorded, step, by_update))
@@ -46,5 +47,6 @@ def view(context: Context) -> View:
         lambda: training_spec(train, train.recorded),
         remedy,
         replay=replay,
+        is_early=early,
         preview=partial(preview, context, train),
     )

@@ -56,8 +56,14 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
-            footer_html=status_html(run) if train.outcome else "",
+            footer_html=_footer(train, run) if train.outcome else "",
         )
+
+
+def _footer(train: TrainContext, run: Run) -> str:
+    if train.landscape.awaits_optimum:
+        return '<span class="muted">Outcome</span><span>Finding the optimum, to judge by…</span>'
+    return status_html(run)
 
 
 def _panels(train: TrainContext, frames: Frames) -> list[Chart | Text]:
