@@ -37,6 +37,11 @@ class OutOfRange(InputError):
 
 def screen_text(error: object) -> str:
     """An error's message for the app, which names a control where the library names a keyword."""
+    if isinstance(error, MemoryError):
+        return (
+            "There is not enough memory for this just now. Your table and settings are kept. "
+            "Try again in a while, or use fewer rows or features."
+        )
     keyword, space, rest = str(error).partition(" ")
     label = LABELS.get(keyword, keyword) if isinstance(error, OutOfRange) else keyword
     return label + space + rest

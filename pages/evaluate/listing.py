@@ -12,6 +12,7 @@ from logitlab.pages.charts.subject import PART_LABELS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import Action
 from logitlab.pages.widgets.downloads import csv_button
+from logitlab.pages.widgets.failures import showing_failure
 from logitlab.pages.widgets.session import call_handler, workspace
 from logitlab.pages.widgets.text import plain
 
@@ -50,7 +51,8 @@ def answer(work: Workspace, run: Run) -> None:
 
 
 def _dialog() -> None:
-    call_handler(workspace(), _ASKED)
+    with showing_failure():
+        call_handler(workspace(), _ASKED)
 
 
 def _list(summary: str, rows: pd.DataFrame) -> None:

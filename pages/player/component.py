@@ -13,6 +13,7 @@ from logitlab.pages.server.sessions import stop_if_superseded
 from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import Action, View, cue_of, packed, packed_replay
+from logitlab.pages.widgets.failures import showing_failure
 from logitlab.pages.widgets.session import call_handler, receive, workspace
 
 from .packing import pack, with_header
@@ -87,4 +88,5 @@ def play(
 @st.fragment
 def _player(key: str) -> None:
     """Stepping reruns this alone."""
-    call_handler(workspace(), key, key)
+    with showing_failure():
+        call_handler(workspace(), key, key)

@@ -16,6 +16,7 @@ from cachetools import LRUCache
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from logitlab.core import InputError
+from logitlab.core.ranges import screen_text
 from logitlab.core.training.stepping import Position
 from logitlab.pages.player.packing import pack, with_header
 from logitlab.pages.state.context import resolve
@@ -95,8 +96,8 @@ class _Connection:
                 steps = [Position(*map(int, step))]
                 picture = packed_preview(context, view_of(context), Action(**action), steps)
                 return with_header(request, picture), context.own is None
-            except InputError as error:
-                return with_header(request, pack({"problem": str(error)})), False
+            except (InputError, MemoryError) as error:
+                return with_header(request, pack({"problem": screen_text(error)})), False
 
 
 async def serve_previews(socket: WebSocket) -> None:

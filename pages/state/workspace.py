@@ -106,7 +106,7 @@ class Workspace:
                     self.link = self.context.link
             except BaseException as error:
                 self.link, self.is_foreign, self.cues, self.resume_at = before
-                if not isinstance(error, InputError):
+                if not isinstance(error, InputError | MemoryError):
                     raise
                 self.messages.append(screen_text(error))
             else:

@@ -20,6 +20,7 @@ from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import uses_model, views_module
 
 from . import header, keeping, progress, sidebar
+from .failures import showing_failure
 from .logo import ICON, WORDMARK
 from .session import CHANNEL, catch_up, receive, workspace
 from .text import plain
@@ -37,7 +38,8 @@ def render_shell() -> None:
     if _awaits_token(work):
         return
     earlier_handlers = dict(work.handlers)
-    with progress.bar():
+    seen, title, invalid = work.link, "", dict[str, str]()
+    with progress.bar(), showing_failure():
         notices = st.container()
         seen, title, invalid = _render_page(work, pages, address)
     work.correct(seen, invalid)
@@ -110,7 +112,7 @@ def _render_page(
         word: f"The link's word “{word[:40]}” means nothing on this page."
         for word in link.unknown_words(views.QUERY_PARAMS)
     }
-    try:
+    with showing_failure():
         if context is None:
             imported("logitlab.pages.data.upload").ask_for_table(work, failure)
         elif context.needs_target and uses_model(link.page) and link.page != "data":
@@ -121,8 +123,6 @@ def _render_page(
                     sidebar.render(work, getattr(page, "ANY_SOLVER", False))
                     keeping.render(work)
             page.render(work)
-    except InputError as error:
-        st.error(plain(error), icon=":material/error:")
     if context is None:
         return link, "", invalid
     return link, context.dataset.title, invalid | context.params.invalid

@@ -10,6 +10,7 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.data.reading import Question, Reading, ReadOptions
 from logitlab.core.data.reading.workbook import sheet_names
+from logitlab.core.ranges import screen_text
 from logitlab.pages.server import sessions
 from logitlab.pages.server.uploads import claim
 from logitlab.pages.state.files import File, PendingFile
@@ -59,10 +60,10 @@ def settle(
     if pending and not pending.message:
         try:
             use(pending.file, pending.options)
-        except InputError as error:
+        except (InputError, MemoryError) as error:
             asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
             sheets = sheet_names(pending.file.content())
-            pending = PendingFile(pending.file, pending.options, str(error), *asked, sheets)
+            pending = PendingFile(pending.file, pending.options, screen_text(error), *asked, sheets)
             work.store.pending[name] = pending
         else:
             work.store.pending.pop(name, None)

@@ -129,3 +129,13 @@ def test_a_superseded_rerun_stops_before_it_sees_a_newer_link_but_an_action_does
     assert work.link.words["epochs"] == "5"
     with pytest.raises(KeyboardInterrupt):
         work.run()
+
+
+def test_an_action_that_runs_out_of_memory_says_so_and_changes_nothing(opened):
+    work = opened(PETS)
+    before = work.link
+    with work.action():
+        work.change(epochs=30)
+        raise MemoryError
+    assert work.link == before
+    assert "not enough memory" in work.messages[0]
