@@ -62,7 +62,7 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
 
 def _footer(train: TrainContext, run: Run) -> str:
     if train.landscape.awaits_optimum:
-        return '<span class="muted">Outcome</span><span>Finding the optimum, to judge by…</span>'
+        return '<span class="muted">Outcome</span><span>Finding the optimum…</span>'
     return status_html(run)
 
 
