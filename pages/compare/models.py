@@ -29,12 +29,17 @@ from .charts.models import how_to_begin, models_spec
 def models(context: Context) -> View:
     if not (kept := kept_models(context)):
         return View(how_to_begin)
-    folds = int(context.params.number("folds", FOLDS, 10))
-    return View(lambda: _spec(context, kept, folds))
+    _folds(context)  # its control is drawn even if the spec is cached
+    return View(lambda: _spec(context, kept))
 
 
-def _spec(context: Context, kept: dict[int, Settings], folds: int) -> PlayerSpec:
-    current = current_number(context)
+def _folds(context: Context) -> int:
+    return int(context.params.number("folds", FOLDS, 10))
+
+
+def fitted_models(context: Context) -> tuple[list[Candidate], dict[int, str], list[str]]:
+    """Those that can be fitted, why each of the others cannot, and notes on their rows."""
+    kept, current, folds = kept_models(context), current_number(context), _folds(context)
     wanted = ({current: context.settings} if current else {}) | kept
     designs, candidates, notes, left_out = {}, [], [], {}
 
@@ -62,7 +67,12 @@ def _spec(context: Context, kept: dict[int, Settings], folds: int) -> PlayerSpec
         for number in designs:
             with leaving_out(number):
                 candidates.append(_candidate(context, number, wanted[number], shared, folds))
-    if current is None:
+    return candidates, left_out, notes
+
+
+def _spec(context: Context, kept: dict[int, Settings]) -> PlayerSpec:
+    candidates, left_out, notes = fitted_models(context)
+    if (current := current_number(context)) is None:
         notes = [*notes, "The current model is not shown: remove a kept one to make room."]
     return models_spec(
         context.dataset.title,

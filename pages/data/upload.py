@@ -15,6 +15,8 @@ from logitlab.core.data.outliers import Outlier, find_outliers
 from logitlab.core.data.proposal import propose_with
 from logitlab.core.data.reading import Reading, ReadOptions
 from logitlab.core.source import Source
+from logitlab.pages.lessons.files import open_file
+from logitlab.pages.lessons.project import is_project
 from logitlab.pages.server.sessions import widget_value
 from logitlab.pages.state.files import File
 from logitlab.pages.state.store import BLANK
@@ -36,8 +38,10 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
     """The uploader and the box to paste in, and what became of the last thing brought."""
 
     def receive(file: File) -> None:
+        if is_project(file):
+            return open_file(work, file)
         options = link_options(work.link.words, work.messages) if for_link else ReadOptions()
-        hold(work, TABLE, file, options)
+        return hold(work, TABLE, file, options)
 
     def use(file: File, options: ReadOptions) -> None:
         (adopt_for_link if for_link else adopt)(work, file, options)
@@ -49,7 +53,7 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         uploader(
-            "Drop in your own table: CSV, text, Excel, Parquet, SPSS, Stata or ARFF",
+            "Drop in a table (CSV, text, Excel, Parquet, SPSS, Stata or ARFF) or a project",
             TABLE,
             receive,
             help="Only this browser tab can see it. It is never saved, and never part of a link.",

@@ -55,7 +55,7 @@ def go_to_slide(work: Workspace, name: str, index: int, answered: bool = False) 
     work.open(link.but(**slide.answer_words(answered), present=work.presenting or None))
 
 
-def _bookmark(work: Workspace) -> Bookmark | None:
+def bookmark_of(work: Workspace) -> Bookmark | None:
     """Raises InputError if the link's lesson is not here."""
     params = Params(work.link.words)
     if (name := params.words.get("lesson")) is None:
@@ -71,7 +71,7 @@ def open_scene(work: Workspace) -> None:
         if "lesson" not in (words := work.link.words):
             return
         try:
-            bookmark = _bookmark(work)
+            bookmark = bookmark_of(work)
         except InputError as error:
             work.messages.append(str(error))
             work.set(lesson=None, scene=None, part=None, answer=None)
@@ -84,7 +84,7 @@ def open_scene(work: Workspace) -> None:
 
 
 def render(work: Workspace) -> None:
-    bookmark = _bookmark(work)
+    bookmark = bookmark_of(work)
     if not bookmark and not work.presenting:
         return
     work.handlers |= {
@@ -118,7 +118,7 @@ def _slide_data(work: Workspace, bookmark: Bookmark) -> Mapping[str, Any]:
 
 def _move(work: Workspace, direction: int) -> None:
     """One press of the clicker. Showing or hiding an answer takes a press of its own."""
-    if not (bookmark := _bookmark(work)):
+    if not (bookmark := bookmark_of(work)):
         return
     index = bookmark.index + (1 if direction > 0 else -1)
     if bookmark.slide.has_answer and bookmark.is_answered == (direction < 0):
@@ -128,12 +128,12 @@ def _move(work: Workspace, direction: int) -> None:
 
 
 def _show_answer(work: Workspace) -> None:
-    if (bookmark := _bookmark(work)) and bookmark.hides_answer:
+    if (bookmark := bookmark_of(work)) and bookmark.hides_answer:
         work.set(**bookmark.slide.answer_words(True))
 
 
 def _restart(work: Workspace) -> None:
-    if bookmark := _bookmark(work):
+    if bookmark := bookmark_of(work):
         go_to_slide(work, bookmark.name, bookmark.index, bookmark.is_answered)
 
 
@@ -157,7 +157,7 @@ def _show_code(work: Workspace, folder: str) -> None:
 
 def prefetch(work: Workspace) -> None:
     """Works out the next slide's picture while the room looks at this one."""
-    bookmark = _bookmark(work)
+    bookmark = bookmark_of(work)
     if not bookmark or bookmark.name not in BUILT_IN or work.transient.get("prefetched"):
         return
     work.transient["prefetched"] = True

@@ -9,16 +9,16 @@ import numpy as np
 
 from logitlab.core import InputError, Run
 from logitlab.core.link import read_number
-from logitlab.core.training.stepping import Position
 from logitlab.pages.compare.racers import racer_run
 from logitlab.pages.state.context import resolve
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.tables import Tables
 from logitlab.pages.views import packed, view_of
 
-from .figures import FIGURES, Subject
+from .figures import FIGURES
 from .lesson import Lesson
 from .markup import PLACEHOLDER, Placeholder, to_html
+from .subject import Subject
 
 DEFAULT_TOLERANCE = 0.02  # as a share of the right number
 
@@ -29,19 +29,17 @@ def figure_text(lesson: Lesson, index: int, tables: Tables, placeholder: Placeho
     def subject(scope: str) -> Subject:
         if scope == "before" and not index:
             raise InputError("Nothing comes before the first scene.")
-        link = lesson.slides[index - (scope == "before")].link
-        context = resolve(link, tables)
+        context = resolve(lesson.slides[index - (scope == "before")].link, tables)
 
         def run() -> Run:
             if scope.startswith("run"):
                 return racer_run(context, int(scope.removeprefix("run")))
             return context.run()
 
-        step = context.params.step() or Position(0)
-        return Subject(
-            run, link.words, step, lambda: subject("before").run(), link.page, context.results
-        )
+        return Subject(context, run, lambda: subject("before").run())
 
+    if placeholder.name not in FIGURES:
+        raise InputError("There is no such figure. For plain braces, write {{ and }}.")
     with np.errstate(all="ignore"):
         return FIGURES[placeholder.name](subject(placeholder.scope), placeholder.argument)
 
@@ -66,7 +64,12 @@ def slide_words(lesson: Lesson, index: int, tables: Tables) -> dict[str, Any]:
         except InputError as error:
             return f"[{placeholder.name}: {error}]"
 
-    html = partial(to_html, figure=figure)
+    def html(text: str) -> str:
+        try:
+            return to_html(text, figure)
+        except InputError as error:
+            return escape(f"{text} [{error}]")
+
     words: dict[str, Any] = {
         "number": f"{slide.scene}/{lesson.slides[-1].scene}",
         "title": slide.title,

@@ -10,8 +10,9 @@ from logitlab.pages.state.tables import TableMissing, Tables
 from logitlab.pages.views import packed, view_of
 
 from .captions import figure_text, right_number
-from .lesson import Lesson
-from .markup import placeholders
+from .lesson import Lesson, Slide
+from .library import OWN_LESSON
+from .markup import Placeholder, placeholders
 
 
 def lesson_problems(lesson: Lesson, tables: Tables) -> list[str]:
@@ -19,17 +20,14 @@ def lesson_problems(lesson: Lesson, tables: Tables) -> list[str]:
     problems = []
     for index, slide in enumerate(lesson.slides):
         tables.progress.report(f"Checking scene {slide.scene}", index / len(lesson.slides))
-        where = f"Scene {slide.scene}" + (slide.part > 1) * f", part {slide.part}"
-        problems += [f"{where}: {text}" for text in slide_problems(lesson, index, tables)]
+        problems += [f"{slide.place}: {text}" for text in slide_problems(lesson, index, tables)]
     return problems
 
 
 def slide_problems(lesson: Lesson, index: int, tables: Tables) -> list[str]:
     slide = lesson.slides[index]
-    links = [
-        slide.link,
-        *([slide.link.but(charts=slide.answer_charts)] * bool(slide.answer_charts)),
-    ]
+    link = slide.link.but(lesson=OWN_LESSON)  # as a class will see it
+    links = [link, *([link.but(charts=slide.answer_charts)] * bool(slide.answer_charts))]
     try:
         found = [problem for link in links for problem in _link_problems(link, tables)]
     except TableMissing:
@@ -39,7 +37,13 @@ def slide_problems(lesson: Lesson, index: int, tables: Tables) -> list[str]:
     except InputError as error:
         return [str(error)]
     figure = partial(figure_text, lesson, index, tables)
-    for placeholder in dict.fromkeys(each for text in slide.texts for each in placeholders(text)):
+    quoted: list[Placeholder] = []
+    for text in slide.texts:
+        try:
+            quoted += placeholders(text)
+        except InputError as error:
+            found.append(str(error))
+    for placeholder in dict.fromkeys(quoted):
         try:
             figure(placeholder)
         except InputError as error:
@@ -49,7 +53,20 @@ def slide_problems(lesson: Lesson, index: int, tables: Tables) -> list[str]:
             right_number(slide.number, figure)
         except InputError as error:
             found.append(f"Its right answer must be a number. {error}")
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *_question_problems(slide)]))
+
+
+def _question_problems(slide: Slide) -> Iterator[str]:
+    if not slide.choices:
+        return
+    if slide.number:
+        yield "A question has choices or a number, not both."
+    if len(slide.choices) < 2:
+        yield "A question needs at least two choices."
+    if not all(choice.text for choice in slide.choices):
+        yield "One of the choices has no text."
+    if not any(choice.correct for choice in slide.choices):
+        yield "One of the choices must be marked as right."
 
 
 def _link_problems(link: Link, tables: Tables) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The figures that a caption can quote, such as {accuracy} or {probability weight=6}."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,19 +18,9 @@ from logitlab.core.model.losses import logit
 from logitlab.core.model.objective import Objective
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.markup import number
-from logitlab.pages.state.results import Results
 
-
-@dataclass(frozen=True)
-class Subject:
-    """What a figure is about. Runs are trained only if a figure asks for them."""
-
-    run: Callable[[], Run]
-    words: Mapping[str, str]
-    step: Position
-    run_before: Callable[[], Run]
-    page: str
-    results: Results
+from .estimates import ESTIMATES
+from .subject import Figure, Subject
 
 
 def _judged(run: Run) -> Objective:
@@ -50,7 +39,7 @@ def _judged_part(run: Run) -> str:
 def _evaluate_tab(subject: Subject) -> str | None:
     """The section that the scene shows, if it is on the Evaluate page."""
     default = "classes" if subject.run().objective.classes > 2 else "threshold"
-    return subject.words.get("tab", default) if subject.page == "evaluate" else None
+    return subject.words.get("tab", default) if subject.context.link.page == "evaluate" else None
 
 
 def _counts(subject: Subject) -> Counts:
@@ -121,7 +110,7 @@ def _frontier(subject: Subject, argument: str) -> str:
 
 def _update(subject: Subject) -> Update:
     run = subject.run()
-    step = run.nearest_step(subject.step)
+    step = run.nearest_step(subject.context.params.step() or Position(0))
     return examine(run.stepper(), step, run.states_at([step])[0], run.positive)
 
 
@@ -148,41 +137,11 @@ def _costliest(subject: Subject, argument: str) -> str:
     return f"the {pets.species[row]} of {pets.weights[row]:.1f} kg, at {fit.losses[row]:.2f}"
 
 
-def _estimated(subject: Subject, column: str, term: str) -> float:
-    """A cell of Interpret's table, which is fitted to all the usable rows."""
-    run = subject.run()
-    inference = subject.results.inference(run)
-    names = inference.design.encoder.term_names
-    if run.positive == run.reference:
-        raise InputError("The positive class is the reference class, which has no coefficients.")
-    index = (run.positive - (run.positive > run.reference)) * len(names)
-    value = float(inference.table[column].iloc[index + find_label(names, term, "the model")])
-    if np.isnan(value):
-        raise InputError(inference.caveat or "This fit has none.")
-    return value
-
-
-def _of_table(*columns: str, digits: int = 4) -> Callable[[Subject, str], str]:
-    return lambda subject, term: " to ".join(
-        number(_estimated(subject, column, term), digits) for column in columns
-    )
-
-
-def _of_fit(name: str) -> Callable[[Subject, str], str]:
-    def figure(subject: Subject, argument: str) -> str:
-        inference = subject.results.inference(subject.run())
-        if np.isnan(value := inference.summary[name]):
-            raise InputError(inference.caveat or "This fit has none.")
-        return f"{value:,.2f}".replace("-", "−")
-
-    return figure
-
-
-def _of_run(figure: Callable[[Run], str]) -> Callable[[Subject, str], str]:
+def _of_run(figure: Callable[[Run], str]) -> Figure:
     return lambda subject, argument: figure(subject.run())
 
 
-FIGURES: dict[str, Callable[[Subject, str], str]] = {
+FIGURES: dict[str, Figure] = {
     "status": _of_run(lambda run: run.status),
     "explanation": _of_run(lambda run: run.diagnosis.explanation),
     "epochs": _of_run(lambda run: f"{run.epochs:,}"),
@@ -204,13 +163,7 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "line_risk": lambda subject, age: number(float(heart_fits().line_risk(read_number(age))), 2),
     "changed": _changed,
     "coefficient": _coefficient,
-    "estimate": _of_table("estimate"),
-    "std_error": _of_table("std_error"),
-    "interval": _of_table("low", "high"),
-    "odds_ratio": _of_table("odds_ratio"),
-    "odds_ratio_interval": _of_table("odds_ratio_low", "odds_ratio_high"),
-    "p_value": _of_table("p_value", digits=2),
-    **{name: _of_fit(name) for name in ("aic", "bic", "deviance", "log_likelihood")},
+    **ESTIMATES,
     "probability": _probability,
     "frontier": _frontier,
     "row_slope": lambda subject, argument: number(_update(subject).slopes[0]),

@@ -1,7 +1,10 @@
 """Opening and saving lesson and project files in a tab."""
 
 import re
+from functools import partial
 from pathlib import PurePath
+
+import streamlit as st
 
 from logitlab.core import InputError
 from logitlab.pages.server import sessions
@@ -9,8 +12,11 @@ from logitlab.pages.state.files import File
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets.downloads import file_button
+from logitlab.pages.widgets.text import plain
 
-from .format import read_lesson
+from .draft import draft, say_if_replacing
+from .format import read_lesson, write_lesson
+from .lesson import Lesson
 from .project import SUFFIX, Project, gather, is_project, read_project, unpack_into, write_project
 
 
@@ -18,32 +24,63 @@ def open_file(work: Workspace, file: File) -> None:
     """Nothing that is open changes unless the whole file can be read."""
     try:
         content = file.content()
-        is_whole = is_project(content) or file.name.endswith(SUFFIX)
+        is_whole = is_project(file) or content.startswith(b"PK")  # a lesson file is text
         project = read_project(content) if is_whole else Project(Link(), read_lesson(content))
     except InputError as error:
         raise InputError(f"{file.name} cannot be opened. {error}") from None
     sessions.admit(work, file)
-    if project.lesson and work.store.lesson:
-        work.store.earlier_lessons.append(work.store.lesson)
+    say_if_replacing(work, project.lesson)
     unpack_into(work.store, project)
     if is_whole:
-        # With a lesson, the list of its scenes comes first; the set-up goes along to every page.
+        # With a lesson, the gallery comes first; the set-up goes along to every page.
         work.open(project.link)
         if project.lesson:
             work.open(work.link_to("lessons"))
 
 
-def project_button(work: Workspace) -> None:
-    link, store, tables = work.link, work.store, work.tables.quiet()
-    lesson = store.lesson
+def project_entry(work: Workspace) -> None:
+    """For the header's Save menu."""
+    _project_button(work, "Project file")
+    st.caption("Your tables, set-up, kept models and lesson. Open it on Data or Lessons.")
 
-    def make() -> bytes:
-        content = write_project(gather(link, lesson, tables))
-        store.saved_lesson = lesson
-        return content
 
-    title = lesson.title if lesson else PurePath(link.words.get("file", "project")).stem
-    file_button("Project file", file_stem(title) + SUFFIX, "application/zip", make)
+def save_buttons(work: Workspace) -> None:
+    """The ways to take the user's lesson away."""
+    lesson = draft(work)
+    _project_button(work, "Save as a project file")
+    st.caption("The lesson with its tables, your set-up and your kept models.")
+    if lesson.table_ids:
+        st.caption("A lesson file would not do: it cannot hold the tables of your own.")
+        return
+    file_button(
+        "Save as a lesson file",
+        f"{file_stem(lesson.title)}.toml",
+        "application/toml",
+        partial(write_lesson, lesson),
+        partial(_mark_saved, work, lesson),
+    )
+    st.caption("Only the lesson, as text. That is enough, since it uses built-in data.")
+
+
+def _project_button(work: Workspace, label: str) -> None:
+    link, lesson, tables = work.link, work.store.lesson, work.tables.quiet()
+    try:
+        project = gather(link, lesson, tables)
+    except InputError as error:
+        st.warning(plain(error), icon=":material/warning:")
+        return
+    name = PurePath(link.words.get("file", "project")).stem
+    file_button(
+        label,
+        file_stem(project.lesson.title if project.lesson else name) + SUFFIX,
+        "application/zip",
+        partial(write_project, project),
+        partial(_mark_saved, work, lesson),
+    )
+
+
+def _mark_saved(work: Workspace, lesson: Lesson | None) -> None:
+    work.store.saved_lesson = lesson
 
 
 def file_stem(title: str) -> str:

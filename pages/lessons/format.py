@@ -1,6 +1,8 @@
-"""The lesson file. docs/lessons.md describes it; a file of any earlier format must keep opening."""
+"""The lesson file. docs/lessons.md describes it; a file of any earlier format must keep opening.
 
-import json
+Mistakes in a slide's words are left to checks.py, so that a draft can be saved and opened again.
+"""
+
 import math
 import re
 import tomllib
@@ -15,9 +17,8 @@ from logitlab.core.link import read_list, read_settings, read_source
 from logitlab.pages.state.link import Link
 from logitlab.pages.views import views_module
 
-from .figures import FIGURES
 from .lesson import Choice, Lesson, Slide
-from .markup import as_markdown, placeholders
+from .markup import as_markdown
 
 FORMAT = 2
 MAX_FILE_BYTES = 200_000
@@ -124,13 +125,17 @@ def _slide(scene: int, part: int, title: str, entry: dict[str, Any], is_plain: b
     for choice in choices:
         if not isinstance(choice, dict):
             raise InputError('each choice is written { text = "…", correct = true }.')
-        _check_keys(choice, _CHOICE_KEYS, ("text",), "a choice")
+        _check_keys(choice, _CHOICE_KEYS, (), "a choice")
     try:
         number = str(entry.get("number", "")).strip()
         tolerance = float(entry["tolerance"]) if "tolerance" in entry else None
     except (ValueError, OverflowError):
         raise InputError("its number or tolerance is too large.") from None
-    slide = Slide(
+    if len(choices) > MAX_CHOICES:
+        raise InputError(f"A question can have {MAX_CHOICES} choices.")
+    if tolerance is not None and not 0 <= tolerance < math.inf:
+        raise InputError("The tolerance must be zero or more.")
+    return Slide(
         scene,
         part,
         title,
@@ -147,26 +152,6 @@ def _slide(scene: int, part: int, title: str, entry: dict[str, Any], is_plain: b
         number=number,
         tolerance=tolerance,
     )
-    check_slide(slide)
-    return slide
-
-
-def check_slide(slide: Slide) -> None:
-    """What can be checked without its table; checks.py does the rest."""
-    for placeholder in (each for text in slide.texts for each in placeholders(text)):
-        if placeholder.name not in FIGURES:
-            raise InputError(
-                f"{{{placeholder.name}}} is not a figure. Use one of {', '.join(FIGURES)}, "
-                "or write {{ and }} for plain braces."
-            )
-    if slide.choices and slide.number:
-        raise InputError("A question has choices or a number, not both.")
-    if slide.choices and not 2 <= len(slide.choices) <= MAX_CHOICES:
-        raise InputError(f"A question needs from 2 to {MAX_CHOICES} choices.")
-    if slide.choices and not any(choice.correct for choice in slide.choices):
-        raise InputError("One of the choices must be marked as correct.")
-    if slide.tolerance is not None and not 0 <= slide.tolerance < math.inf:
-        raise InputError("The tolerance must be zero or more.")
 
 
 def write_lesson(lesson: Lesson) -> str:
@@ -187,16 +172,3 @@ def write_lesson(lesson: Lesson) -> str:
             scenes[-1].setdefault("then", []).append(entry)
     head = {"format": FORMAT, "title": lesson.title, "about": lesson.about}
     return tomli_w.dumps(head | {"scene": scenes})
-
-
-def scene_text(title: str, path: str, words: Mapping[str, str]) -> str:
-    """A view as a scene, ready to paste into a lesson file."""
-    query = urlencode({word: text for word, text in words.items() if word != "charts"}, safe=",:;")
-    entries: dict[str, Any] = {"title": title, "link": f"{path}?{query}"}
-    entries |= {"charts": read_list(words.get("charts", ""))} | dict.fromkeys(TEXTS, "")
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items()]
-    return "\n".join(["[[scene]]", *lines, ""])
-
-
-def lesson_text(scenes: str) -> str:
-    return f'format = {FORMAT}\ntitle = "My lesson"\n\n{scenes}'

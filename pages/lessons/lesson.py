@@ -40,6 +40,10 @@ class Slide:
         of_choices = (text for each in self.choices for text in (each.text, each.feedback))
         return (self.caption, self.question, self.answer, self.number, *of_choices)
 
+    @property
+    def place(self) -> str:
+        return f"Scene {self.scene}" + (self.part > 1) * f", part {self.part}"
+
     def answer_words(self, is_answered: bool) -> dict[str, Value]:
         """The link's words that change as the answer is shown or hidden."""
         words: dict[str, Value] = {"answer": is_answered or None}
@@ -53,6 +57,11 @@ class Lesson:
     title: str
     about: str
     slides: tuple[Slide, ...]
+
+    @property
+    def table_ids(self) -> set[str]:
+        """Of the uploads and drawings that it shows."""
+        return {slide.link.words["table"] for slide in self.slides if "table" in slide.link.words}
 
     def index_of(self, scene: int, part: int = 1) -> int | None:
         numbers = [(slide.scene, slide.part) for slide in self.slides]

@@ -26,6 +26,10 @@ def lesson_paths() -> dict[str, Path]:
     return {path.stem: path for path in (*paths, *_served_paths())}
 
 
+def is_built_in(name: str) -> bool:
+    return name in BUILT_IN and lesson_paths()[name].parent == Path(__file__).parent
+
+
 def _served_paths() -> list[Path]:
     """LOGITLAB_LESSONS names a folder, or one file."""
     if not (name := os.environ.get("LOGITLAB_LESSONS")):

@@ -47,6 +47,9 @@ def gather(link: Link, lesson: Lesson | None, tables: Tables) -> Project:
     def with_table(link: Link) -> Link:
         if (kind := link.words.get("dataset", "").strip().lower()) not in OWN:
             return link
+        if source := tables.source(name := link.words.get("table", "")):
+            held[name] = source
+            return link
         try:
             table = tables.find(kind, link.words, [])
         except TableMissing:  # the scene will ask for it, as it does now
@@ -74,9 +77,11 @@ def check_size(sources: Iterable[File | Sketch]) -> None:
 
 def unpack_into(store: TabStore, project: Project) -> None:
     """The tab takes the project's tables, and its lesson if it has one."""
-    store.pinned |= project.tables
     if project.lesson:
-        store.lesson = store.saved_lesson = project.lesson
+        store.set_lesson(project.lesson, project.tables)
+        store.saved_lesson = project.lesson
+    if source := project.tables.get(name := project.link.words.get("table", "")):
+        store.hold(name, source)
 
 
 def write_project(project: Project) -> bytes:
@@ -104,9 +109,8 @@ def write_project(project: Project) -> bytes:
     return content.getvalue()
 
 
-def is_project(content: bytes) -> bool:
-    """As against a lesson file, which is text."""
-    return content.startswith(b"PK")
+def is_project(file: File) -> bool:
+    return file.name.lower().endswith(SUFFIX)
 
 
 def read_project(content: bytes) -> Project:

@@ -1,8 +1,8 @@
-"""The Lessons page lists lessons, and has no picture of its own."""
+"""The Lessons page shows other pages' views, and has none of its own."""
 
 from logitlab.pages.state.context import Context
 
-QUERY_PARAMS = ()
+QUERY_PARAMS = ("edit",)
 USES_MODEL = False
 
 

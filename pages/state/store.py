@@ -12,6 +12,7 @@ from cachetools import LRUCache
 
 from logitlab.core import InputError
 from logitlab.core.data.sketch import Sketch
+from logitlab.core.limits import limits
 
 from .cache import Cache, Pool, size_of
 from .files import File, PendingFile, fingerprint
@@ -61,8 +62,10 @@ class TabStore:
     scores: tuple[Hashable, Any] | None = None  # the last scoring, and what it was made from
     lesson: "Lesson | None" = None
     saved_lesson: "Lesson | None" = None  # as it was when last opened or saved
+    # What Undo and Redo lead to. The last of each is the nearest.
     earlier_lessons: deque["Lesson"] = field(default_factory=lambda: deque(maxlen=MAX_UNDO))
-    pinned: dict[str, File | Sketch] = field(default_factory=dict)  # by id: the lesson's tables
+    later_lessons: deque["Lesson"] = field(default_factory=deque)
+    pinned: dict[str, File | Sketch] = field(default_factory=dict)  # by id: those lessons' tables
 
     @property
     def is_empty(self) -> bool:
@@ -83,7 +86,40 @@ class TabStore:
 
     @property
     def has_unsaved_lesson(self) -> bool:
-        return self.lesson is not None and self.lesson != self.saved_lesson
+        return bool(self.lesson and self.lesson.slides) and self.lesson != self.saved_lesson
+
+    def set_lesson(self, lesson: "Lesson", tables: Mapping[str, File | Sketch]) -> None:
+        """One step that can be undone. A table stays for as long as any step uses it."""
+        if self.lesson and self.lesson != lesson:
+            self.earlier_lessons.append(self.lesson)
+            self.later_lessons.clear()
+        self.lesson, known, earlier = lesson, {**self.pinned, **tables}, self.earlier_lessons
+        while True:
+            steps = (lesson, *earlier, *self.later_lessons)
+            used = {name for step in steps for name in step.table_ids} & known.keys()
+            size = sum(file.size for name in used if isinstance(file := known[name], File))
+            # Two lessons always fit, so the last step can always be undone.
+            if len(earlier) <= 1 or size <= 2 * limits().file_mb * 2**20:
+                break
+            earlier.popleft()
+        in_use = {words.get("table") for words in self.last_words.values()}
+        for name in (self.pinned.keys() - used) & in_use:
+            self.hold(name, known[name])
+        self.pinned = {name: known[name] for name in used}
+
+    def undo_lesson(self, is_redo: bool = False) -> None:
+        stacks = self.earlier_lessons, self.later_lessons
+        source, target = reversed(stacks) if is_redo else stacks
+        if source and self.lesson:
+            target.append(self.lesson)
+            self.lesson = source.pop()
+
+    def hold(self, name: str, source: File | Sketch) -> None:
+        """Keeps a table as one of the recent files or drawings."""
+        if isinstance(source, File):
+            self.files[name] = source
+        elif name not in self.revisions:
+            self.revisions[name] = Revision(source)
 
     def keep_upload(self, table: "OwnTable") -> None:
         assert isinstance(table.source, File)

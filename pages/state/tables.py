@@ -92,8 +92,7 @@ class Tables:
         last = self.own.last_words.get(kind, {})
         named = words if "table" in words else {**last, **words}
         name = named.get("table", "")
-        served = self.served.sources().get(name) if self.served else None
-        source = served or self.own.held(name)
+        source = self.source(name)
         if not isinstance(source, File if kind == "upload" else Sketch):
             raise TableMissing("The table is not here yet.")
         assert source is not None
@@ -103,7 +102,7 @@ class Tables:
             make = partial(self._open, name, source, options)
             table = (
                 self.served.opened((name, options), make, self.progress)
-                if self.served and served
+                if self.served and self.is_served(name)
                 else make()
             )
         if isinstance(source, File) and "file" not in words and "target" in words:
@@ -114,6 +113,11 @@ class Tables:
     def quiet(self) -> "Tables":
         """For work outside a page's rerun, which has no progress bar."""
         return replace(self, progress=SILENT)
+
+    def source(self, name: str) -> File | Sketch | None:
+        """The file or drawing with this id, unread."""
+        served = self.served.sources().get(name) if self.served else None
+        return served or (self.own.held(name) if self.own else None)
 
     def is_served(self, name: str | None) -> bool:
         return self.served is not None and name in self.served.sources()

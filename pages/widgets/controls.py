@@ -91,6 +91,19 @@ def text_box(label: str, value: str, apply: Apply, key: str = "", **widget: Any)
     st.text_input(label, value, **_bound(key or label, value, apply), **widget)
 
 
+def text_area(label: str, value: str, apply: Apply, key: str = "", **widget: Any) -> None:
+    st.text_area(label, value, **_bound(key or label, value, apply), **widget)
+
+
+def segments(
+    label: str, choices: Choices, value: Any, apply: Apply, key: str = "", **widget: Any
+) -> None:
+    """One of a few choices, all in sight. Their labels are plain text."""
+    shown = {choice: plain(text) for choice, text in _labels(choices).items()}
+    widget = {"format_func": shown.__getitem__, **_bound(key or label, value, apply), **widget}
+    st.segmented_control(label, shown, default=value, required=True, **widget)
+
+
 def number_box(
     label: str, allowed: Range | None, value: Any, apply: Apply, key: str = "", **widget: Any
 ) -> None:
@@ -177,10 +190,7 @@ def option(
     elif allowed is None:
         switch(label, value, apply, key, **widget)
     elif segmented:
-        shown = {choice: plain(text) for choice, text in allowed.items()}
-        widget = {"label_visibility": "collapsed", "format_func": shown.__getitem__, **widget}
-        binding = _bound(key, value, apply)
-        st.segmented_control(label, shown, default=value, required=True, **binding, **widget)
+        segments(label, allowed, value, apply, key, **{"label_visibility": "collapsed", **widget})
     else:
         select(label, allowed, value, apply, key, **widget)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from .controls import on_click
 from .session import workspace
 
 # A spreadsheet would run a cell that starts with one of these, unless it is only a signed number.
@@ -32,7 +33,14 @@ def csv_button(label: str, file_name: str, make_table: Callable[[], pd.DataFrame
     file_button(label, file_name, "text/csv", lambda: safe_csv(make_table()))
 
 
-def file_button(label: str, file_name: str, mime: str, make: Callable[[], str | bytes]) -> None:
+def file_button(
+    label: str,
+    file_name: str,
+    mime: str,
+    make: Callable[[], str | bytes],
+    then: Callable[[], object] | None = None,
+) -> None:
+    """`then` is an action that the click also carries out."""
     # Streamlit keeps what it is given, and through `make` it would keep the table.
     work, key = workspace(), f"download {file_name}"
     work.handlers[key] = make
@@ -42,6 +50,6 @@ def file_button(label: str, file_name: str, mime: str, make: Callable[[], str | 
         lambda: owner.handlers[key](),
         file_name,
         mime,
-        on_click="ignore",
+        on_click=on_click(f"after {key}", then)["on_click"] if then else "ignore",
         icon=":material/download:",
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from logitlab.core import InputError
+from logitlab.pages.lessons.files import project_entry
 from logitlab.pages.player.offline import offline_page
 from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.params import Params
@@ -76,4 +77,4 @@ def _view_on_screen(work: Workspace) -> View | None:
         return None  # the page already says why
 
 
-ENTRIES = [_view_files]
+ENTRIES = [_view_files, project_entry]

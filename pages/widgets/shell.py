@@ -41,11 +41,11 @@ def render_shell() -> None:
     seen, title, invalid = work.link, "", dict[str, str]()
     with progress.bar(), showing_failure():
         notices = st.container()
-        seen, title, invalid = _render_page(work, pages, address)
+        seen, invalid = _render_page(work, pages, address)
     work.correct(seen, invalid)
     if not work.presenting:
         with corner:
-            header.tools(work, title)
+            header.tools(work)
     for message in work.messages:
         notices.warning(plain(message), icon=":material/warning:")
     with address:
@@ -90,8 +90,8 @@ def _write_address(work: Workspace, key: str) -> None:
 
 def _render_page(
     work: Workspace, pages: DeltaGenerator, address: DeltaGenerator
-) -> tuple[Link, str, dict[str, str]]:
-    """Returns the link that was drawn, its table's title, and a message for each bad word."""
+) -> tuple[Link, dict[str, str]]:
+    """Returns the link that was drawn, and a message for each bad word."""
     bar.open_scene(work)
     context, failure = None, ""
     try:
@@ -124,8 +124,8 @@ def _render_page(
                     keeping.render(work)
             page.render(work)
     if context is None:
-        return link, "", invalid
-    return link, context.dataset.title, invalid | context.params.invalid
+        return link, invalid
+    return link, invalid | context.params.invalid
 
 
 def _page_links(work: Workspace) -> str:

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from logitlab.pages.lessons.library import find_lesson
+from tests.browser.bringing import send_file
 from tests.browser.driving import PLAYER, choose, settle, visit
 
 # For each scene and part: what its words must say, and what its charts must show.
@@ -108,8 +109,11 @@ def test_the_qr_code_is_of_the_current_link(page, url):
     expect(page.locator("dialog .address")).to_have_text(address)
     image = segno.make_qr(address, error="l").svg_data_uri(light="#fff", omitsize=True)
     expect(page.locator("dialog img")).to_have_attribute("src", image)
-    page.keyboard.press("q")
+    # No phone can reach localhost, so the code gives way to a note.
     expect(page.locator("dialog img")).to_be_hidden()
+    expect(page.locator("dialog .local")).to_be_visible()
+    page.keyboard.press("q")
+    expect(page.locator("dialog")).to_be_hidden()
 
 
 def test_a_first_visit_leads_to_the_lecture_and_a_failure_to_its_cure(page, url):
@@ -123,22 +127,16 @@ def test_a_first_visit_leads_to_the_lecture_and_a_failure_to_its_cure(page, url)
     expect(page.locator(".status")).to_have_text("stopped")
 
 
-def test_a_view_becomes_a_lesson_that_is_edited_and_opened(page, url, tmp_path):
-    visit(page, f"{url}/?dataset=moons&charts=frontier&step=25")
-    page.get_by_role("button", name="Present").click()
-    with page.expect_download() as started:
-        page.get_by_role("button", name="A new lesson file").click()
-    text = started.value.path().read_text()
-    (broken := tmp_path / "broken.toml").write_text(text.replace("caption =", "caption"))
-    caption = "<img src=x> ![a](b) $x$ {train_rows}"
-    (mine := tmp_path / "mine.toml").write_text(
-        text.replace('caption = ""', f'caption = "{caption}"')
+def test_a_lesson_file_of_format_1_is_checked_and_shown_as_typed(page, url):
+    text = (
+        'format = 1\ntitle = "Mine"\n[[scene]]\ntitle = "Moons"\ncharts = ["loss", "los"]\n'
+        'link = "/?dataset=moons&step=25"\ncaption = "<img src=x> ![a](b) $x$ {train_rows}"'
     )
-
     page.goto(f"{url}/lessons")
-    page.locator("input[type=file]").set_input_files(broken)
-    expect(page.get_by_test_id("stAlert")).to_contain_text("line 8")
-    page.locator("input[type=file]").set_input_files(mine)
+    send_file(page, text.replace("caption =", "caption"), "broken.toml")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("line 7")
+    send_file(page, text, "mine.toml")
+    expect(page.get_by_text("Scene 1: There is no chart “los”")).to_be_visible()
     page.get_by_role("button", name="1. Moons").click()
     expect(page.locator(".words")).to_contain_text("<img src=x> ![a](b) $x$ 150")
     expect(page.locator(PLAYER)).to_have_attribute("data-step", "25")

@@ -5,6 +5,7 @@ import { Bridge } from "./bridge.js";
 import { channel } from "./channel.js";
 import { followControls } from "./controls.js";
 import { LessonBar } from "./lesson_bar.js";
+import { SlidePicture, DraftWords } from "./gallery.js";
 
 followControls();
 followAnimationButton();
@@ -13,5 +14,7 @@ export const COMPONENTS = {
   channel: () => ({ receive: (component) => channel.connect(component), remove() {} }),
   address: () => ({ receive: ({ data }) => channel.receive(data), remove() {} }),
   lesson: (host) => new LessonBar(host),
+  words: (host) => new DraftWords(host),
+  picture: async (host, scripts) => new SlidePicture(host, await scripts.plotly),
   player: async (host, scripts) => new Bridge(host, await scripts.plotly),
 };

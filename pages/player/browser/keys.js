@@ -21,6 +21,7 @@ function isShortcut(event, alsoOn) {
   if (target.closest(OWNS_KEYS) || target.matches("textarea")) return false;
   if (event.key.startsWith("Page")) return true;
   if (target.type === "range" && event.key.startsWith("Arrow")) return false;
+  if (target.matches(".logitlab-words input")) return false; // a wrong answer is edited after Enter
   // A letter typed in a select box opens it.
   if (target.role === "combobox") return !isFocusChosen && !/^\S$/.test(event.key);
   if (target.matches(TEXT_BOX)) return isTextEntered && !/^\S$/.test(event.key);

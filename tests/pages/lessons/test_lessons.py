@@ -3,7 +3,7 @@ import re
 import pytest
 
 from logitlab.core import InputError
-from logitlab.pages.lessons.format import lesson_text, read_lesson, scene_text
+from logitlab.pages.lessons.format import read_lesson
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
 from tests.browser.driving import ROOT
 from tests.pages.linking import TABLES, context_at
@@ -71,7 +71,6 @@ def test_format_1_opens_whole(saved):
         ("epochs=50", "epochs=many", "Scene 1.*epochs=many"),
         ("&step=7", "&stop=7", "Scene 1.*stop"),
         ("/lab/compare", "/compair", r"Scene 1, part 2 \(line 13\).*compair"),
-        ("{status}", "{run.__class__}", "Scene 1.*not a figure"),
         ('link = "/lab/compare?run1=solver:newton"', "", "part 2.*needs a link"),
         ("Step size.", "x" * 200_001, "200 kB"),
     ],
@@ -80,12 +79,6 @@ def test_format_1_opens_whole(saved):
 def test_a_broken_file_is_told_where(right, wrong, message):
     with pytest.raises(InputError, match=message):
         read(FORMAT_1.replace(right, wrong))
-
-
-def test_a_copied_view_opens_as_the_same_view():
-    words = {"dataset": "iris", "features": 'a "b",c&d=é', "step": "3", "charts": "roc,gain"}
-    (slide,) = read(lesson_text(scene_text('The "one" 🐧', "/", words))).slides
-    assert (slide.title, slide.link.page, slide.link.words) == ('The "one" 🐧', "train", words)
 
 
 def test_the_manuals_example_opens():

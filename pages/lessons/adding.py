@@ -1,0 +1,68 @@
+"""The header's buttons that put the view on screen into the user's lesson."""
+
+from functools import partial
+
+import streamlit as st
+
+from logitlab.core import InputError
+from logitlab.pages.state.link import Link
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import packed, uses_model, view_of
+from logitlab.pages.widgets import controls
+
+from . import edits
+from .bar import bookmark_of
+from .draft import commit, draft, open_editor
+from .library import OWN_LESSON
+
+
+def editor_button(work: Workspace) -> None:
+    if "edit" not in work.link.words or work.link.page != "lessons":
+        index = _open_slide(work)
+        label = "Your lesson" if index is None else "Editor"
+        controls.button(label, partial(open_editor, work, index or 0), type="tertiary")
+
+
+def buttons(work: Workspace) -> None:
+    if work.link.page == "lessons":
+        return
+    if (index := _open_slide(work)) is not None:
+        controls.button("Update the scene", partial(_update, work, index))
+    controls.button("Add this view", partial(_add, work))
+    if (added := work.transient.pop("added", None)) is not None:
+        # The count in the key starts the fading again.
+        with st.container(key=f"added-{added}", horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Added to your lesson as scene {draft(work).slides[added].scene}.")
+            controls.button("Write its caption", partial(open_editor, work, added), type="primary")
+
+
+def _open_slide(work: Workspace) -> int | None:
+    """The index of the slide of the user's lesson that is being shown."""
+    bookmark = bookmark_of(work)
+    return bookmark.index if bookmark and bookmark.name == OWN_LESSON else None
+
+
+def _view_on_screen(work: Workspace) -> Link:
+    """Raises InputError if there is nothing that a class could be shown."""
+    context = work.context
+    if context.needs_target and uses_model(context.link.page):
+        raise InputError("Choose the outcome first.")
+    if not (view := view_of(context)):
+        raise InputError("There are no charts here to add.")
+    packed(context, view)
+    return context.link
+
+
+def _add(work: Workspace) -> None:
+    link, context = _view_on_screen(work), work.context
+    tab = context.params.options.get("tab")
+    title = tab.allowed[tab.value] if tab else link.page.capitalize()
+    title += f": {context.dataset.title}" if uses_model(link.page) else ""
+    lesson, index = edits.add(draft(work), title, link)
+    commit(work, lesson)
+    work.transient["added"] = index
+
+
+def _update(work: Workspace, index: int) -> None:
+    commit(work, edits.update_view(draft(work), index, _view_on_screen(work))[0])
+    open_editor(work, index)

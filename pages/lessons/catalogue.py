@@ -1,0 +1,138 @@
+"""What each figure means, and the ways in which one scene can quote it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import NamedTuple
+
+from logitlab.core import InputError
+from logitlab.core.data.features import Feature
+from logitlab.core.link import write_list
+from logitlab.pages.state.context import Context, resolve
+from logitlab.pages.state.kept import current_number, kept_models
+from logitlab.pages.state.tables import Tables
+
+from .captions import figure_text
+from .lesson import Lesson
+from .markup import Placeholder
+
+OF_A_TERM = "A term"
+MEANINGS = {
+    "Predictions": {
+        "accuracy": "Accuracy on the test rows",
+        "auc": "Area under the ROC curve on the test rows",
+        "loss": "Loss on the test rows",
+        "hits": "True positives",
+        "misses": "False negatives",
+        "false_alarms": "False positives",
+        "test_rows": "Number of test rows",
+        "changed": "Predictions that differ from the scene before",
+    },
+    OF_A_TERM: {
+        "odds_ratio": "Odds ratio",
+        "odds_ratio_interval": "95% interval of the odds ratio",
+        "estimate": "Coefficient, fitted to all rows",
+        "interval": "95% interval of the coefficient",
+        "std_error": "Standard error",
+        "p_value": "p-value of the Wald test",
+        "lr_p_value": "p-value of the likelihood-ratio test for dropping its feature",
+        "lr_chi_square": "χ² of that test",
+        "lr_df": "Degrees of freedom of that test",
+        "coefficient": "Coefficient where training ended",
+        "probability": "Probability at this value, other features being typical",
+        "frontier": "The other feature's value on the frontier",
+        "correlation": "Correlation with another term",
+    },
+    "Fit": {
+        "aic": "AIC",
+        "bic": "BIC",
+        "deviance": "Residual deviance",
+        "log_likelihood": "Log-likelihood",
+        "lr_chi_square": "Likelihood-ratio χ² against the model with no features",
+        "lr_p_value": "p-value of that test",
+        "hosmer_lemeshow": "Hosmer–Lemeshow χ²",
+        "hosmer_lemeshow_p_value": "p-value of that test",
+        "cooks_distance": "Largest Cook's distance",
+        "most_influential": "The row that has it",
+        "leverage": "Largest leverage",
+    },
+    "Training": {
+        "status": "How the run ended",
+        "explanation": "Why it ended so",
+        "epochs": "Epochs that it ran",
+        "train_loss": "Loss on the training rows",
+        "train_accuracy": "Accuracy on the training rows",
+        "train_rows": "Number of training rows",
+        "zeros": "Coefficients that are exactly zero",
+        "equations": "Number of classes, less one",
+        "condition": "Condition number at the optimum",
+        "row_slope": "Residual of the row in use at this step",
+    },
+    "Kept models": {
+        "model_aic": "AIC of a model",
+        "model_bic": "BIC of a model",
+        "model_deviance": "Deviance of a model",
+        "models_p_value": "p-value of the likelihood-ratio test between two models",
+        "models_chi_square": "χ² of that test",
+        "models_df": "Degrees of freedom of that test",
+    },
+    "Concepts": {
+        "line_risk": "The straight line's risk at an age",
+        "costliest": "The animal that costs most in the fit by hand",
+    },
+}
+
+
+class Quote(NamedTuple):
+    placeholder: str  # as it is typed in a caption
+    meaning: str
+    value: str
+
+
+def groups_for(context: Context) -> list[str]:
+    applies = {"Kept models": kept_models(context), "Concepts": context.link.page == "concepts"}
+    return [group for group in MEANINGS if applies.get(group, True)]
+
+
+def term_names(context: Context) -> list[str]:
+    return [term.name for term in context.results.design(context.settings).encoder.terms]
+
+
+def quotes(lesson: Lesson, index: int, tables: Tables, group: str, term: str = "") -> list[Quote]:
+    """The group's figures that this slide has, with their values."""
+    context, found = resolve(lesson.slides[index].link, tables), []
+    for name, meaning in MEANINGS[group].items():
+        for argument in _arguments(context, name, term if group == OF_A_TERM else ""):
+            with suppress(InputError):
+                value = figure_text(lesson, index, tables, Placeholder("", name, argument))
+                found.append(Quote(f"{{{f'{name} {argument}'.strip()}}}", meaning, value))
+    return found
+
+
+def _arguments(context: Context, name: str, term: str) -> Iterator[str]:
+    if name.startswith("model"):
+        numbers = sorted({*kept_models(context), current_number(context) or 0} - {0})
+        groups = combinations(numbers, 2 if name.startswith("models") else 1)
+        yield from (",".join(map(str, group)) for group in groups)
+    elif name == "line_risk":
+        yield context.link.words.get("age", "20")
+    elif not term:
+        yield ""
+    elif name == "correlation":
+        others = [other for other in term_names(context) if other != term]
+        yield from (write_list([term, other]) for other in others[:1])
+    else:
+        encoder = context.results.design(context.settings).encoder
+        feature = next((each for each in encoder.features if _is_term_of(each, term)), None)
+        if name.startswith("lr_"):
+            yield feature.name if feature else term
+        elif name not in ("probability", "frontier"):
+            yield term
+        elif feature:
+            middle = float(f"{(feature.low + feature.high) / 2:.2g}")
+            yield write_list([term if feature.levels else f"{term}={middle:g}"])
+
+
+def _is_term_of(feature: Feature, term: str) -> bool:
+    is_level = bool(feature.levels) and term.startswith(f"{feature.name}=") and "*" not in term
+    return is_level or term == feature.name

@@ -1,0 +1,159 @@
+import random
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.stats import chi2
+
+from logitlab.core import InputError, load_dataset
+from logitlab.pages.lessons import catalogue, edits
+from logitlab.pages.lessons.captions import figure_text, slide_words
+from logitlab.pages.lessons.checks import lesson_problems
+from logitlab.pages.lessons.draft import commit, draft
+from logitlab.pages.lessons.figures import FIGURES
+from logitlab.pages.lessons.format import read_lesson, write_lesson
+from logitlab.pages.lessons.lesson import Choice
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson
+from logitlab.pages.lessons.markup import placeholders
+from logitlab.pages.lessons.pictures import cover
+from logitlab.pages.lessons.project import gather, read_project, unpack_into, write_project
+from logitlab.pages.state.cache import Cache
+from logitlab.pages.state.context import resolve
+from logitlab.pages.state.files import File
+from logitlab.pages.state.link import Link
+from logitlab.pages.state.store import MAX_UNDO, Store
+from logitlab.pages.state.tables import Tables
+from logitlab.pages.state.workspace import Workspace
+from tests.pages.linking import TABLES
+
+
+def lesson_at(address):
+    return edits.add(edits.EMPTY, "A scene", Link.parse(address))[0]
+
+
+def new_work():
+    return Workspace(Tables(Cache(50), Store(50).new_tab()), Link())
+
+
+def add_upload(work, content, words=""):
+    file = File.of("ages.csv", content)
+    work.store.hold(file.id, file)
+    link = Link.parse(f"/?dataset=upload&file=ages.csv&table={file.id}&target=y{words}")
+    commit(work, edits.add(draft(work), "Ages", link)[0])
+    return file.id
+
+
+def test_any_run_of_edits_keeps_each_slide_and_can_be_saved():
+    chance, lesson = random.Random(0), find_lesson("failures")
+    for _ in range(60):
+        index = chance.randrange(len(lesson.slides))
+        captions = [slide.caption for slide in lesson.slides]
+        lesson, shown = chance.choice(
+            [
+                edits.move(lesson, index, chance.choice((-1, 1))),
+                edits.change(lesson, index, part=chance.choice((1, 2))),
+                edits.retitle(lesson, index, f" Title  {index}"),
+                edits.ask_by(lesson, index, chance.choice(("open", "choice", "number"))),
+            ]
+        )
+        assert lesson.slides[shown].caption == captions[index]
+        assert sorted(slide.caption for slide in lesson.slides) == sorted(captions)
+        assert read_lesson(write_lesson(lesson).encode()) == lesson
+
+
+def test_a_scene_moves_whole_and_outlives_its_first_part():
+    lesson = find_lesson("failures")
+    links = [slide.link for slide in lesson.slides]
+    moved, index = edits.move(lesson, 0, 1)
+    assert (index, [slide.link for slide in moved.slides[:4]]) == (2, links[2:4] + links[:2])
+    first, second = edits.delete(lesson, 2)[0].slides[1:3]
+    assert (first.scene, second.scene, second.part, second.link) == (1, 2, 1, links[3])
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"caption": "{acuracy} <b>"}, "no such figure"),
+        ({"caption": "$x^$ <b>"}, "not LaTeX"),
+        ({"number": "many"}, "must be a number"),
+        ({"choices": (Choice("", feedback="Kept"), Choice("No"))}, "no text.*marked as right"),
+    ],
+)
+def test_a_mistake_is_reported_and_survives_saving(values, message):
+    lesson = edits.change(lesson_at("/concepts"), 0, **values)[0]
+    assert read_lesson(write_lesson(lesson).encode()) == lesson
+    assert re.search(message, " ".join(lesson_problems(lesson, TABLES)))
+    assert "<b>" not in slide_words(lesson, 0, TABLES)["caption"]
+
+
+def test_a_table_stays_while_any_step_uses_it():
+    work = new_work()
+    name = add_upload(work, b"age,y\n1,0\n2,1\n3,0\n4,1\n")
+    work.store.files.clear()
+    commit(work, edits.delete(draft(work), 0)[0])
+    work.store.undo_lesson()
+    assert len(resolve(draft(work).slides[0].link, work.tables).dataset.table) == 4
+    work.store.undo_lesson(is_redo=True)
+    for number in range(MAX_UNDO):
+        assert name in work.store.pinned
+        commit(work, replace(draft(work), title=str(number)))
+    assert not work.store.pinned
+
+
+def test_a_scene_past_the_size_limit_is_refused(monkeypatch):
+    monkeypatch.setenv("LOGITLAB_FILE_MB", "1")
+    work = new_work()
+    first = add_upload(work, b"1" * 700_000)
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        add_upload(work, b"2" * 700_000)
+    assert (len(draft(work).slides), list(work.store.pinned)) == (1, [first])
+
+
+def test_opening_a_project_can_be_undone():
+    work, other = new_work(), new_work()
+    mine, theirs = add_upload(work, b"a,y\n1,0\n2,1\n"), add_upload(other, b"b,y\n1,0\n2,1\n")
+    unsaved = draft(work)
+    saved = write_project(gather(Link(), draft(other), other.tables))
+    unpack_into(work.store, read_project(saved))
+    assert (draft(work).table_ids, work.store.has_unsaved_lesson) == ({theirs}, False)
+    work.store.undo_lesson()
+    assert draft(work) == unsaved
+    assert work.store.has_unsaved_lesson and mine in work.store.pinned
+
+
+def test_the_menu_has_every_figure_and_quotes_what_it_shows():
+    assert {name for group in catalogue.MEANINGS.values() for name in group} == FIGURES.keys()
+    lesson = lesson_at("/?dataset=credit_default&solver=newton&features=balance,student")
+    quotes = catalogue.quotes(lesson, 0, TABLES, catalogue.OF_A_TERM, "student=Yes")
+    assert len(quotes) == len(catalogue.MEANINGS[catalogue.OF_A_TERM])
+    for quote in quotes:
+        assert figure_text(lesson, 0, TABLES, *placeholders(quote.placeholder)) == quote.value
+
+
+def test_figures_of_inference_agree_with_statsmodels():
+    table = load_dataset("chd").table
+    linear, square = (
+        sm.GLM(table["chd"], np.vander(table["age"], terms), sm.families.Binomial()).fit()
+        for terms in (2, 3)
+    )
+    cooks, gain = linear.get_influence().cooks_distance[0], linear.deviance - square.deviance
+    lesson = lesson_at("/compare?dataset=chd&solver=newton&tab=models&model2=degree:2")
+    for text, expected in {
+        "{lr_chi_square}": linear.null_deviance - linear.deviance,
+        "{lr_chi_square age}": linear.null_deviance - linear.deviance,
+        "{cooks_distance}": cooks.max(),
+        "{cooks_distance 7}": cooks[6],
+        "{most_influential}": cooks.argmax() + 1,
+        "{model_aic 2}": square.aic,
+        "{models_chi_square 2,1}": gain,
+        "{models_p_value 1,2}": chi2.sf(gain, 1),
+    }.items():
+        found = figure_text(lesson, 0, TABLES, *placeholders(text))
+        assert float(found) == pytest.approx(expected, rel=0.01), text
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_built_in_lesson_has_a_small_cover(name):
+    assert 0 < len(cover(find_lesson(name), TABLES)) < 200_000
