@@ -17,11 +17,11 @@ from .theme import axis, class_color, class_points, dot_size, figure, literal
 
 NOTES = {
     "whole": "",
-    "slice": "A slice; other features held typical",
-    "final": "Projected; exact at the last step",
-    "shadow": "Projected; regions are approximate",
+    "slice": "Other features at typical values",
+    "final": "A flat view, exact at the last step",
+    "shadow": "A flat view: regions are approximate",
 }
-WRONG = Key("ringed: wrong", "@ink", shape="circle", hollow=True)
+WRONG = Key("predicted wrongly", "@ink", shape="circle", ringed=True)
 
 
 def frontier_chart(frames: Frames, plane: Plane) -> Chart:

@@ -34,8 +34,10 @@ def landscape_chart(frames: Frames, landscape: Landscape) -> Chart:
 
 def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark]) -> Chart:
     """The landscape and its optimum, under any marks."""
-    titles = ("from the start towards the optimum", "the path's main deviation")
-    notes = [] if landscape.is_exact else ["A projection"]
+    optimum = None if landscape.awaits_optimum else problem.optimum
+    goal = "last step" if optimum is None else "optimum"
+    titles = (f"progress to the {goal}", "distance off course")
+    notes = [] if landscape.is_exact else ["A flat cut"]
     if landscape.is_exact:
         encoder = problem.design.encoder
         scaled = "" if encoder.scale[0] == 1 and encoder.centre[0] == 0 else ", standardised"
@@ -43,23 +45,21 @@ def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark])
     if landscape.rows < problem.objective.matrix.rows:
         notes.append(f"on {landscape.rows:,} rows" if notes else f"On {landscape.rows:,} rows")
     marks, keys = list(paths), []
-    if not landscape.awaits_optimum and problem.optimum is not None:
-        across, up = landscape.project(problem.optimum)
+    if optimum is not None:
+        across, up = landscape.project(optimum)
         marks.insert(0, Dots(across, up, GOLD, "star", 14))
         keys.append(Key("optimum", GOLD, shape="star"))
     else:
         why = "optimum not yet found" if landscape.awaits_optimum else "no optimum"
         notes.append(why if notes else why.capitalize())
-        titles = (
-            titles if landscape.is_exact else ("from the start towards the last step", titles[1])
-        )
     depth = landscape.values - landscape.values.min()
     x, y = (axis(t, span, showgrid=False) for t, span in zip(titles, landscape.spans, strict=True))
     return Chart(
         name="landscape",
         title="Loss landscape",
         help="A map of the training loss for every choice of coefficients: deeper colour is "
-        "lower. With more than two, it is the flat cut that follows the path best.",
+        "lower. With more than two, it is the flat cut that follows the path best: across is the "
+        "straight way from the start, and up is how far the path strays from it.",
         figure=figure(x, y),
         # The square root spaces the contours of a quadratic evenly.
         terrain=np.sqrt(depth / (depth.max() or 1)).astype(np.float32),

@@ -12,7 +12,7 @@ from .theme import axis, figure
 
 EXPLODED = 1e4  # times the starting loss
 AXIS_TITLES = {
-    "cross_entropy": "mean cross-entropy",
+    "cross_entropy": "mean loss (cross-entropy)",
     "squared": "mean ½(y − p)²",
     "perceptron": "mistakes",
 }

@@ -16,9 +16,10 @@ ROC_HELP = (
 )
 GAIN_HELP = (
     "Sort the rows by score and take the top share: the curve shows how many of the positives "
-    "you hold. No model can rise above the thin line, which is a perfect ranking of the same rows."
+    "you hold. No model can rise above the thin line, which is a perfect ranking of the same rows. "
+    "The dotted line is guessing."
 )
-GAIN_KEYS = (Key("thin: perfect", "@muted"), Key("chance", "@muted", "dot"))
+GAIN_KEYS = (Key("best possible", "@muted"), Key("guessing", "@muted", "dot"))
 
 
 def roc_chart(frames: Frames) -> Chart:
@@ -56,9 +57,9 @@ def gain_chart(frames: Frames) -> Chart:
         name="gain",
         title="Cumulative gain",
         help=GAIN_HELP,
-        figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
+        figure=figure(share_axis("rows taken, likeliest first"), share_axis("positives found")),
         marks=marks,
-        keys=[*keys, *GAIN_KEYS],
+        keys=[*keys, GAIN_KEYS[0]],
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from logitlab.core import Run
 from logitlab.core.analysis.measures import squared_error_sums
 from logitlab.core.analysis.thresholds import threshold_of
+from logitlab.core.data.labels import counted
 from logitlab.core.solvers import SOLVERS
 
 from .frames import Frames, class_titles
@@ -16,9 +17,28 @@ from .loss import plotted_loss
 from .marks import PerFrame
 from .markup import button, linear_sum, number, percent, stats
 from .spec import Key
-from .theme import class_keys, shorten
+from .theme import class_color, class_keys, class_shape, shorten
 
 EQUATION_LETTERS = 100
+TASK_LETTERS = 50  # for the classes, and again for the features
+
+
+def task_words(run: Run) -> str:
+    """What is being learnt, as plain text: “Learning to tell dog from cat by weight and budget”."""
+    classes, features = run.design.class_names, [f.name for f in run.design.encoder.features]
+    task = f"tell {_listed(classes)} apart by"
+    if len(classes) == 2:
+        task = f"tell {classes[run.positive]} from {classes[1 - run.positive]} by"
+    if class_titles(run) != classes or len(task) > TASK_LETTERS:
+        task = f"predict {shorten(run.settings.target, 30)} from"
+    inputs = _listed(features)
+    if len(inputs) > TASK_LETTERS:
+        inputs = counted(len(features), "feature")
+    return f"Learning to {task} {inputs}"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def stats_html(frames: Frames) -> PerFrame:
@@ -85,7 +105,9 @@ def point_keys(frames: Frames) -> list[Key]:
     if (threshold := threshold_of(run)) != 0.5 and run.objective.classes == 2:
         keys.append(Key(f"frontier and accuracy at threshold {threshold:g}"))
     if sample.is_test.any():
-        keys.append(Key("hollow: test rows", "@muted", shape="circle", hollow=True))
+        # Two markers share one label.
+        for index, label in enumerate(["", "test rows (not trained on)"]):
+            keys.append(Key(label, class_color(index), shape=class_shape(index), hollow=True))
     if (shown := sample.own_counts().sum()) < sample.total:
         drawn = f"a sample of {shown:,} of {sample.total:,} rows is drawn"
         keys.append(Key(drawn, "@muted", shape="circle"))

@@ -26,6 +26,7 @@ class Key:
     dash: Dash = "solid"
     shape: str | None = None
     hollow: bool = False
+    ringed: bool = False  # a small marker inside a ring
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,11 +90,13 @@ class PlayerSpec:
     timeline: Timeline | None = None
     sliders: Sequence[Slider] = ()
     live: Sequence[LiveSlider] = ()
+    title_html: str = ""  # above the controls
     stats_html: Words = ""  # beside the controls; see markup.stats
     headline_html: Words = ""
     keys: Sequence[Key] = ()  # a legend for all the panels
     footer_html: Words = ""
     columns: int | None = None  # by default, what suits the number of panels
+    leading: int = 0  # the first panels, which get a taller row to themselves if there is room
     row_height: float | None = None  # in letter heights; by default the player fills the window
     subject: str = ""  # heads a saved picture: the dataset, and the threshold if no slider has it
 
@@ -101,7 +104,7 @@ class PlayerSpec:
         """These panels in this order; all of them if it has none of these."""
         by_name = {panel.name: panel for panel in self.panels}
         chosen = [replace(by_name[name], span=(1, 1)) for name in names if name in by_name]
-        return replace(self, panels=chosen, columns=None) if chosen else self
+        return replace(self, panels=chosen, columns=None, leading=0) if chosen else self
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ def render(work: Workspace) -> None:
     def act(action: Action) -> None:
         if action.name == "source":
             work.transient["source"] = True
+        elif action.name == "own_data":
+            work.go_to_page("data")
         elif action.name == "start" or action.name in live.LABELS:
             work.use_model(work.context.words_for(live.settings_after(work.context, train, action)))
             if action.position:  # the same step, so that the picture stays as it was dragged

@@ -24,6 +24,7 @@ def train_context(context: Context, early: bool = False) -> TrainContext:
     flags = {word: params.flag(word) for word in FLAGS}
     # In a lecture, the outcome would answer the room's question for it.
     outcome = not (context.presenting and "lesson" in context.link.words)
+    flags["introduced"] = "lesson" not in context.link.words  # a scene has its own title
     train = train_context_of(
         context.results, run, chosen_slice(params, run), early, outcome=outcome, **flags
     )

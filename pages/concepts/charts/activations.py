@@ -3,7 +3,8 @@
 import numpy as np
 
 from logitlab.core.analysis.concepts import activations
-from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame, Rule
+from logitlab.core.arrays import Floats
+from logitlab.pages.charts.marks import Dash, Dots, Label, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import stats
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.theme import RUN_COLORS, axis, figure
@@ -31,14 +32,19 @@ def build_spec() -> PlayerSpec:
     zs = REACH * across * np.abs(across)
     curves = activations(zs, np.array(STEEPNESS)[:, None])
 
-    def marks(part: str) -> list[Mark]:
+    def marks(part: str, units: Floats) -> list[Mark]:
+        """`units` has, for each steepness, the value that is drawn at a height of 1."""
+        unit = units.repeat(len(SLIDERS[1].values))
         drawn: list[Mark] = [Rule(PerFrame(z), None, "@muted", 1, "dot")]
         for name, (color, dash) in STYLES.items():
             heights = getattr(curves[name], part)
-            if heights.ndim > 1:
+            if heights.ndim > 1 or (heights.any() and (units != 1).any()):
+                heights = heights / units[:, None]
                 heights = PerFrame(heights.repeat(len(SLIDERS[1].values), 0), rough=True)
             drawn.append(Line(zs, heights, color, 3, dash))
-            drawn.append(Dots(PerFrame(z), PerFrame(getattr(now[name], part)), color, size=13))
+            drawn.append(
+                Dots(PerFrame(z), PerFrame(getattr(now[name], part) / unit), color, size=13)
+            )
         return drawn
 
     z_axis = axis("score z", (-REACH, REACH))
@@ -49,17 +55,24 @@ def build_spec() -> PlayerSpec:
         help="Three ways to squash a score. Drag along the chart to read them at any score.",
         span=(2, 2),
         figure=figure(z_axis, axis("output", (-1.08, 1.08), dtick=0.5)),
-        marks=marks("value"),
+        marks=marks("value", np.ones(len(STEEPNESS))),
         keys=keys,
         steers=("score", None),
     )
+    # The slopes' scale follows the highest peak: tanh's 1, or the sigmoid's k / 4.
+    peaks = np.maximum(np.array(STEEPNESS) / 4, 1)
+    top = peaks.repeat(len(SLIDERS[1].values))
+    scale = [
+        Label(-REACH, height, written("{:g}".format, height * top), "@muted", shift=(0.3, 0.6))
+        for height in (0, 0.5, 1)
+    ]
     slopes = Chart(
         name="slopes",
         title="Their slopes",
         help="How much the output moves when the score does. Gradient descent learns from this, "
         "and the step gives it nothing.",
-        figure=figure(z_axis, axis("slope", (-0.06, 1.3))),
-        marks=marks("slope"),
+        figure=figure(z_axis, axis("slope", (-0.06, 1.25), dtick=0.5, showticklabels=False)),
+        marks=[*marks("slope", peaks), *scale],
         keys=keys,
         steers=("score", None),
     )

@@ -1,10 +1,10 @@
 """A line against a sigmoid, on the heart data."""
 
-from typing import Literal
-
 import numpy as np
+from numpy.typing import NDArray
 
 from logitlab.core.analysis.concepts import HeartFits, heart_fits
+from logitlab.core.arrays import Floats
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import linear_sum, percent, stats, table
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider, Text
@@ -32,18 +32,16 @@ def build_spec() -> PlayerSpec:
     ]
     marks: list[Mark] = [
         *impossible,
-        Label(AGES[1], -0.2, "impossible: below 0", LINE, "end", (-0.6, 0)),
-        Label(AGES[0], 1.2, "impossible: above 1", LINE, shift=(0.6, 0)),
+        Label(AGES[1], -0.3, "impossible: below 0", LINE, "end", (-0.6, 0)),
+        Label(AGES[0], 1.25, "impossible: above 1", LINE, shift=(0.6, 0)),
         Rule(PerFrame(age), None, "@muted", 1, "dot"),
         Line(xs, fits.line_risk(xs), LINE, dash="dash"),
         Line(xs, fits.sigmoid_risk(xs), SIGMOID, 3, upto=PerFrame((layers > 2) * len(xs))),
         Dots(fits.group_ages, fits.group_shares, "@ink", "diamond", 12, shown=PerFrame(layers > 1)),
     ]
-    for risk, color, side in ((by_line, LINE, -1), (by_sigmoid, SIGMOID, 1)):
-        point = PerFrame(age), PerFrame(risk)
-        anchor: Literal["start", "end"] = "end" if side > 0 else "start"
-        label = Label(*point, written(_risk, risk), color, anchor, (-0.6 * side, 0.9 * side))
-        marks += [Dots(*point, color, size=13), label]
+    is_line_higher = by_line > fits.sigmoid_risk(age)
+    marks += _reading(age, by_line, LINE, is_line_higher)
+    marks += _reading(age, by_sigmoid, SIGMOID, ~is_line_higher)
     jitter = np.random.default_rng(0).uniform(-0.025, 0.025, len(fits.ill))
     chart = Chart(
         name="risk",
@@ -53,7 +51,7 @@ def build_spec() -> PlayerSpec:
         span=(2, 2),
         figure=figure(
             axis("age (years)", AGES),
-            axis("risk of heart disease", (-0.42, 1.3), tickvals=[0, 0.25, 0.5, 0.75, 1]),
+            axis("risk of heart disease", (-0.58, 1.48), tickvals=[0, 0.25, 0.5, 0.75, 1]),
             *class_points(fits.ages, fits.ill + jitter, fits.ill),
         ),
         marks=marks,
@@ -96,6 +94,18 @@ def _groups(fits: HeartFits) -> Text:
         help="The share of each group who are ill, and what each fit gives at its mean age.",
         html=table(["age", "people", "ill", "line", "sigmoid"], rows),
     )
+
+
+def _reading(age: Floats, risk: Floats, color: str, is_higher: NDArray[np.bool_]) -> list[Mark]:
+    """A dot and its value, which keeps clear of the other fit's and of the chart's sides."""
+    across = PerFrame(age.clip(AGES[0] + 6, AGES[1] - 6))
+    above, below = (PerFrame(np.where(shown, risk, np.nan)) for shown in (is_higher, ~is_higher))
+    texts = written(_risk, risk)
+    return [
+        Dots(PerFrame(age), PerFrame(risk), color, size=13),
+        Label(across, above, texts, color, "middle", (0, 1.2)),
+        Label(across, below, texts, color, "middle", (0, -1.2)),
+    ]
 
 
 def _risk(share: float) -> str:

@@ -11,7 +11,7 @@ const POLYGONS = {
   star: [10, -90, 1.4],
 };
 const DASHES = { solid: [], dash: [7, 5], dot: [2, 4] };
-const MIN_TEXT_SIZE = 8;
+const MIN_CELL_TEXT = 0.7; // letter heights
 
 const several = (value) => (typeof value === "object" && value !== null ? value : [value ?? NaN]);
 
@@ -93,10 +93,11 @@ const DRAW = {
   },
 
   Cells(surface, { texts }, { toX, toY, look }) {
-    const letters = Math.max(...texts.flat().map((text) => text.length));
+    // A digit is about half as wide as it is high, and a point half of that.
+    const widest = Math.max(...texts.flat().map((text) => 0.5 * text.length - 0.25 * text.includes(".")));
     const [width, height] = [Math.abs(toX(1) - toX(0)), Math.abs(toY(1) - toY(0))];
-    const size = Math.floor(Math.min(1.15 * look.size, 0.72 * height, width / (0.6 * letters)));
-    if (size < MIN_TEXT_SIZE) return;
+    const size = Math.floor(Math.min(1.15 * look.size, 0.8 * height, (0.92 * width) / widest));
+    if (size < Math.floor(MIN_CELL_TEXT * look.size)) return;
     const style = { color: look.colors.ink, anchor: "middle", size, font: look.font, weight: 400 };
     texts.forEach((row, y) =>
       row.forEach((text, x) => surface.text(text, toX(x), toY(y) + 0.33 * size, style)));
@@ -123,7 +124,11 @@ export function keySample(key, look) {
     pen.lineTo(width, size / 2);
   };
   const marker = (pen) => traceMarker(pen, key.shape, size / 2, size / 2, 0.36 * size);
-  if (key.shape) svgSurface(sample).shape(marker, markerStyle(key, look));
+  const circle = (radius) => (pen) => traceMarker(pen, "circle", size / 2, size / 2, radius * size);
+  if (key.ringed) {
+    svgSurface(sample).shape(circle(0.44), markerStyle({ ...key, hollow: true }, look));
+    svgSurface(sample).shape(circle(0.24), markerStyle(key, look));
+  } else if (key.shape) svgSurface(sample).shape(marker, markerStyle(key, look));
   else svgSurface(sample).shape(line, strokeOf(key, look));
   return sample;
 }

@@ -8,7 +8,7 @@ import { followPointer } from "./pointer.js";
 import { canvasSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
-const FITTED_SIZES = [1.25, 1.12, 1, 0.93];
+const FITTED_SIZES = [1.25, 1.12, 1, 0.93, 0.86];
 const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {
@@ -52,6 +52,7 @@ class PanelView {
 export class TextView extends PanelView {
   constructor(player) {
     super(player);
+    this.player = player;
     this.body = element("div", "prose", this.root, { tabIndex: 0, role: "group" });
   }
 
@@ -65,7 +66,8 @@ export class TextView extends PanelView {
     const { body } = this;
     body.style.fontSize = "";
     if (!body.firstElementChild?.classList.contains("fitted")) return;
-    for (const em of FITTED_SIZES) {
+    // In presenter mode, the largest would outdo a lesson's caption.
+    for (const em of FITTED_SIZES.slice(this.player.large ? 1 : 0)) {
       body.style.fontSize = `${em}em`;
       const hasRoom = body.firstElementChild.offsetHeight < 0.94 * body.clientHeight;
       if (hasRoom && body.scrollWidth <= body.clientWidth) break;

@@ -11,6 +11,8 @@ import { at } from "./unpack.js";
 
 const STACK_BELOW = 700; // pixels of width
 const MIN_ROW_HEIGHT = 15; // letter heights
+const MIN_COLUMN_WIDTH = 17; // letter heights, under a row of leading panels
+const LEADING_HEIGHT = 1.3; // times that of the other row
 const BOTTOM_GAP = 10; // pixels
 
 export class Player {
@@ -20,6 +22,7 @@ export class Player {
     this.root = element("div", "logitlab-player", host);
     this.root.player = this;
     this.root.classList.toggle("offline", !server);
+    this.title = element("div", "task", this.root);
     this.bar = element("div", "bar", this.root);
     this.transport = new Transport(this.bar, this);
     this.sliders = new Sliders(this.bar, this);
@@ -54,6 +57,7 @@ export class Player {
     this.transport.load(spec, cue);
     this.live.load(this.source ? spec.live : []);
     this.previews.reset();
+    write(this.title, "innerHTML", spec.title_html);
     this.bar.hidden = !spec.timeline && !spec.sliders.length && !spec.stats_html;
 
     const wanted = new Map(spec.panels.map((panel) => [`${panel.kind} ${panel.name}`, panel]));
@@ -75,19 +79,23 @@ export class Player {
     if (!this.root.clientWidth) return;
     const look = lookOf(this.host, this.large);
     const stacked = this.root.clientWidth < STACK_BELOW;
-    const dressed = [look.size, look.dark, stacked].join();
-    if (dressed !== this.dressed) this.dress(look, stacked);
+    const { spec, enlarged } = this;
+    const others = spec.panels.length - spec.leading;
+    const leading = !enlarged && this.root.clientWidth >= others * MIN_COLUMN_WIDTH * look.size ? spec.leading : 0;
+    const dressed = [look.size, look.dark, stacked, leading].join();
+    if (dressed !== this.dressed) this.dress(look, stacked, leading);
     this.dressed = dressed;
 
-    const { spec, enlarged } = this;
     const cells = spec.panels.reduce((sum, { span }) => sum + span[0] * span[1], 0);
     const suited = spec.columns ?? (cells === 4 ? 2 : Math.min(cells, 3));
-    const columns = enlarged || stacked ? 1 : suited;
-    const rows = stacked && !enlarged ? spec.panels.length : Math.ceil(cells / suited);
+    const columns = enlarged ? 1 : leading ? others : suited;
+    const rows = Math.ceil(cells / suited);
+    this.grid.style.gridTemplateRows = leading ? `minmax(0, ${LEADING_HEIGHT}fr)` : "";
     this.grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
     const fills = !stacked && !spec.row_height;
-    const rowHeight = fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 23);
+    const rowHeight = fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 22);
     const least = (enlarged && !fills ? Math.min(rows * rowHeight, 40) : rows * rowHeight) * look.size;
+    this.root.style.setProperty("--row-height", `${(enlarged ? Math.max(rowHeight, 30) : rowHeight) * look.size}px`);
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
     let top = this.root.getBoundingClientRect().top;
     for (let node = this.root; node; node = node.parentElement) top += node.scrollTop;
@@ -101,12 +109,13 @@ export class Player {
     this.drawFrame(...selected);
   }
 
-  dress(look, stacked) {
+  dress(look, stacked, leading) {
     const { spec, enlarged, root } = this;
     for (const [name, color] of Object.entries(look.colors)) root.style.setProperty(`--${name}`, color);
     root.style.fontSize = `${look.size}px`;
     root.style.colorScheme = look.dark ? "dark" : "light";
     root.classList.toggle("stacked", stacked);
+    root.classList.toggle("large", this.large);
     this.writeKeys = legend(this.keys, spec.keys, look);
     [...this.views.values()].forEach((view, index) => {
       const panel = spec.panels[index];
@@ -115,7 +124,9 @@ export class Player {
       view.load(panel, { ...look, size }, isLarge, this.overlays.find(({ name }) => name === panel.name));
       view.index = index;
       view.root.hidden = Boolean(enlarged) && !isLarge;
-      view.root.style.gridArea = enlarged || stacked ? "" : `span ${panel.span[1]} / span ${panel.span[0]}`;
+      const across = index < leading ? (spec.panels.length - leading) / leading : panel.span[0];
+      view.root.style.gridArea = enlarged ? "" : `span ${panel.span[1]} / span ${across}`;
+      view.root.classList.toggle("first", enlarged ? isLarge : index === 0);
     });
   }
 

@@ -40,14 +40,21 @@ export function followPointer(view, player) {
     press = { ...place, handle: handleNear(place), moved: false };
     // Plotly covers the page during a press, and would take the release.
     viewport.setPointerCapture(event.pointerId);
-    if (place.inside && view.panel.steers) steer(place);
+    // A finger may be starting to scroll.
+    press.isSteering = place.inside && view.panel.steers && event.pointerType !== "touch";
+    if (press.isSteering) steer(place);
   };
+
+  // A finger on a handle drags it, and does not scroll.
+  viewport.addEventListener("touchstart", (event) => press?.handle && player.isLive && event.preventDefault(), { passive: false });
 
   viewport.onpointermove = (event) => {
     if (!press) return void (view.scene && viewport.classList.toggle("grabs", player.isLive && handleNear(locate(event)) !== null));
     const place = locate(event);
     press.moved ||= Math.hypot(place.px - press.px, place.py - press.py) > CLICK_SLACK;
-    if (view.panel.steers && press.inside) steer(place);
+    const isSideways = press.moved && Math.abs(place.px - press.px) > Math.abs(place.py - press.py);
+    press.isSteering ||= press.inside && view.panel.steers && isSideways;
+    if (press.isSteering) steer(place);
     else if (press.moved && press.handle !== null && player.isLive) {
       view.carry(place);
       player.previews.follow(dragTo(place, press.handle));
@@ -58,6 +65,7 @@ export function followPointer(view, player) {
     if (!press) return;
     const { inside, handle, moved } = press;
     const { x, y } = locate(event);
+    if (inside && view.panel.steers) steer({ x, y });
     letGo();
     if (inside && view.panel.steers) player.server?.reportSliders();
     else if (moved && handle !== null && player.isLive) player.previews.release(dragTo({ x, y }, handle));

@@ -24,6 +24,7 @@ export class Transport {
     this.slider = element("input", "", this.root, { type: "range", min: 0, ariaLabel: "Timeline" });
     this.slider.oninput = () => this.jump(this.positions[this.slider.value]);
     this.speed = this.choice("Speed", SPEEDS.map((speed) => [speed, `${speed}×`]), 1);
+    this.speed.parentElement.classList.add("speed");
     this.unit = this.choice("Step by", [["epoch", "epoch"], ["update", "update"]], "epoch");
     this.unit.onchange = () => this.player.server?.reportPosition();
   }

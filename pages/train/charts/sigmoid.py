@@ -42,8 +42,8 @@ def sigmoid_chart(frames: Frames, axes_of: Run | None = None) -> Chart:
         + (
             "prediction."
             if is_single
-            else "prediction for each score. Here the curve stays, and learning moves the rows: "
-            "positives to the right, the others to the left."
+            else "prediction for each score z, the sum in the equation. Here the curve stays, and "
+            "learning moves the rows: positives to the right, the others to the left."
         ),
         figure=still,
         marks=marks,
@@ -98,7 +98,11 @@ def _over_score(frames: Frames, axes_of: Run) -> tuple[Figure, list[Mark]]:
     xs = reach * np.linspace(-1, 1, CURVE_POINTS) ** 3
     curve = LOSSES[run.settings.loss].probabilities(xs)[1]
     marks: list[Mark] = [Line(xs, curve, width=3), *_moving_points(sample, scores, run.positive)]
-    title = "score z" if run.objective.classes == 2 else "log-odds against the rest"
+    title = (
+        "weighted sum of the features"
+        if run.objective.classes == 2
+        else "log-odds against the rest"
+    )
     return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from logitlab.pages.charts.frames import Frames
 from logitlab.pages.charts.frontier import frontier_chart
 from logitlab.pages.charts.landscape import landscape_chart
 from logitlab.pages.charts.loss import loss_chart
+from logitlab.pages.charts.markup import button
 from logitlab.pages.charts.ranking import gain_chart, roc_chart
 from logitlab.pages.charts.readout import (
     equation_class,
@@ -20,6 +22,7 @@ from logitlab.pages.charts.readout import (
     point_keys,
     stats_html,
     status_html,
+    task_words,
 )
 from logitlab.pages.charts.spec import Chart, LiveSlider, PlayerSpec, Text, Timeline
 
@@ -39,6 +42,7 @@ class TrainContext:
     log_loss: bool = False
     microscope: bool = False
     outcome: bool = True
+    introduced: bool = True  # says what is being learnt, and offers the way to one's own data
     live: Sequence[LiveSlider] = ()
     axes_of: Run | None = None  # the run whose axes these frames are drawn on, if not their own
 
@@ -53,6 +57,8 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
             _panels(train, frames),
             Timeline(frames.positions, updates),
             live=train.live,
+            title_html=_title_html(run) if train.introduced else "",
+            leading=0 if train.microscope else 2,
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
@@ -66,12 +72,16 @@ def _footer(train: TrainContext, run: Run) -> str:
     return status_html(run)
 
 
+def _title_html(run: Run) -> str:
+    return f"<b>{escape(task_words(run))}</b>{button('Use your own data', 'own_data')}"
+
+
 def _panels(train: TrainContext, frames: Frames) -> list[Chart | Text]:
     frontier, sigmoid = frontier_chart(frames, train.plane), sigmoid_chart(frames, train.axes_of)
     loss = loss_chart(frames, train.recorded, train.log_epochs, train.log_loss)
     landscape = landscape_chart(frames, train.landscape)
     if not train.microscope:
-        return [frontier, sigmoid, loss, landscape, roc_chart(frames), gain_chart(frames)]
+        return [frontier, loss, sigmoid, landscape, roc_chart(frames), gain_chart(frames)]
     run, stepper = frames.run, frames.run.stepper()
     updates = [
         examine(stepper, position, state, equation_class(run))
