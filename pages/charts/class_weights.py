@@ -3,8 +3,8 @@
 from logitlab.core import Run
 from logitlab.core.training.problem import Problem
 
+from .names import shorten
 from .subject import notice_html
-from .theme import shorten
 
 
 def weights_effect(problem: Problem) -> str:

@@ -12,8 +12,9 @@ from .frames import Frames, with_unit
 from .groups import nested_points
 from .marks import Dots, Field, PerFrame
 from .markup import number
+from .names import literal
 from .spec import Chart, Figure, Key
-from .theme import axis, class_color, class_points, dot_size, figure, literal
+from .theme import axis, class_color, class_points, dot_size, figure
 
 NOTES = {
     "whole": "",

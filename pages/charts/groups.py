@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from logitlab.core.analysis.sample import Sample
 from logitlab.core.arrays import Floats, Ints
 
+from .names import literal, shorten
 from .spec import Key
-from .theme import class_color, literal, shorten
+from .theme import class_color
 
 MIN_DIAMETER = 4.0
 

@@ -10,8 +10,9 @@ from logitlab.core.training.problem import Problem
 
 from .frames import Frames
 from .marks import Dots, Line, Mark, PerFrame
+from .names import shorten
 from .spec import Chart, Key
-from .theme import axis, figure, shorten
+from .theme import axis, figure
 
 GOLD = "#e0a400"
 

@@ -35,6 +35,7 @@ class Line:
     upto: Numbers | None = None  # draw only this many points,
     tip: tuple[Numbers, Numbers] | None = None  # and then go on to this one
     fill: bool = False  # a filled shape instead of a stroke
+    hover: str = ""  # shown near a point, with its {x} and {y} as percentages
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,20 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Labels:
+    """Still texts, shortened together. One that would touch an earlier one is left out."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    texts: Sequence[str]
+    room: float | None = None  # the width that each may take, along x
+    color: str = "@muted"
+    anchor: Literal["start", "middle", "end"] = "middle"
+    scale: float = 1.0  # of the usual font size
+    weight: int = 400
+
+
+@dataclass(frozen=True)
 class Cells:
     """Short texts at x = column and y = row, as large as fits. Too small to read, they go."""
 
@@ -95,4 +110,4 @@ class Field:
     dash: Dash = "solid"
 
 
-Mark: TypeAlias = Line | Rule | Dots | Label | Cells | Field
+Mark: TypeAlias = Line | Rule | Dots | Label | Labels | Cells | Field

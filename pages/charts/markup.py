@@ -48,9 +48,11 @@ def button(label: str, action: str) -> str:
     return f'<button type="button" data-action="{escape(action)}">{escape(label)}</button>'
 
 
-def linear_sum(coefficients: Sequence[float], names: Sequence[str], more: int = 0) -> str:
+def linear_sum(coefficients: Sequence[float], names: Sequence[str]) -> str:
     """β₀ + β₁·name + …, as HTML. `names` are plain text, one for each slope."""
-    parts = [f"<b>{number(coefficients[0])}</b>"]
-    for value, name in zip(coefficients[1:], names, strict=True):
-        parts.append(f"{'−' if value < 0 else '+'} <b>{number(abs(value))}</b>·{escape(name)}")
-    return " ".join(parts) + (f" + {more:,} more" if more else "")
+    slopes = zip(coefficients[1:], names, strict=True)
+    return f"<b>{number(coefficients[0])}</b>" + "".join(added_term(*each) for each in slopes)
+
+
+def added_term(slope: float, name: str) -> str:
+    return f" {'−' if slope < 0 else '+'} <b>{number(abs(slope))}</b>·{escape(name)}"

@@ -6,8 +6,9 @@ import numpy as np
 
 from .frames import PART_STYLES, Frames
 from .marks import Line, Mark, PerFrame
+from .names import shorten
 from .spec import Chart, Key
-from .theme import figure, share_axis, shorten
+from .theme import figure, share_axis
 
 CHANCE = Line([0, 1], [0, 1], "@muted", 1.2, "dot")
 ROC_HELP = (
@@ -20,6 +21,7 @@ GAIN_HELP = (
     "The dotted line is guessing."
 )
 GAIN_KEYS = (Key("best possible", "@muted"), Key("guessing", "@muted", "dot"))
+GAIN_HOVER = "the top {x} of the rows hold {y} of the class"
 
 
 def roc_chart(frames: Frames) -> Chart:
@@ -51,7 +53,7 @@ def gain_chart(frames: Frames) -> Chart:
     for name, part in frames.measures.items():
         color, dash = PART_STYLES[name]
         x, y = PerFrame(part.depth, rough=True), PerFrame(part.recall, rough=True)
-        marks.append(Line(x, y, color, dash=dash))
+        marks.append(Line(x, y, color, dash=dash, hover=f"{name}: {GAIN_HOVER}"))
         keys.append(Key(name, color, dash))
     return Chart(
         name="gain",

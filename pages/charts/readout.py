@@ -15,11 +15,12 @@ from .frames import Frames, class_titles
 from .groups import group_keys
 from .loss import plotted_loss
 from .marks import PerFrame
-from .markup import button, linear_sum, number, percent, stats
+from .markup import added_term, button, number, percent, stats
+from .names import shorten
 from .spec import Key
-from .theme import class_color, class_keys, class_shape, shorten
+from .theme import class_color, class_keys, class_shape
 
-EQUATION_LETTERS = 100
+MAX_EQUATION_TERMS = 10  # the player drops more, if its line is too short
 TASK_LETTERS = 50  # for the classes, and again for the features
 
 
@@ -39,6 +40,7 @@ def task_words(run: Run) -> str:
 
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
 
 
 def stats_html(frames: Frames) -> PerFrame:
@@ -80,22 +82,27 @@ def equation_html(frames: Frames) -> PerFrame:
     encoder, names = run.design.encoder, [escape(shorten(name, 24)) for name in class_titles(run)]
     shown, order = equation_class(run), leading_terms(run)
     weights = encoder.in_data_units(run.log_odds_weights(frames.betas)[:, shown])
-    terms = [shorten(term.name, 40 if term.features[1:] else 24) for term in encoder.terms]
-    letters = np.cumsum([len(terms[term]) + 9 for term in order])
+    terms = [shorten(term.name, 40 if term.features[1:] else 28) for term in encoder.terms]
     opening, closing = f"P({names[shown]}) = σ(", ")"
     if len(names) > 2:
         opening, closing = f"log-odds({names[shown]} : {names[run.reference]}) = ", ""
     elif not run.objective.loss.has_probabilities:
         opening, closing = f"{names[shown]} if ", " &gt; 0"
-    chosen = np.sort(order[: max(1, int((len(opening) + letters <= EQUATION_LETTERS).sum()))])
-    labels, more = [terms[term] for term in chosen], len(terms) - len(chosen)
-    size = " long" if len(opening) + letters[len(chosen) - 1] > 60 else ""
-    return PerFrame(
-        [
-            f'<div class="equation{size}">{opening}{linear_sum(row, labels, more)}{closing}</div>'
-            for row in weights[:, [0, *(chosen + 1)]].tolist()
-        ]
-    )
+    ranked = sorted((term, rank) for rank, term in enumerate(order[:MAX_EQUATION_TERMS]))
+    size = " long" if len(opening) + sum(len(name) + 9 for name in terms) > 60 else ""
+    rest = f" + {len(terms) - len(ranked):,} more" * (len(terms) > len(ranked))
+    closing = f'<span class="more" data-terms="{len(terms)}">{rest}</span>{closing}'
+
+    def html(intercept: float, *slopes: float) -> str:
+        added = "".join(
+            f'<span data-rank="{rank}">{added_term(slope, terms[term])}</span>'
+            for slope, (term, rank) in zip(slopes, ranked, strict=True)
+        )
+        return (
+            f'<div class="equation{size}">{opening}<b>{number(intercept)}</b>{added}{closing}</div>'
+        )
+
+    return PerFrame([html(*row) for row in weights[:, [0, *(t + 1 for t, _ in ranked)]].tolist()])
 
 
 def point_keys(frames: Frames) -> list[Key]:

@@ -43,6 +43,7 @@ class Chart(Panel):
     marks: Sequence[Mark] = ()
     keys: Sequence[Key] = ()
     note: Words = ""  # says where the picture is approximate
+    min_width: float = 0  # in letter heights; in a narrower panel it scrolls sideways
     terrain: Floats | None = None  # heights from 0 to 1 over the axes, rows from the bottom up
     # A click enlarges the chart, unless it does one of these.
     steers: tuple[str | None, str | None] | None = None  # the sliders that x and y set

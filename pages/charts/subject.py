@@ -12,8 +12,8 @@ from logitlab.core.training.diagnosis import Cure
 
 from .frames import class_titles
 from .markup import button
+from .names import shorten
 from .readout import status_html
-from .theme import shorten
 
 PART_LABELS = {"train": "training", "test": "test"}
 

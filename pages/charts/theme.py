@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .names import isolate, shorten
 from .spec import Figure, Key
 
 # Okabe and Ito's colour-blind-safe set comes first.
@@ -21,7 +22,7 @@ CLASS_COLORS = (
 SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "pentagon", "hexagon")
 RUN_COLORS = ("@accent", "#12a57c", "#d9483b", "#c4ad12", "#d071ad", "#8b949e")
 TRAIN, TEST = "@accent", "#12a57c"
-MAX_LABEL_LENGTH = 44
+MAX_TICKS = 64
 
 
 def class_color(index: int) -> str:
@@ -39,19 +40,6 @@ def class_keys(names: Sequence[str]) -> list[Key]:
     ]
 
 
-def shorten(text: str, most: int = MAX_LABEL_LENGTH) -> str:
-    """Cuts the middle out of a long name, since such names tend to differ at the end."""
-    if len(text) <= most:
-        return text
-    tail = most // 3
-    return f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
-
-
-def literal(text: object, most: int = MAX_LABEL_LENGTH) -> str:
-    """Users' text for Plotly, which would read tags in it."""
-    return html.escape(shorten(str(text), most), quote=False)
-
-
 def axis(
     title: str = "",
     span: Sequence[float] | None = None,
@@ -60,15 +48,22 @@ def axis(
     levels: Sequence[Any] | None = None,
     **plotly: Any,
 ) -> dict[str, Any]:
-    """`title` and `levels` are plain text; levels label the positions 0, 1, 2…"""
-    spec: dict[str, Any] = {"title": {"text": literal(title)}, "type": "log" if log else "linear"}
+    """`title` and `levels` are plain text; levels label the positions 0, 1, 2…
+
+    The player fits both to the room that they have (browser/fitting.js).
+    """
+    spec: dict[str, Any] = {"title": {"text": _whole(title)}, "type": "log" if log else "linear"}
     if span is not None:
         spec["range"] = [float(np.log10(end) if log else end) for end in span]
     if levels is not None:
-        indices = list(range(0, len(levels), -(-len(levels) // 32)))
-        ticks = [literal(levels[position], 26) for position in indices]
+        indices = list(range(0, len(levels), -(-len(levels) // MAX_TICKS) or 1))
+        ticks = [_whole(levels[position]) for position in indices]
         spec |= {"tickvals": indices, "ticktext": ticks, "automargin": True}
     return spec | plotly
+
+
+def _whole(text: object) -> str:
+    return html.escape(isolate(str(text)), quote=False)
 
 
 def share_axis(title: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from logitlab.core.settings import RANGES
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.training.diagnosis import Cure, add_penalty
 from logitlab.pages.charts.cached import plane_of, sample_of
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.charts.subject import (
     judged_html,
@@ -22,7 +23,6 @@ from logitlab.pages.charts.subject import (
     rows_words,
     subject_html,
 )
-from logitlab.pages.charts.theme import shorten
 from logitlab.pages.notices import USE_CROSS_ENTROPY, notice_view
 from logitlab.pages.state.context import Context
 from logitlab.pages.views import View, offering

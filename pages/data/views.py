@@ -13,7 +13,7 @@ from logitlab.pages.views import View
 
 from .charts.correlation import components_spec, matrix_spec
 from .charts.explore import balance_chart, columns_panel, pair_spec, shares_spec
-from .charts.histograms import MAX_CELLS, histogram_grid
+from .charts.histograms import MAX_CELLS, grid_height, histogram_grid
 from .drawing import sheet
 from .profiles import chosen_features, profile_of
 
@@ -56,7 +56,7 @@ def histograms(context: Context) -> View:
             context.report("Counting rows", done / len(names))
             found.append(histogram(profile, name, bins))
         chart = histogram_grid(found, context.dataset.units, class_keys(_names(profile)))
-        return PlayerSpec([chart], row_height=30 if len(names) == 3 else None)
+        return PlayerSpec([chart], row_height=grid_height(found))
 
     return View(build)
 

@@ -12,7 +12,8 @@ from logitlab.core.model.losses import LOSSES
 from logitlab.core.solvers import SOLVERS
 from logitlab.pages.charts.marks import Dash, PerFrame
 from logitlab.pages.charts.markup import number
-from logitlab.pages.charts.theme import RUN_COLORS, shorten
+from logitlab.pages.charts.names import shorten
+from logitlab.pages.charts.theme import RUN_COLORS
 
 DASHES: tuple[Dash, ...] = ("solid", "dash", "dot")
 _BORDERS = {"solid": "solid", "dash": "dashed", "dot": "dotted"}

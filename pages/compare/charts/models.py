@@ -14,10 +14,11 @@ from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import titled
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.charts.markup import button, fixed, number, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gain
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import objective_words, subject_html
-from logitlab.pages.charts.theme import figure, share_axis, shorten
+from logitlab.pages.charts.theme import figure, share_axis
 
 from .candidate import Candidate
 from .entries import scaling_words

@@ -11,8 +11,9 @@ from logitlab.core.analysis.thresholds import is_short_of_optimum
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.charts.markup import number, percent, stats, table
+from logitlab.pages.charts.names import literal, shorten
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.theme import axis, figure, literal, padded, shorten
+from logitlab.pages.charts.theme import axis, figure, padded
 
 from .entries import duration
 
@@ -23,9 +24,7 @@ def peer_spec(run: Run, peer: PeerFit, headline_html: str = "") -> PlayerSpec:
     ours, theirs = (part.to_numpy().T.ravel() for part in (run.coefficients, peer.coefficients))
     terms, classes = peer.coefficients.index, peer.coefficients.columns
     names = [
-        f"{shorten(str(label), 14)}: {term}" if len(classes) > 1 else term
-        for label in classes
-        for term in terms
+        f"{label}: {term}" if len(classes) > 1 else term for label in classes for term in terms
     ]
     differences = {"Largest difference": number(peer.largest_difference, 2)}
     if is_short_of_optimum(run):

@@ -1,22 +1,18 @@
 """The correlation matrix, its eigenvalues, and the first two principal components."""
 
-import math
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 import numpy as np
 
 from logitlab.core.analysis.correlation import MAX_TERMS, Correlation
 from logitlab.pages.charts.marks import Cells
 from logitlab.pages.charts.markup import number, percent
+from logitlab.pages.charts.names import literal, shorten
+from logitlab.pages.charts.sideways import are_long
 from logitlab.pages.charts.spec import Chart, PlayerSpec
-from logitlab.pages.charts.theme import (
-    axis,
-    figure,
-    literal,
-    padded,
-    shorten,
-)
+from logitlab.pages.charts.theme import axis, figure, padded
 
 from .explore import table_points
 
@@ -32,7 +28,7 @@ SCALE = [
 
 def matrix_spec(found: Correlation, table_rows: int) -> PlayerSpec:
     pairs = [
-        f"{escape(shorten(first, 24))} and {escape(shorten(second, 24))} <b>{_r(value, 3)}</b>"
+        f"{escape(shorten(first, 32))} and {escape(shorten(second, 32))} <b>{_r(value, 3)}</b>"
         for first, second, value in found.closest_pairs(3)
     ]
     footer = f'<span><span class="muted">Most alike:</span> {" · ".join(pairs)}</span>'
@@ -63,8 +59,7 @@ def _coverage(found: Correlation, table_rows: int) -> list[str]:
 
 def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
     count, values = len(found.names), found.matrix.tolist()
-    names = [literal(name, 26) for name in found.names]
-    size = float(np.interp(count, (16, 30), (14, 12)))
+    names = [literal(name) for name in found.names]
     trace = {
         "type": "heatmap",
         "z": found.matrix,
@@ -94,24 +89,21 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
     else:
         notes.append("Point at a cell for its value")
     # Many names would not fit along the bottom, so there they go by number.
-    across, up = [shorten(name, 120 // count) for name in found.names], names
-    if count > MAX_NAMED_ACROSS:
+    across = up = found.names
+    if count > MAX_NAMED_ACROSS or are_long(found.names, 120):
         across = [str(index + 1) for index in range(count)]
-        up = [f"{name} · {index}" for name, index in zip(names, across, strict=True)]
-    rows = list(range(0, count, math.ceil(count / MAX_ANNOTATED)))
-    ticks = {"tickvals": rows, "ticktext": [up[row] for row in rows], "automargin": True}
-    style = {"showgrid": False, "showline": False, "tickfont": {"size": size}}
+        up = [f"{name} ·\u00a0{index + 1}" for index, name in enumerate(found.names)]
+    style: dict[str, Any] = {"showgrid": False, "showline": False}
     return Chart(
         name="correlation",
         title="Correlation matrix",
         help="1 means that two features rise together exactly, −1 that one falls as the other "
         "rises, and 0 that no straight line links them. Features near ±1 say the same thing twice.",
         figure=figure(
-            axis("", (-0.5, count - 0.5), levels=across, log=False, tickangle=0, **style),
-            axis("", (count - 0.5, -0.5)) | style | ticks,
+            axis("", (-0.5, count - 0.5), levels=across, **style),
+            axis("", (count - 0.5, -0.5), levels=up, **style),
             trace,
-            # Margins that have to grow make Plotly draw everything twice.
-            margin={"l": 0.6 + size / 28 * max(map(len, up)), "r": 5, "b": 1.7},
+            margin={"r": 5, "b": 1.9},
         ),
         marks=marks,
         note=". ".join(notes),

@@ -13,6 +13,8 @@ from logitlab.pages.charts.frames import with_unit
 from logitlab.pages.charts.frontier import plane_axis
 from logitlab.pages.charts.groups import group_keys, nested_points
 from logitlab.pages.charts.markup import percent, table
+from logitlab.pages.charts.names import literal, shorten
+from logitlab.pages.charts.sideways import are_long, turned_if_long
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.theme import (
     axis,
@@ -21,9 +23,7 @@ from logitlab.pages.charts.theme import (
     class_points,
     class_shape,
     figure,
-    literal,
     share_axis,
-    shorten,
 )
 
 MAX_LISTED_COLUMNS = 300
@@ -71,7 +71,7 @@ def columns_panel(
     )
     rows = [
         (
-            shorten(name, 28),
+            shorten(name, 40),
             "categories" if profile.holds_categories(name) else "numbers",
             f"{missing_counts[name]:,}",
             role(name),
@@ -114,7 +114,7 @@ def pair_spec(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -
         keys=keys,
         note=". ".join(notes),
     )
-    return PlayerSpec([chart])
+    return PlayerSpec([chart if pair.y.levels else turned_if_long(chart)])
 
 
 def shares_spec(
@@ -152,25 +152,22 @@ def shares_spec(
     whose = f"{profile.noun}s with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
     if profile.counts_successes:
         whose = f"individuals counted as {shorten(classes[-1], 24)}"
-    return PlayerSpec(
-        [
-            Chart(
-                name="shares",
-                title=f"Share of {whose if len(classes) == 2 else 'each class'}",
-                help="Of the rows in each bin, the share in the class. Logistic regression draws "
-                "an S through such points, so a hump calls for a higher degree.",
-                figure=figure(across, share_axis(f"share of the bin's {profile.noun}s"), *points),
-                note="Upright lines are 95% intervals" if len(classes) <= 2 else "",
-                span=(2, 1),
-            ),
-            Chart(
-                name="counts",
-                title=f"{profile.noun.capitalize()}s in each bin",
-                help="A share that rests on few rows says little.",
-                figure=figure(
-                    across, axis(f"{profile.noun}s"), *bars, barmode="stack", bargap=0.08
-                ),
-                keys=class_keys(classes),
-            ),
-        ]
-    )
+    charts = [
+        Chart(
+            name="shares",
+            title=f"Share of {whose if len(classes) == 2 else 'each class'}",
+            help="Of the rows in each bin, the share in the class. Logistic regression draws "
+            "an S through such points, so a hump calls for a higher degree.",
+            figure=figure(across, share_axis(f"share of the bin's {profile.noun}s"), *points),
+            note="Lines through the points are 95% intervals" if len(classes) <= 2 else "",
+            span=(1, 1) if are_long(histogram.levels or ()) else (2, 1),
+        ),
+        Chart(
+            name="counts",
+            title=f"{profile.noun.capitalize()}s in each bin",
+            help="A share that rests on few rows says little.",
+            figure=figure(across, axis(f"{profile.noun}s"), *bars, barmode="stack", bargap=0.08),
+            keys=class_keys(classes),
+        ),
+    ]
+    return PlayerSpec([turned_if_long(chart) for chart in charts])

@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from logitlab.core.analysis.explore import Histogram, round_step
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import with_unit
-from logitlab.pages.charts.marks import Line, Mark
+from logitlab.pages.charts.marks import Labels, Line, Mark
+from logitlab.pages.charts.names import isolate
+from logitlab.pages.charts.sideways import are_long
 from logitlab.pages.charts.spec import Chart, Key
-from logitlab.pages.charts.theme import axis, class_color, figure, literal
+from logitlab.pages.charts.theme import axis, class_color, figure
 
 MAX_CELLS = 64
 MAX_OVERLAID = 4  # more classes than this are stacked
 LETTERS_ACROSS = 156  # how many fit in a row of the grid on a small projector
 GUTTER = 0.05  # of a cell's width, on each side
-
-Words = list[tuple[float, float, str]]
+NAMES_WIDTH = 0.5  # of a cell on its side
+MAX_NAMED_LEVELS = 16  # a cell is made tall enough for this many
 
 
 def grid_shape(count: int) -> tuple[int, int]:
@@ -27,27 +28,53 @@ def grid_shape(count: int) -> tuple[int, int]:
     return columns, math.ceil(count / columns)
 
 
+def grid_height(histograms: Sequence[Histogram]) -> float | None:
+    """In letter heights, where the window may be too low for the names of the categories."""
+    columns, rows = grid_shape(len(histograms))
+    levels = max(len(each.levels or ()) * _is_turned(each, columns) for each in histograms)
+    height = rows * (0.9 * min(levels, MAX_NAMED_LEVELS) + 2.2) + 3
+    return height if height > 30 else 30 if len(histograms) == 3 else None
+
+
+def _is_turned(histogram: Histogram, columns: int) -> bool:
+    return are_long(histogram.levels or (), LETTERS_ACROSS // columns * 2 // 3)
+
+
 def histogram_grid(
     histograms: Sequence[Histogram], units: Mapping[str, str], keys: Sequence[Key]
 ) -> Chart:
     columns, rows = grid_shape(len(histograms))
-    letters, line = LETTERS_ACROSS // columns, min(0.037 * max(rows, 1.5), 0.24)
+    line, scale = min(0.037 * max(rows, 1.5), 0.24), 1 if columns <= 4 else 0.89
     outlines: list[list[Floats]] = [[] for _ in histograms[0].counts]
-    titles: Words = []
-    ticks: Words = []
-    floors = []
+    labels: list[Mark] = []
+    baselines = []
     for index, histogram in enumerate(histograms):
-        left, top = index % columns + GUTTER, rows - index // columns
-        width, floor = 1 - 2 * GUTTER, top - 1 + 1.15 * line
-        for label, (x, y) in enumerate(_outlines(histogram)):
-            outlines[label].append(np.array([left + width * x, floor + (1 - 2.2 * line) * y]))
-        floors.append([[left, left + width, np.nan], [floor] * 3])
-        name = literal(with_unit(histogram.name, units), letters - 2)
-        titles.append((left + width / 2, top - line / 2, f"<b>{name}</b>"))
-        ticks += [
-            (left + width * at, floor - 0.45 * line, text)
-            for at, text in _ticks(histogram, letters)
-        ]
+        left, top = index % columns + GUTTER, rows - index // columns - 1.05 * line
+        right, floor = left + 1 - 2 * GUTTER, top - 1 + 2.2 * line
+        # A histogram is drawn in the unit square, which these three place in the cell.
+        origin, along, up = np.array([[left, floor], [right - left, 0], [0, top - floor]])
+        places, texts = _ticks(histogram, LETTERS_ACROSS // columns)
+        if _is_turned(histogram, columns):
+            left, floor = left + NAMES_WIDTH, floor - 0.7 * line
+            origin, along, up = np.array([[left, top], [0, floor - top], [right - left, 0]])
+            x, y = (origin + np.outer(places, along) - (0.02, 0)).T.tolist()
+            labels.append(Labels(x, y, texts, NAMES_WIDTH, anchor="end", scale=0.86))
+        else:
+            x, y = (origin + np.outer(places, along) - (0, 0.5 * line)).T.tolist()
+            room = max(0.8 / len(places), 0.2) if histogram.levels else None
+            labels.append(Labels(x, y, texts, room, scale=0.93 * scale))
+        for label, (position, height) in enumerate(_outlines(histogram)):
+            outlines[label].append((origin + np.outer(position, along) + np.outer(height, up)).T)
+        baselines.append(np.array([origin, origin + along, (np.nan, np.nan)]).T)
+    titles = Labels(
+        [index % columns + 0.5 for index in range(len(histograms))],
+        [rows - index // columns - line / 2 for index in range(len(histograms))],
+        [isolate(with_unit(histogram.name, units)) for histogram in histograms],
+        room=0.94,
+        color="@ink",
+        scale=scale,
+        weight=650,
+    )
     marks: list[Mark] = []
     stacked = len(outlines) > MAX_OVERLAID
     for label, parts in enumerate(outlines):
@@ -55,23 +82,22 @@ def histogram_grid(
         color = class_color(label)
         marks.append(Line(x, y, color, fill=True, opacity=1 if stacked else 0.3))
         marks += [] if stacked else [Line(x, y, color, width=1.6 if columns <= 4 else 1.1)]
-    x, y = np.concatenate(floors, axis=1)
-    size = 14 if columns <= 4 else 12.5
+    x, y = np.concatenate(baselines, axis=1)
+    has_names = any(_is_turned(histogram, columns) for histogram in histograms)
     return Chart(
         name="histograms",
         title="Each feature by class",
-        help="A bar's height is the share of that class's rows in its bin, so a rare class shows "
+        help="A bar's length is the share of that class's rows in its bin, so a rare class shows "
         "as well as a common one. The less the colours overlap, the more the feature tells.",
         figure=figure(
             axis("", (0, columns), visible=False),
             axis("", (0, rows), visible=False),
-            _text(titles, "@ink", size),
-            _text(ticks, "@muted", size - 1),
             margin={"l": 0, "r": 0, "t": 0, "b": 0},
         ),
-        marks=[*marks, Line(x, y, "@muted", width=1)],
+        marks=[*marks, Line(x, y, "@muted", width=1), titles, *labels],
+        min_width=columns * (11.5 if has_names else 7.5),
         keys=keys,
-        note=f"Height: share of the class's rows{', stacked' if stacked else ''}",
+        note=f"Bars: share of the class's rows{', stacked' if stacked else ''}",
     )
 
 
@@ -98,26 +124,16 @@ def _outlines(histogram: Histogram) -> list[tuple[Floats, Floats]]:
     return outlines
 
 
-def _ticks(histogram: Histogram, letters: int) -> list[tuple[float, str]]:
-    """As many ticks as fit, each with its position from 0 to 1."""
+def _ticks(histogram: Histogram, letters: int) -> tuple[list[float], list[str]]:
+    """Their positions from 0 to 1, and their texts."""
     if levels := histogram.levels:
-        stride = math.ceil(len(levels) / max(letters // 4, 1))
-        room = max(int(0.9 * letters * stride / len(levels)), 3)
-        indices = range(0, len(levels), stride)
-        return [((at + 0.5) / len(levels), literal(levels[at], room)) for at in indices]
+        places = (np.arange(len(levels)) + 0.5) / len(levels)
+        return places.tolist(), [isolate(level) for level in levels]
     low, high = histogram.edges[[0, -1]].tolist()
     if not high > low:
-        return []
+        return [], []
     step = round_step((high - low) / min(max(letters / 9, 2.5), 6))
     step = max(step, 1) if low % 1 == 0.5 and histogram.edges[1] == low + 1 else step
     values = step * np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     texts = [f"{value:,.12g}".replace("-", "−") for value in values.tolist()]
-    stride = math.ceil(sum(len(text) + 2 for text in texts) / letters) or 1
-    indices = ((values - low) / (high - low)).tolist()
-    return list(zip(indices, texts, strict=True))[::stride]
-
-
-def _text(words: Words, color: str, size: float) -> dict[str, Any]:
-    x, y, text = (list(part) for part in zip(*words, strict=True)) if words else ([], [], [])
-    style = {"textfont": {"color": color, "size": size}, "hoverinfo": "skip", "cliponaxis": False}
-    return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text} | style
+    return ((values - low) / (high - low)).tolist(), texts

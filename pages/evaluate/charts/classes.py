@@ -9,10 +9,11 @@ from logitlab.core.analysis.confusion import ClassReport
 from logitlab.core.analysis.thresholds import baseline_accuracy
 from logitlab.pages.charts.marks import Line, Mark
 from logitlab.pages.charts.markup import fixed, percent, stats, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.ranking import CHANCE, ROC_HELP
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import PART_LABELS, judged_html, outcome_html
-from logitlab.pages.charts.theme import class_color, figure, share_axis, shorten
+from logitlab.pages.charts.theme import class_color, figure, share_axis
 
 from .confusion import CLICK_HELP, matrix_html
 

@@ -11,8 +11,8 @@ from logitlab.core.arrays import Ints
 from logitlab.core.link import write_number
 from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.markup import button, percent
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Text
-from logitlab.pages.charts.theme import shorten
 
 from .distribution import side_names
 
@@ -92,13 +92,13 @@ def _figures(counts: Ints, rows: Ints, shares: bool, decimals: int = 1) -> list[
 
 def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> str:
     """Any number of classes. These actions end in `:PART`."""
-    labels = [f'title="{escape(name)}">{escape(shorten(name, 14))}' for name in names]
+    labels = [escape(shorten(name, 18)) for name in names]
     cells = ['<span class="muted">true ↓ called →</span>']
-    cells += [f"<span {label}</span>" for label in labels]
+    cells += [f"<span>{label}</span>" for label in labels]
     cells.append("<span>total</span>")
     row_totals = _totals(matrix.sum(axis=1))
     for actual, row in enumerate(matrix):
-        cells.append(f'<span class="side" {labels[actual]}</span>')
+        cells.append(f'<span class="side">{labels[actual]}</span>')
         texts = _figures(row, row.sum(), shares, 0)
         for predicted, (count, text) in enumerate(zip(row.tolist(), texts, strict=True)):
             kind = "empty" if not count else "right" if actual == predicted else "wrong"

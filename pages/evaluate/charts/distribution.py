@@ -12,9 +12,10 @@ from logitlab.core.arrays import Floats
 from logitlab.core.data.labels import counted
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Line, Mark, PerFrame, Rule
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.subject import positive_name
-from logitlab.pages.charts.theme import axis, class_color, figure, shorten
+from logitlab.pages.charts.theme import axis, class_color, figure
 
 TICKS = (0.1, 0.5, 1.0)
 REST_COLOR = "#8b949e"

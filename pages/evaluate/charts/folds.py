@@ -15,6 +15,7 @@ from logitlab.core.data.labels import counted
 from logitlab.core.link import write_number
 from logitlab.pages.charts.marks import Dots, Line, Mark
 from logitlab.pages.charts.markup import fixed, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import (
     objective_words,
@@ -23,7 +24,7 @@ from logitlab.pages.charts.subject import (
     run_words,
     subject_html,
 )
-from logitlab.pages.charts.theme import TEST, TRAIN, axis, figure, padded, shorten
+from logitlab.pages.charts.theme import TEST, TRAIN, axis, figure, padded
 
 METRICS = {
     "accuracy": "Accuracy",

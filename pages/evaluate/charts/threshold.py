@@ -15,6 +15,7 @@ from logitlab.pages.charts.markup import fixed, percent
 from logitlab.pages.charts.ranking import (
     CHANCE,
     GAIN_HELP,
+    GAIN_HOVER,
     GAIN_KEYS,
     ROC_HELP,
     perfect_gain,
@@ -206,7 +207,9 @@ class _Curves:
             own_color, dash = self._style(name)
             curve, now = (c.flipped if flipped else c for c in (part.curve, self.counts[name]))
             shown = color or own_color
-            lines.append(Line(getattr(curve, across), getattr(curve, up), shown, 2.5, dash))
+            hover = f"{name}: {GAIN_HOVER}" if (across, up) == ("depth", "recall") else ""
+            points = getattr(curve, across), getattr(curve, up)
+            lines.append(Line(*points, shown, 2.5, dash, hover=hover))
             x, y = PerFrame(getattr(now, across)), PerFrame(getattr(now, up))
             dots.append(Dots(x, y, shown, size=15, pinned=True))
         return lines + dots

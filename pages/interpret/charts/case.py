@@ -15,10 +15,11 @@ from logitlab.pages.charts.class_weights import weights_notice_html
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, Rule
 from logitlab.pages.charts.markup import number, percent, stats, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.readout import equation_class
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import judged_html, outcome_html
-from logitlab.pages.charts.theme import axis, class_color, figure, share_axis, shorten
+from logitlab.pages.charts.theme import axis, class_color, figure, share_axis
 
 from .sentences import ratio
 from .wording import chance, chance_interval
@@ -128,13 +129,17 @@ def _remarks(run: Run, case: Mapping[str, float], conflicts: Sequence[str]) -> s
     if len(case) < len(features):
         remarks.append("Features that are not set are at their mean or commonest level.")
     if far := [f.name for f in features if not f.low <= case.get(f.name, f.low) <= f.high]:
-        remarks.append(f"No training row goes this far in {listing(far)}: the model extrapolates.")
+        remarks.append(f"No training row goes this far in {_listed(far)}: the model extrapolates.")
     if conflicts:
         remarks.append(
-            f"Read no direction into {listing(conflicts)}: this run and the fit on all rows, under "
+            f"Read no direction into {_listed(conflicts)}: this run and the fit on all rows, under "
             "Coefficients, disagree on the sign."
         )
     return " ".join(remarks)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return listing([shorten(name) for name in names])
 
 
 def _sigmoid_chart(run: Run, score: float, p: float, positive: str) -> Chart:

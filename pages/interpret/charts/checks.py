@@ -15,8 +15,9 @@ from logitlab.core.analysis.inflation import linear_inflation
 from logitlab.core.analysis.term_tests import term_groups
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.marks import Dots, Line, Mark, Rule
+from logitlab.pages.charts.names import literal, shorten
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.theme import axis, figure, literal, shorten
+from logitlab.pages.charts.theme import axis, figure
 
 from .goodness import goodness_panels
 from .notices import fit_html, run_outcome_html
@@ -142,7 +143,7 @@ def _inflation(value: float) -> str:
 
 
 def _names(names: Sequence[str] | pd.Index) -> str:
-    return listing([shorten(name, 22) for name in names], 3)
+    return listing([shorten(name, 32) for name in names], 3)
 
 
 def _any_of(names: pd.Index) -> str:
@@ -161,10 +162,6 @@ def _bars(
     """A line and a dot for each value, on a log axis that covers at least `least_span`."""
     low, high = least_span[0], 1.6 * max(values.max(), least_span[1])
     x, y = values.clip(lower=low).to_numpy(), np.arange(len(values))
-    names: dict[str, Any] = {
-        "tickvals": y.tolist(),
-        "ticktext": [literal(name, 18) for name in values.index],
-    }
     decades = np.arange(np.ceil(np.log10(low)), np.log10(high), 1 + np.log10(high / low) // 5)
     steps = np.outer(10**decades, [1, 2, 5] if high / low < 100 else [1]).ravel()
     ticks: dict[str, Any] = {
@@ -185,7 +182,7 @@ def _bars(
         chart,
         figure=figure(
             axis(f"{title} (log scale)", (low, high), log=True, **ticks),
-            axis("", (len(y) - 0.4, -0.6), ticklabelstandoff=8, automargin=True, **names),
+            axis("", (len(y) - 0.4, -0.6), levels=list(values.index), ticklabelstandoff=8),
             dots,
         ),
         marks=[*(Line([low, end], [at, at], "@accent") for at, end in enumerate(x)), *marks],

@@ -13,13 +13,13 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.data.labels import counted
 from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.markup import number, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
 from logitlab.pages.charts.subject import positive_words, run_words
-from logitlab.pages.charts.theme import shorten
 
-from .forest import MAX_ROWS, forest_chart
+from .forest import forest_chart
 from .notices import fit_html, run_outcome_html
-from .sentences import ratio, sentences_html, told
+from .sentences import ratio, sentences_html
 
 MAX_LISTED = 1000
 
@@ -61,16 +61,7 @@ def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> Playe
         tabled,
         _summary_panel(inference.summary),
     ]
-    height = _row_height(len(told(found)), len(titles) - 1)
-    return PlayerSpec(
-        panels, headline_html=headline, footer_html=footer, columns=4, row_height=height
-    )
-
-
-def _row_height(terms: int, classes: int) -> float | None:
-    """Room for the sentences, up to what the longest forest plot takes. A few fit the window."""
-    height = min(2.4 * terms + 7 * classes + 3, 1.3 * MAX_ROWS + 7)
-    return height if height > 20 else None
+    return PlayerSpec(panels, headline_html=headline, footer_html=footer, columns=4)
 
 
 def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequence[str]) -> str:
@@ -99,10 +90,12 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
     body, width = [], len(rows) // len(others)
     for at, term in enumerate(listed.index.get_level_values("term").tolist()):
         if len(others) > 1 and at % width == 0:
-            heading = escape(f"{others[at // width]} against {titles[run.reference]}")
-            body.append(f'<tr class="group"><th colspan="3">{heading}</th></tr>')
+            heading = escape(
+                f"{shorten(others[at // width])} against {shorten(titles[run.reference])}"
+            )
+            body.append(f'<tr class="group"><th colspan="{len(cells) + 3}">{heading}</th></tr>')
         body.append(
-            f'<tr><th title="{escape(term)}">{escape(shorten(term, 28))}</th>'
+            f"<tr><th>{escape(shorten(term, 32))}</th>"
             + "".join(f"<td>{escape(texts[at])}</td>" for texts in cells.values())
             + "".join(f'<td class="own">{_figure(values[at])}</td>' for values in own.values())
             + "</tr>"

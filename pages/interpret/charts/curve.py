@@ -20,17 +20,11 @@ from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.groups import share_points
 from logitlab.pages.charts.marks import Line, Mark
+from logitlab.pages.charts.names import shorten
+from logitlab.pages.charts.sideways import turned_if_long
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec
 from logitlab.pages.charts.subject import positive_name, positive_words
-from logitlab.pages.charts.theme import (
-    RUN_COLORS,
-    axis,
-    class_color,
-    class_points,
-    figure,
-    padded,
-    shorten,
-)
+from logitlab.pages.charts.theme import RUN_COLORS, axis, class_color, class_points, figure, padded
 
 from .curve_numbers import Series, numbers_panel
 from .notices import fit_html, run_outcome_html
@@ -76,7 +70,7 @@ def curve_spec(
         + (
             "Each disc is a group, at its share of positives."
             if design.has_counts
-            else "Positive rows are drawn above the chart, and the others below it."
+            else "Positive rows are drawn beyond 1, and the others beyond 0."
         ),
         figure=figure(
             across, axis(title, (-0.12, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]), *traces
@@ -90,7 +84,7 @@ def curve_spec(
     leading = [pair for pair in zip(series, curves, strict=True) if pair[0].label == run.positive]
     numbers = numbers_panel(inference, feature, group, positive_name(run), leading)
     return PlayerSpec(
-        [chart, numbers],
+        [turned_if_long(chart) if feature.levels else chart, numbers],
         columns=3,
         headline_html=fit_html(dataset.title, inference, run, positive_words(run)),
         footer_html=run_outcome_html(

@@ -11,10 +11,8 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.probability_curves import curve_at, halfway, round_values
 from logitlab.core.data.features import Feature
 from logitlab.pages.charts.markup import table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Text
-from logitlab.pages.charts.theme import (
-    shorten,
-)
 
 from .wording import amount, chance, chance_interval, value_words
 

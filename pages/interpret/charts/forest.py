@@ -9,21 +9,14 @@ from logitlab.core.analysis.effects import Effect
 from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.marks import Line, Rule
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, Key
-from logitlab.pages.charts.theme import (
-    axis,
-    class_color,
-    class_shape,
-    figure,
-    literal,
-    padded,
-    shorten,
-)
+from logitlab.pages.charts.theme import axis, class_color, class_shape, figure, padded
 
-from .sentences import ratio
+from .sentences import ratio, strongest_first
 from .wording import group_words, step_words, subject
 
-MAX_ROWS = 30
+MAX_ROWS = 10
 FURTHEST = 40.0  # in log-odds; longer intervals run off the chart
 
 
@@ -31,17 +24,19 @@ def forest_chart(
     effects: Sequence[Effect], encoder: Encoder, titles: Sequence[str], units: Mapping[str, str]
 ) -> Chart:
     plain = [effect for effect in effects if not effect.term.factors[1:]]
-    finite = [effect for effect in plain if np.isfinite(effect.log_odds[0])]
-    chosen = sorted(np.argsort([-effect.sway for effect in finite])[:MAX_ROWS].tolist())
-    shown = [finite[index] for index in chosen]
-    labels = list(dict.fromkeys(effect.label for effect in shown))
+    finite = strongest_first([effect for effect in plain if np.isfinite(effect.log_odds[0])])
+    names = [_name(effect, encoder, units) for effect in finite]
+    ticks = list(dict.fromkeys(names))[:MAX_ROWS]
+    shown = [effect for effect, name in zip(finite, names, strict=True) if name in ticks]
+    labels = sorted({effect.label for effect in shown})
     values = np.array([effect.log_odds for effect in shown]).reshape(-1, 3)
     span = np.exp(padded(np.append(values, 0).clip(-FURTHEST, FURTHEST), 0.08)).tolist()
-    ticks = [_name(effect, encoder, units) for effect in shown]
-    rows: dict[str, Any] = {"tickvals": list(range(len(shown))), "ticktext": ticks}
+    # Each class has its own place within a term's row.
+    shifts = {k: 0.7 * ((at + 0.5) / len(labels) - 0.5) for at, k in enumerate(labels)}
+    rows = np.array([ticks.index(_name(e, encoder, units)) + shifts[e.label] for e in shown])
     notes = ["bars: 95% intervals"] if np.isfinite(values[:, 1]).any() else []
     if len(shown) < len(finite):
-        notes.append(f"the {len(shown)} strongest of {len(finite):,}")
+        notes.append(f"the {len(ticks)} strongest of {len(set(names)):,}")
     if lacking := [
         subject(e) + " in a group" * bool(e.group) for e in plain if not np.isfinite(e.log_odds[0])
     ]:
@@ -52,20 +47,19 @@ def forest_chart(
     keys = [Key(shorten(titles[k], 14), class_color(k), shape=class_shape(k)) for k in labels]
     intervals = [
         Line(np.exp(ends.clip(-2 * FURTHEST, 2 * FURTHEST)), [row, row], class_color(effect.label))
-        for row, (effect, ends) in enumerate(zip(shown, values[:, 1:], strict=True))
+        for row, effect, ends in zip(rows.tolist(), shown, values[:, 1:], strict=True)
     ]
     return Chart(
         name="forest",
         title="Odds ratios",
         help="What each step multiplies the odds by. Right of the line at 1 they rise, and left of "
         "it they fall. An interval that crosses the line leaves the direction in doubt. "
-        "A feature in an interaction has one for each group, named after the bar.",
+        "Clear effects come first, the largest at the top. A feature in an interaction has one "
+        "for each group, named after the bar.",
         figure=figure(
             axis("odds ratio (log scale)", span, log=True, **_ticks(*span)),
-            axis(
-                "", (max(len(shown), 1) - 0.4, -0.6), ticklabelstandoff=5, automargin=True, **rows
-            ),
-            *(_trace(shown, values, label) for label in labels),
+            axis("", (max(len(ticks), 1) - 0.4, -0.6), levels=ticks, ticklabelstandoff=5),
+            *(_trace(shown, values, rows, label) for label in labels),
         ),
         marks=[Rule(x=1, color="@muted", width=1.2, dash="dash"), *intervals],
         keys=keys[:10],
@@ -75,9 +69,10 @@ def forest_chart(
 
 def _name(effect: Effect, encoder: Encoder, units: Mapping[str, str]) -> str:
     sign = "+" if effect.start is None and not effect.is_relative else ""
-    step = "" if effect.term.level is not None else f", {sign}{step_words(effect, units)}"
-    name, group = literal(shorten(subject(effect), 24) + step), group_words(effect, encoder)
-    return f"{name} | {literal(group, 30)}" if group else name
+    # With no-break spaces, the step is never cut from a long name.
+    step = f"{sign}{step_words(effect, units)}".replace(" ", "\u00a0")
+    name = subject(effect) + f", {step}" * (effect.term.level is None)
+    return f"{name} | {group}" if (group := group_words(effect, encoder)) else name
 
 
 def _ticks(low: float, high: float) -> dict[str, Any]:
@@ -90,7 +85,9 @@ def _ticks(low: float, high: float) -> dict[str, Any]:
     return {"tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
 
 
-def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str, Any]:
+def _trace(
+    shown: Sequence[Effect], values: np.ndarray, rows: np.ndarray, label: int
+) -> dict[str, Any]:
     indices = np.flatnonzero([effect.label == label for effect in shown])
     estimate = np.exp(values[indices, 0].clip(-FURTHEST, FURTHEST))
     color = class_color(label)
@@ -98,8 +95,8 @@ def _trace(shown: Sequence[Effect], values: np.ndarray, label: int) -> dict[str,
         "type": "scatter",
         "mode": "markers",
         "x": estimate,
-        "y": indices,
-        "marker": {"size": 12, "color": color, "symbol": class_shape(label)},
+        "y": rows[indices],
+        "marker": {"size": 10, "color": color, "symbol": class_shape(label)},
         "text": [f"× {ratio(value)}" for value in values[indices, 0].tolist()],
         "hoverinfo": "text",
     }

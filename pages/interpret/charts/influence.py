@@ -13,16 +13,10 @@ from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.marks import Dots, Line, Mark
 from logitlab.pages.charts.markup import number, percent
+from logitlab.pages.charts.names import shorten
+from logitlab.pages.charts.sideways import turned_if_long
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.theme import (
-    axis,
-    class_color,
-    class_keys,
-    class_shape,
-    figure,
-    padded,
-    shorten,
-)
+from logitlab.pages.charts.theme import axis, class_color, class_keys, class_shape, figure, padded
 
 from .notices import fit_html, run_outcome_html
 from .residuals import MEASURES, Points, point_charts, ring
@@ -148,7 +142,7 @@ def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Ch
         across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
     shape = "circle" if feature.levels else None
     title = f"P({shorten(class_titles(run)[label], 18)})"
-    return Chart(
+    chart = Chart(
         name="without",
         title=f"The curve without this {chosen.noun}",
         help=f"The model is fitted again without this one {chosen.noun}. Any other features are "
@@ -157,6 +151,7 @@ def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Ch
         marks=marks,
         keys=[Key("with it", color, shape=shape), Key("without", dash="dash", shape=shape)],
     )
+    return turned_if_long(chart)
 
 
 def _change_panel(chosen: ChosenRow, run: Run) -> Text:
@@ -165,7 +160,7 @@ def _change_panel(chosen: ChosenRow, run: Run) -> Text:
     names = fit.design.encoder.term_names
     if len(titles) > 2:
         others = [title for label, title in enumerate(titles) if label != run.reference]
-        names = [f"{shorten(title, 10)}: {name}" for title in others for name in names]
+        names = [f"{title}: {name}" for title in others for name in names]
     errors = fit.table["std_error"].to_numpy()
     moves = np.abs(after - before) / (errors if fit.has_errors else _units(fit, len(names)))
     order = np.argsort(-moves, kind="stable") if len(names) > 5 else np.arange(len(names))

@@ -7,6 +7,7 @@ from logitlab.core.data.labels import counted, listing
 from logitlab.core.training.diagnosis import Cure, add_penalty
 from logitlab.pages.charts.class_weights import weights_effect
 from logitlab.pages.charts.markup import button
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.subject import (
     notice_html,
     objective_words,
@@ -14,7 +15,6 @@ from logitlab.pages.charts.subject import (
     run_words,
     subject_html,
 )
-from logitlab.pages.charts.theme import shorten
 
 PLAIN_FIT = {"loss": "cross_entropy", "l1": 0.0, "l2": 0.0}
 NO_WEIGHTS = Cure("Fit without the weights", {"class_weight": None})

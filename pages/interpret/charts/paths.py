@@ -16,17 +16,10 @@ from logitlab.core.settings import refusal
 from logitlab.core.training.diagnosis import Cure
 from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame, Rule
 from logitlab.pages.charts.markup import button
+from logitlab.pages.charts.names import literal, shorten
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Slider
 from logitlab.pages.charts.subject import positive_words, rows_words, subject_html
-from logitlab.pages.charts.theme import (
-    RUN_COLORS,
-    axis,
-    class_color,
-    figure,
-    literal,
-    padded,
-    shorten,
-)
+from logitlab.pages.charts.theme import RUN_COLORS, axis, class_color, figure, padded
 
 STRENGTH_PARAMS = {"l1": "l1_strength", "l2": "l2_strength"}  # the sliders, in a link
 NAMED_TERMS = 5

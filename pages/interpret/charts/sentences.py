@@ -11,10 +11,12 @@ from logitlab.core.analysis.effects import Effect
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.markup import number
+from logitlab.pages.charts.names import name_html
 
 from .wording import group_words, step_words, subject
 
 MAX_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
+MAX_LEADING = 4  # sentences for each class; the rest are a click away
 
 
 def told(effects: Sequence[Effect]) -> Sequence[Effect]:
@@ -23,6 +25,19 @@ def told(effects: Sequence[Effect]) -> Sequence[Effect]:
     if len(higher) <= MAX_HIGHER_TERMS:
         return effects
     return [effect for effect in effects if effect.term.name not in higher]
+
+
+def strongest_first(effects: Sequence[Effect]) -> list[Effect]:
+    """Clear effects before unclear ones, each by how far its odds ratio is from 1.
+
+    Those with no finite estimate lead, and powers and products come last.
+    """
+
+    def weakness(effect: Effect) -> tuple[bool, bool, float]:
+        size = abs(effect.log_odds[0])
+        return bool(effect.term.factors[1:]), effect.is_unclear, -np.nan_to_num(size, nan=np.inf)
+
+    return sorted(effects, key=weakness)
 
 
 def ratio(log_odds: float, digits: int = 3) -> str:
@@ -46,17 +61,24 @@ def sentences_html(
     intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
     by_class = groupby(told(effects), lambda effect: effect.label)
     for label, group in by_class:
-        name, intercept = escape(titles[label]), intercepts[label - (label > inference.reference)]
+        name, intercept = (
+            name_html(titles[label]),
+            intercepts[label - (label > inference.reference)],
+        )
         if len(titles) > 2:
-            parts.append(f"<h3>{name} against {escape(titles[inference.reference])}</h3>")
+            parts.append(f"<h3>{name} against {name_html(titles[inference.reference])}</h3>")
         odds = f"the odds of {name}"
-        for term, same in groupby(group, lambda effect: effect.term):
-            first, *rest = same
+        by_term = {term: list(same) for term, same in groupby(group, lambda effect: effect.term)}
+        ranked = strongest_first([effect for same in by_term.values() for effect in same])
+        sentences = []
+        for term in dict.fromkeys(effect.term for effect in ranked):
+            first = by_term[term][0]
             if first.group:
-                parts.append(_by_group_html(inference, [first, *rest], odds, units))
+                sentences.append(_by_group_html(inference, by_term[term], odds, units))
             else:
                 own = conflicts.get((label, term.name))
-                parts.append(f"<p>{_sentence(inference, first, odds, units, own)}</p>")
+                sentences.append(f"<p>{_sentence(inference, first, odds, units, own)}</p>")
+        parts.append(_leading_html(sentences))
         parts.append(f'<p class="muted">{_intercept(inference, intercept, odds)}</p>')
     if untold := (len(effects) - len(told(effects))) // (len(titles) - 1):
         parts.append(
@@ -72,12 +94,20 @@ def sentences_html(
     return f'<div class="sentences{size}">{"".join(parts)}</div>'
 
 
+def _leading_html(sentences: Sequence[str]) -> str:
+    if len(sentences) <= 2 * MAX_LEADING:
+        return "".join(sentences)
+    rest = sentences[MAX_LEADING:]
+    summary = f"<summary>The other {len(rest):,} terms, strongest first</summary>"
+    return f"{''.join(sentences[:MAX_LEADING])}<details>{summary}{''.join(rest)}</details>"
+
+
 def _sentence(
     inference: Inference, effect: Effect, odds: str, units: Mapping[str, str], own: float | None
 ) -> str:
     """`own` is the run's slope, if its sign is another."""
     term, (estimate, low, high) = effect.term, effect.log_odds
-    name = f"<strong>{escape(term.name if term.parts[1:] else subject(effect))}</strong>"
+    name = f"<strong>{name_html(term.name if term.parts[1:] else subject(effect))}</strong>"
     if math.isnan(estimate):
         return f"{name} has no finite estimate, because of the separation."
     interval = "" if math.isnan(low) else f" (95% interval {ratio(low)} to {ratio(high)})"
@@ -114,7 +144,7 @@ def _change(inference: Inference, effect: Effect, name: str, units: Mapping[str,
     encoder, term = inference.design.encoder, effect.term
     if term.level is not None:
         levels = encoder.feature(term.group).levels or ()
-        return f"{name}, rather than {escape(label_text(levels[0]))},"
+        return f"{name}, rather than {name_html(label_text(levels[0]))},"
     step = escape(step_words(effect, units))
     if effect.start is not None:
         linked = {
@@ -134,7 +164,7 @@ def _by_group_html(
 ) -> str:
     """One sentence for a term whose feature interacts, with an odds ratio for each group."""
     first, encoder = effects[0], inference.design.encoder
-    change = _change(inference, first, f"<strong>{escape(subject(first))}</strong>", units)
+    change = _change(inference, first, f"<strong>{name_html(subject(first))}</strong>", units)
     items = []
     for effect in effects:
         estimate, low, high = effect.log_odds
@@ -144,7 +174,7 @@ def _by_group_html(
             figure += f" (95% interval {ratio(low)} to {ratio(high)}{doubt})"
         items.append(f"<br>where {escape(group_words(effect, encoder))}: {figure}")
     more = f"<br>These are the first {len(effects)} groups." * first.has_more
-    partners = escape(" and ".join(name for name, _ in first.group))
+    partners = " and ".join(name_html(name) for name, _ in first.group)
     return (
         f"<p>{change} multiplies {odds} by a factor that may vary with {partners}:"
         f"{''.join(items)}{more}</p>"
@@ -152,7 +182,7 @@ def _by_group_html(
 
 
 def _higher_term(factors: Sequence[str], estimate: float) -> str:
-    first, *others = map(escape, dict.fromkeys(factors))
+    first, *others = map(name_html, dict.fromkeys(factors))
     if others:
         return f"makes the effect of {first} depend on {' and '.join(others)}"
     way = (" upwards" if estimate > 0 else " downwards") if len(factors) == 2 else ""
@@ -165,7 +195,7 @@ def _intercept(inference: Inference, intercept: float, odds: str) -> str:
     features = inference.design.encoder.features
     numbers = [feature for feature in features if not feature.levels]
     origin = {f.name: int(f.transform == "log") for f in numbers}  # the log of 1 is 0
-    states = [f"{escape(name)} at {at}" for name, at in origin.items() if at or not numbers[1:]]
+    states = [f"{name_html(name)} at {at}" for name, at in origin.items() if at or not numbers[1:]]
     if numbers[1:] and len(states) < len(numbers):
         states.append(f"every {'other ' * bool(states)}number at 0")
     states += ["every category at its reference level"] * (len(numbers) < len(features))

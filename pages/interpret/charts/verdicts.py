@@ -10,8 +10,8 @@ import pandas as pd
 from logitlab.core import Run
 from logitlab.core.analysis.inference import Inference
 from logitlab.pages.charts.markup import number, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, PlayerSpec, Text
-from logitlab.pages.charts.theme import shorten
 
 from .coefficients import p_value
 from .notices import run_outcome_html

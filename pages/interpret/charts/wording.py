@@ -8,6 +8,7 @@ from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.features import Feature
 from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.markup import percent
+from logitlab.pages.charts.names import isolate
 
 
 def amount(value: float) -> str:
@@ -48,5 +49,6 @@ def subject(effect: Effect) -> str:
 def group_words(effect: Effect, encoder: Encoder) -> str:
     """“student = Yes and age = 30”; nothing for an effect that holds in all rows."""
     return " and ".join(
-        f"{name} = {value_words(encoder.feature(name), value)}" for name, value in effect.group
+        f"{isolate(name)} = {isolate(value_words(encoder.feature(name), value))}"
+        for name, value in effect.group
     )

@@ -6,9 +6,11 @@ import { channel } from "./channel.js";
 import { followControls } from "./controls.js";
 import { LessonBar } from "./lesson_bar.js";
 import { SlidePicture, DraftWords } from "./gallery.js";
+import { unescapeLabels } from "./streamlit.js";
 
 followControls();
 followAnimationButton();
+unescapeLabels();
 
 export const COMPONENTS = {
   channel: () => ({ receive: (component) => channel.connect(component), remove() {} }),

@@ -1,4 +1,5 @@
 // Colours and sizes, and the Plotly layout that follows from them.
+import { fitAxes } from "./fitting.js";
 
 const LIGHT = {
   ink: "#1c2430", muted: "#586374", faint: "#e3e7ed", paper: "#ffffff", accent: "#5b46d6",
@@ -42,25 +43,23 @@ function dressed(value, look, key = "") {
 export function plotlyFigure(figure, look, width, height) {
   const { colors, size } = look;
   const { data, layout } = dressed(figure, look);
-  // A long title shrinks a little rather than run off the chart.
-  const titleSize = (axis, length) =>
-    Math.max(0.8 * size, Math.min(size, (length - 3 * size) / (0.47 * (axis?.title?.text.length ?? 1))));
-  const axisFor = (axis, length, room) => ({
+  const axisFor = (length, room) => ({
     fixedrange: true, zeroline: false, gridcolor: colors.faint, linecolor: colors.faint,
     showline: true, ticks: "", exponentformat: "power", minorloglabels: "none",
     nticks: Math.max(3, Math.min(9, Math.round(length / (room * size)))),
-    tickfont: { color: colors.muted }, title: { standoff: 0.4 * size, font: { size: titleSize(axis, length) } },
+    tickfont: { color: colors.muted }, title: { standoff: 0.4 * size },
   });
   // Python gives margins in letter heights.
   const margins = Object.entries({ l: 4.1, r: 1.1, t: 0.4, b: 3.1, ...layout.margin });
   layout.margin = Object.fromEntries(margins.map(([side, letters]) => [side, letters * size]));
+  layout.meta = { fullNames: fitAxes(layout, look, width, height) };
   layout.template = {
     layout: {
       font: { family: look.font, size, color: colors.ink },
       paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false, dragmode: false, hovermode: "closest",
       hoverlabel: { bgcolor: colors.paper, font: { color: colors.ink, size } },
-      xaxis: axisFor(layout.xaxis, width, 4.2), yaxis: axisFor(layout.yaxis, height, 2.8),
+      xaxis: axisFor(width, 4.2), yaxis: axisFor(height, 2.8),
     },
   };
   const config = { displayModeBar: false, showSendToCloud: false, typesetMath: false };

@@ -1,6 +1,8 @@
 // Draws the marks of pages/charts/marks.py. A scene has the axes' scales, the look and the frame.
 import { probabilityField, shadeField, traceFrontier } from "./field.js";
+import { measurer } from "./fitting.js";
 import { BASE_SIZE, paint } from "./look.js";
+import { NameSet } from "./names.js";
 import { svgElement, svgSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
@@ -92,6 +94,25 @@ const DRAW = {
     });
   },
 
+  Labels(surface, { x, y, texts, room, color, anchor, scale, weight }, { toX, toY, box, look, shortened }) {
+    const size = scale * look.size;
+    const [names, widthOf, drawn] = [new NameSet(texts), measurer(size, look.font, weight), []];
+    const fits = (text) => room === null || widthOf(text) <= toX(room) - toX(0);
+    texts.forEach((name, index) => {
+      const [text, middle] = [names.shorten(name, fits), toY(y[index])];
+      const width = widthOf(text);
+      const wanted = toX(x[index]) - width * { start: 0, middle: 0.5, end: 1 }[anchor];
+      const left = Math.max(box.left, Math.min(wanted, box.left + box.width - width));
+      const own = { left, right: left + width, top: middle - 0.45 * size, bottom: middle + 0.45 * size };
+      const touches = (other) =>
+        other.left < own.right + 0.4 * size && own.left < other.right + 0.4 * size && other.top < own.bottom && own.top < other.bottom;
+      if (drawn.some(touches)) return;
+      drawn.push(own);
+      if (text !== name) shortened.push({ box: own, name });
+      surface.text(text, left, middle + 0.3 * size, { color: paint(color, look), anchor: "start", size, font: look.font, weight });
+    });
+  },
+
   Cells(surface, { texts }, { toX, toY, look }) {
     // A digit is about half as wide as it is high, and a point half of that.
     const widest = Math.max(...texts.flat().map((text) => 0.5 * text.length - 0.25 * text.includes(".")));
@@ -111,6 +132,7 @@ const DRAW = {
 };
 
 export function drawMarks(surface, marks, scene) {
+  scene.shortened = []; // where names were cut, for the tooltip
   for (const mark of marks) DRAW[mark.kind](surface, mark, scene);
 }
 

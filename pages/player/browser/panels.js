@@ -97,6 +97,8 @@ export class ChartView extends PanelView {
     super.load(panel, look, enlarged);
     if (panel.terrain !== this.drawnTerrain) this.placing = null;
     this.loaded = panel;
+    this.viewport.style.minWidth = `${panel.min_width}em`;
+    this.root.style.overflowX = panel.min_width ? "auto" : "";
     this.overlay = overlay ?? { marks: [], keys: [] };
     this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
     this.viewport.ariaLabel = `${panel.title}. ${panel.help}`;

@@ -2,10 +2,12 @@
 import { Previews } from "./previews.js";
 import { Sliders } from "./sliders.js";
 import { element, legend, write } from "./dom.js";
+import { fitEquation } from "./equation.js";
 import { onShortcut } from "./keys.js";
 import { LiveSliders } from "./live.js";
 import { lookOf } from "./look.js";
 import { ChartView, TextView } from "./panels.js";
+import { showTooltips } from "./tooltip.js";
 import { Transport } from "./transport.js";
 import { at } from "./unpack.js";
 
@@ -35,6 +37,7 @@ export class Player {
     this.footer = element("div", "footer", this.root);
 
     this.previews = new Previews(this);
+    showTooltips(this);
     this.root.onclick = ({ target }) => {
       const name = target.closest("[data-action]")?.dataset.action;
       if (name) this.act({ name });
@@ -103,6 +106,7 @@ export class Player {
     const room = window.parent === window ? innerHeight : Math.min(innerHeight, screen.availHeight);
     this.root.style.height = fills ? `${Math.floor(room - top - BOTTOM_GAP)}px` : "";
 
+    this.equationTerms = Infinity;
     const selected = this.writeFrame();
     for (const view of this.shownViews()) view.measure();
     for (const view of this.shownViews()) view.plotStill();
@@ -154,6 +158,7 @@ export class Player {
     write(this.footer, "innerHTML", at(chunk.footer_html, frame));
     this.writeKeys(chunk.keys, frame);
     for (const view of this.shownViews()) view.write(chunk.panels[view.index], frame);
+    this.equationTerms = fitEquation(this.headline, this.equationTerms);
     return [chunk, frame];
   }
 

@@ -34,3 +34,16 @@ export function onReconnect(listener) {
 export function widgetKey(element) {
   return element.closest('[class*="st-key-"]')?.className.match(/st-key-(\S+)/)[1];
 }
+
+/** Streamlit names a control by its label's Markdown, in which users' text has backslashes. */
+export function unescapeLabels() {
+  const rename = () => {
+    for (const control of document.querySelectorAll('[data-testid=stElementContainer] input[aria-label*="\\\\"]')) {
+      const label = control.closest("[data-testid=stElementContainer]").querySelector("[data-testid=stWidgetLabel] p");
+      if (label && control.ariaLabel !== label.textContent) control.ariaLabel = label.textContent;
+    }
+  };
+  new MutationObserver((changes) => changes.some(({ target }) => !target.closest(".logitlab-player")) && rename())
+    .observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
+  rename();
+}

@@ -1,4 +1,5 @@
 // Reads what pages/player/packing.py writes.
+import { shortenMarked } from "./names.js";
 
 const ARRAY_TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 const ROUGH_GAP = 65535;
@@ -34,6 +35,7 @@ export async function unpack(compressed) {
   const buffers = {};
   let offset = 0;
   for (const [name, size] of sizes) buffers[name] = body.slice(offset, (offset += size)).buffer;
+  if (header.includes("\u2063")) value.fullNames = shortenMarked(value);
   return revive(value, buffers);
 }
 

@@ -13,9 +13,9 @@ from logitlab.core.data.labels import counted
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.marks import PerFrame
 from logitlab.pages.charts.markup import button, number, table
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.readout import equation_class, leading_terms
 from logitlab.pages.charts.spec import Text
-from logitlab.pages.charts.theme import shorten
 
 DIGITS = 5
 MAX_TERMS = 3

@@ -11,6 +11,7 @@ from logitlab.pages.charts.frames import Frames
 from logitlab.pages.charts.frontier import plane_axis
 from logitlab.pages.charts.groups import diameters, share_points
 from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame
+from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Chart, Figure, Key
 from logitlab.pages.charts.theme import (
     axis,
@@ -19,7 +20,6 @@ from logitlab.pages.charts.theme import (
     class_shape,
     dot_size,
     figure,
-    shorten,
 )
 
 CURVE_POINTS = 160

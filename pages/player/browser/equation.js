@@ -1,0 +1,15 @@
+// Drops the weakest terms of the equation (pages/charts/readout.py) until it fits its line.
+
+/** `most` is the number of terms that fitted last time. Returns the number that fit now. */
+export function fitEquation(headline, most = Infinity) {
+  const more = headline.querySelector(".equation .more");
+  if (!more) return most;
+  const equation = more.parentElement;
+  const terms = [...equation.querySelectorAll("[data-rank]")];
+  for (let count = Math.min(most, terms.length); ; count--) {
+    for (const term of terms) term.hidden = term.dataset.rank >= count;
+    const rest = more.dataset.terms - count;
+    more.textContent = rest ? ` + ${rest.toLocaleString("en")} more` : "";
+    if (count <= 1 || (equation.scrollWidth <= equation.clientWidth && equation.scrollHeight <= equation.clientHeight + 2)) return count;
+  }
+}

@@ -1,0 +1,68 @@
+// Under the pointer or a finger: a shortened name in full, or the value of a curve on the canvas.
+import { element } from "./dom.js";
+import { unisolated } from "./names.js";
+import { at } from "./unpack.js";
+
+const CURVE_REACH = 1.2; // letter heights
+
+const holds = ({ left, right, top, bottom }, x, y) => left <= x && x <= right && top <= y && y <= bottom;
+
+export function showTooltips(player) {
+  const tip = element("div", "tooltip", player.root, { role: "tooltip", hidden: true });
+  const show = (event) => {
+    const { clientX: x, clientY: y, target } = event;
+    const view = player.shownViews().find(({ viewport, scene }) => scene?.shortened && viewport.contains(target));
+    const isDragging = event.type === "pointermove" && event.buttons;
+    const names = isDragging ? [] : view ? chartNames(view, x, y) : namesIn(target, player.spec?.fullNames ?? []);
+    const lines = names.length || !view || isDragging ? names : curveValues(view, x, y);
+    tip.hidden = !lines.length;
+    if (tip.hidden) return;
+    // A tap on a name asks for the name, and not for a larger chart.
+    if (view && names.length && event.type === "pointerdown") event.stopPropagation();
+    tip.replaceChildren(...lines.map((textContent) => element("div", "", null, { textContent, dir: "auto" })));
+    tip.style.left = `${Math.max(0, Math.min(x + 12, innerWidth - tip.offsetWidth - 4))}px`;
+    tip.style.top = `${y > tip.offsetHeight + 16 ? y - tip.offsetHeight - 12 : y + 20}px`;
+  };
+  for (const type of ["pointermove", "pointerdown"]) player.root.addEventListener(type, show, true);
+  player.root.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || (tip.hidden = true));
+  player.root.addEventListener("pointercancel", () => (tip.hidden = true));
+}
+
+/** The full form of each short name in an element's own text. Plotly's lines join with no space. */
+function namesIn(target, fullNames) {
+  const bare = (text) => unisolated(text).replaceAll(" ", "");
+  const nodes = target instanceof SVGElement ? [target] : [...target.childNodes].filter((node) => node instanceof Text);
+  let text = bare(nodes.map((node) => node.textContent).join("\n"));
+  if (!text.includes("…")) return [];
+  const names = new Set();
+  // The longest first, since one short form may be part of another.
+  for (const [short, full] of [...fullNames].sort(([a], [b]) => b.length - a.length)) {
+    if (text.includes(bare(short))) names.add(full);
+    text = text.replaceAll(bare(short), "\n");
+  }
+  return [...names];
+}
+
+function chartNames({ plot, viewport, scene }, x, y) {
+  const { left, top } = viewport.getBoundingClientRect();
+  const drawn = scene.shortened.find(({ box }) => holds(box, x - left, y - top));
+  if (drawn) return [drawn.name];
+  const labels = [...plot.querySelectorAll(".xtick text, .ytick text, .xtitle, .ytitle")];
+  const label = labels.find((each) => each.textContent.includes("…") && holds(each.getBoundingClientRect(), x, y));
+  return label ? namesIn(label, plot.layout.meta.fullNames) : [];
+}
+
+/** Of the lines that have a `hover`, the nearest point, if it is near. */
+function curveValues({ viewport, scene, marks, frame, look }, x, y) {
+  const { left, top } = viewport.getBoundingClientRect();
+  let [nearest, distance] = [[], CURVE_REACH * look.size];
+  for (const mark of marks.filter(({ hover }) => hover)) {
+    const [xs, ys] = [at(mark.x, frame), at(mark.y, frame)];
+    for (let i = 0; i < xs.length; i++) {
+      const gap = Math.hypot(left + scene.toX(xs[i]) - x, top + scene.toY(ys[i]) - y);
+      const words = () => mark.hover.replace(/\{([xy])\}/g, (_, axis) => `${(100 * (axis === "x" ? xs : ys)[i]).toFixed(1)}%`);
+      if (gap < distance) [nearest, distance] = [[words()], gap];
+    }
+  }
+  return nearest;
+}
