@@ -17,6 +17,7 @@ from logitlab.core.training.stepping import Position
 from .marks import Dash
 from .theme import TEST, TRAIN
 
+MAX_TARGET_LENGTH = 24
 PART_STYLES: dict[str, tuple[str, Dash]] = {"train": (TRAIN, "solid"), "test": (TEST, "dash")}
 
 
@@ -78,6 +79,8 @@ def class_titles(run: Run) -> list[str]:
 
 def titled(names: list[str], target: str) -> list[str]:
     """Names that can stand alone: “dog”, but “chd = 1” and “default = Yes”."""
+    # A survey's question would crowd out the answer, in every label.
+    target = target if len(target) <= MAX_TARGET_LENGTH else "outcome"
     is_bare = all(name.lower() in FLAGS or not name.strip("-.0123456789") for name in names)
     return [f"{target} = {name}" for name in names] if is_bare else names
 

@@ -16,7 +16,7 @@ from .groups import group_keys
 from .loss import plotted_loss
 from .marks import PerFrame
 from .markup import added_term, button, number, percent, stats
-from .names import shorten
+from .names import isolate, shorten
 from .spec import Key
 from .theme import class_color, class_keys, class_shape
 
@@ -29,9 +29,9 @@ def task_words(run: Run) -> str:
     classes, features = run.design.class_names, [f.name for f in run.design.encoder.features]
     task = f"tell {_listed(classes)} apart by"
     if len(classes) == 2:
-        task = f"tell {classes[run.positive]} from {classes[1 - run.positive]} by"
+        task = f"tell {isolate(classes[run.positive])} from {isolate(classes[1 - run.positive])} by"
     if class_titles(run) != classes or len(task) > TASK_LETTERS:
-        task = f"predict {shorten(run.settings.target, 30)} from"
+        task = f"predict {shorten(run.settings.target, 60)} from"
     inputs = _listed(features)
     if len(inputs) > TASK_LETTERS:
         inputs = counted(len(features), "feature")
@@ -39,8 +39,8 @@ def task_words(run: Run) -> str:
 
 
 def _listed(names: list[str]) -> str:
+    names = [isolate(name) for name in names]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
 
 
 def stats_html(frames: Frames) -> PerFrame:

@@ -99,13 +99,19 @@ class PlayerSpec:
     columns: int | None = None  # by default, what suits the number of panels
     leading: int = 0  # the first panels, which get a taller row to themselves if there is room
     row_height: float | None = None  # in letter heights; by default the player fills the window
+    min_row_height: float = 0  # in letter heights; a lower window scrolls
+    last_row_height: float | None = None  # of two rows, the most that the second needs
     subject: str = ""  # heads a saved picture: the dataset, and the threshold if no slider has it
 
     def only(self, names: Sequence[str]) -> "PlayerSpec":
         """These panels in this order; all of them if it has none of these."""
         by_name = {panel.name: panel for panel in self.panels}
         chosen = [replace(by_name[name], span=(1, 1)) for name in names if name in by_name]
-        return replace(self, panels=chosen, columns=None, leading=0) if chosen else self
+        return (
+            replace(self, panels=chosen, columns=None, last_row_height=None, leading=0)
+            if chosen
+            else self
+        )
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from logitlab.core.model.losses import LOSSES
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.training.diagnosis import Cure
 
-from .frames import class_titles
+from .frames import MAX_TARGET_LENGTH, class_titles
 from .markup import button
 from .names import shorten
 from .readout import status_html
@@ -67,7 +67,10 @@ def positive_name(run: Run, most: int = 24) -> str:
 
 def positive_words(run: Run) -> str:
     rest = " against the rest" if run.objective.classes > 2 else ""
-    return f"positive: {positive_name(run)}{rest}"
+    name, target = positive_name(run), run.settings.target
+    if len(target) > MAX_TARGET_LENGTH:
+        name = f"{shorten(run.design.class_names[run.positive])} in “{shorten(target)}”"
+    return f"positive: {name}{rest}"
 
 
 def judged_html(title: str, run: Run, parts: Sequence[str], classes: str = "") -> str:

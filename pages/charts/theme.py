@@ -4,14 +4,13 @@ A colour that starts with @ follows the light or dark theme: @ink, @muted, @fain
 @accent. Blue and orange always mean classes.
 """
 
-import html
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .names import isolate, shorten
+from .names import axis_text, shorten
 from .spec import Figure, Key
 
 # Okabe and Ito's colour-blind-safe set comes first.
@@ -52,18 +51,14 @@ def axis(
 
     The player fits both to the room that they have (browser/fitting.js).
     """
-    spec: dict[str, Any] = {"title": {"text": _whole(title)}, "type": "log" if log else "linear"}
+    spec: dict[str, Any] = {"title": {"text": axis_text(title)}, "type": "log" if log else "linear"}
     if span is not None:
         spec["range"] = [float(np.log10(end) if log else end) for end in span]
     if levels is not None:
         indices = list(range(0, len(levels), -(-len(levels) // MAX_TICKS) or 1))
-        ticks = [_whole(levels[position]) for position in indices]
+        ticks = [axis_text(levels[position]) for position in indices]
         spec |= {"tickvals": indices, "ticktext": ticks, "automargin": True}
     return spec | plotly
-
-
-def _whole(text: object) -> str:
-    return html.escape(isolate(str(text)), quote=False)
 
 
 def share_axis(title: str) -> dict[str, Any]:

@@ -56,7 +56,9 @@ def histograms(context: Context) -> View:
             context.report("Counting rows", done / len(names))
             found.append(histogram(profile, name, bins))
         chart = histogram_grid(found, context.dataset.units, class_keys(_names(profile)))
-        return PlayerSpec([chart], row_height=grid_height(found))
+        return PlayerSpec(
+            [chart], row_height=30 if len(names) == 3 else None, min_row_height=grid_height(found)
+        )
 
     return View(build)
 

@@ -9,6 +9,7 @@ import streamlit as st
 from logitlab.core import InputError
 from logitlab.core.data.columns import is_numeric
 from logitlab.core.data.formula import formula
+from logitlab.pages.charts.names import isolate, isolate_quoted
 from logitlab.pages.state.workspace import Workspace
 
 from . import controls
@@ -25,7 +26,7 @@ def formula_line(work: Workspace) -> None:
         return
     if len(text) > MAX_FORMULA_LENGTH:
         text = text[:MAX_FORMULA_LENGTH].rpartition(" + ")[0] + " + …"
-    st.code(text, language=None, wrap_lines=True)
+    st.code(isolate_quoted(text), language=None, wrap_lines=True)
 
 
 def term_controls(work: Workspace, features: Sequence[str], key: str) -> None:
@@ -47,7 +48,7 @@ def _interactions(work: Workspace, features: Sequence[str], key: str) -> None:
     pairs = [pair[::-1] if pair[::-1] in chosen else pair for pair in pairs]
     controls.multiselect(
         "Interactions",
-        {pair: " × ".join(pair) for pair in (*pairs, *chosen)},
+        {pair: " × ".join(map(isolate, pair)) for pair in (*pairs, *chosen)},
         chosen,
         lambda pairs: _change(work, "interactions", pairs),
         f"{key} interactions",

@@ -123,7 +123,7 @@ def standings_html(
 def _rows(entry: Entry, run: Run, frames: list[int], closing: list[str]) -> dict[int, str]:
     color = "var(--accent)" if entry.color == "@accent" else entry.color
     name = (
-        f'<th title="{escape(entry.label)}"><i style="border-top: 0.2em {_BORDERS[entry.dash]} '
+        f'<th><i style="border-top: 0.2em {_BORDERS[entry.dash]} '
         f'{color}"></i><b>{entry.number}</b> {escape(entry.label)}</th>'
     )
     word = "out of time" if run.history.ending == "time" and run.status == "stopped" else run.status

@@ -14,7 +14,7 @@ from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import titled
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.charts.markup import button, fixed, number, table
-from logitlab.pages.charts.names import shorten
+from logitlab.pages.charts.names import isolate_quoted, shorten
 from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gain
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import objective_words, subject_html
@@ -150,10 +150,10 @@ def _heading(candidate: Candidate) -> str:
         "gaps filled" if design.has_fillings else "",
         "current" if candidate.is_current else "",
     )
-    text = formula(design, settings)
+    text = isolate_quoted(formula(design, settings))
     return (
         f'<th title="{escape(text)}"><div><i style="background: {candidate.css_color}"></i>'
-        f"<b>{candidate.number}</b><span>{escape(shorten(text, 110))}</span>"
+        f"<b>{candidate.number}</b><span>{escape(text if len(text) <= 110 else shorten(text, 110))}</span>"
         f"<small>{escape(', '.join(filter(None, remarks)))}</small></div></th>"
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from logitlab.core.analysis.correlation import MAX_TERMS, Correlation
 from logitlab.pages.charts.marks import Cells
 from logitlab.pages.charts.markup import number, percent
-from logitlab.pages.charts.names import literal, shorten
+from logitlab.pages.charts.names import isolate, literal, shorten
 from logitlab.pages.charts.sideways import are_long
 from logitlab.pages.charts.spec import Chart, PlayerSpec
 from logitlab.pages.charts.theme import axis, figure, padded
@@ -28,11 +28,12 @@ SCALE = [
 
 def matrix_spec(found: Correlation, table_rows: int) -> PlayerSpec:
     pairs = [
-        f"{escape(shorten(first, 32))} and {escape(shorten(second, 32))} <b>{_r(value, 3)}</b>"
+        f"{escape(shorten(first, 44))} and {escape(shorten(second, 44))} <b>{_r(value, 3)}</b>"
         for first, second, value in found.closest_pairs(3)
     ]
     footer = f'<span><span class="muted">Most alike:</span> {" · ".join(pairs)}</span>'
-    return PlayerSpec([_matrix_chart(found, table_rows)], footer_html=footer)
+    height = 6 + 0.85 * min(len(found.names), MAX_ANNOTATED)
+    return PlayerSpec([_matrix_chart(found, table_rows)], footer_html=footer, min_row_height=height)
 
 
 def components_spec(found: Correlation, classes: Sequence[str], table_rows: int) -> PlayerSpec:
@@ -92,7 +93,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
     across = up = found.names
     if count > MAX_NAMED_ACROSS or are_long(found.names, 120):
         across = [str(index + 1) for index in range(count)]
-        up = [f"{name} ·\u00a0{index + 1}" for index, name in enumerate(found.names)]
+        up = [f"{isolate(name)} ·\u00a0{index + 1}" for index, name in enumerate(found.names)]
     style: dict[str, Any] = {"showgrid": False, "showline": False}
     return Chart(
         name="correlation",
@@ -106,6 +107,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
             margin={"r": 5, "b": 1.9},
         ),
         marks=marks,
+        min_width=14 + 1.15 * min(count, MAX_ANNOTATED),
         note=". ".join(notes),
     )
 

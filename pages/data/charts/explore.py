@@ -12,6 +12,7 @@ from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import with_unit
 from logitlab.pages.charts.frontier import plane_axis
 from logitlab.pages.charts.groups import group_keys, nested_points
+from logitlab.pages.charts.marks import Labels
 from logitlab.pages.charts.markup import percent, table
 from logitlab.pages.charts.names import literal, shorten
 from logitlab.pages.charts.sideways import are_long, turned_if_long
@@ -34,7 +35,10 @@ def balance_chart(profile: TableProfile) -> Chart:
     texts = [f"{size:,} ({percent(size / max(sizes.sum(), 1))})" for size in sizes.tolist()]
     bars = {"type": "bar", "orientation": "h", "x": sizes, "y": indices, "width": 0.7}
     bars |= {"marker": {"color": [class_color(index) for index in indices.tolist()]}}
-    bars |= {"text": texts, "textposition": "outside", "hoverinfo": "text", "cliponaxis": False}
+    bars |= {"hovertext": texts, "hoverinfo": "text"}
+    labels = Labels(
+        (sizes + 0.03 * sizes.max()).tolist(), indices.tolist(), texts, color="@ink", anchor="start"
+    )
     return Chart(
         name="balance",
         title="Class balance",
@@ -45,6 +49,7 @@ def balance_chart(profile: TableProfile) -> Chart:
             axis(profile.target, (len(sizes) - 0.4, -0.6), levels=profile.classes, showgrid=False),
             bars,
         ),
+        marks=[labels],
     )
 
 
@@ -149,7 +154,7 @@ def shares_spec(
         interval = {"error_y": reach | {"color": color, "width": 0, "thickness": 1.5}}
         if len(classes) != 2 or label == 1:
             points.append(trace | (interval if len(classes) <= 2 else {}))
-    whose = f"{profile.noun}s with {shorten(profile.target, 24)} = {shorten(classes[-1], 24)}"
+    whose = f"{profile.noun}s with {shorten(profile.target)} = {shorten(classes[-1], 24)}"
     if profile.counts_successes:
         whose = f"individuals counted as {shorten(classes[-1], 24)}"
     charts = [

@@ -28,12 +28,11 @@ def grid_shape(count: int) -> tuple[int, int]:
     return columns, math.ceil(count / columns)
 
 
-def grid_height(histograms: Sequence[Histogram]) -> float | None:
-    """In letter heights, where the window may be too low for the names of the categories."""
+def grid_height(histograms: Sequence[Histogram]) -> float:
+    """In letter heights, the least that leaves room for the titles, ticks and categories."""
     columns, rows = grid_shape(len(histograms))
     levels = max(len(each.levels or ()) * _is_turned(each, columns) for each in histograms)
-    height = rows * (0.9 * min(levels, MAX_NAMED_LEVELS) + 2.2) + 3
-    return height if height > 30 else 30 if len(histograms) == 3 else None
+    return max(rows * (0.9 * min(levels, MAX_NAMED_LEVELS) + 2.2) + 3, 31 if rows > 1 else 22)
 
 
 def _is_turned(histogram: Histogram, columns: int) -> bool:

@@ -17,7 +17,7 @@ from logitlab.pages.charts.theme import figure, share_axis
 
 from .distribution import distribution_chart
 
-SCORES = ("Log loss", "… of the baseline", "Brier score", "… of the baseline")
+SCORES = ("Log loss", "Baseline's log loss", "Brier score", "Baseline's Brier score")
 
 
 def calibration_spec(

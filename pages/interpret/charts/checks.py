@@ -24,6 +24,7 @@ from .notices import fit_html, run_outcome_html
 from .verdicts import ALPHA, Check, chi_square_cells, nothing_to_show, verdict_html
 
 MAX_BARS = 10
+LETTERS_ACROSS = 115  # of the page, on a small laptop
 MAX_LISTED = 500
 HIGH_INFLATION = 5
 MAX_INFLATION = 1e10  # beyond it, rounding error decides the figure
@@ -46,7 +47,14 @@ def checks_spec(dataset: Dataset, inference: Inference, run: Run) -> PlayerSpec:
         + (f'<div class="subject">{escape(lacking)}</div>' if lacking else ""),
         footer_html=run_outcome_html(inference, run, "These checks are of the fit on all rows."),
         columns=len(shown),
+        last_row_height=max(_height_of(str(text.html), len(shown)) for _, text in shown),
     )
+
+
+def _height_of(html: str, columns: int) -> float:
+    """Roughly what a verdict and its table take under their title, in letter heights."""
+    lines = 1 + len(html.partition("</p>")[0]) * columns // LETTERS_ACROSS
+    return 3.2 + 1.35 * lines + 1.7 * html.count("<tr>")
 
 
 def _test_panels(inference: Inference) -> Check:

@@ -9,7 +9,7 @@ from logitlab.core.analysis.effects import Effect
 from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.marks import Line, Rule
-from logitlab.pages.charts.names import shorten
+from logitlab.pages.charts.names import isolate, shorten
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.theme import axis, class_color, class_shape, figure, padded
 
@@ -71,7 +71,7 @@ def _name(effect: Effect, encoder: Encoder, units: Mapping[str, str]) -> str:
     sign = "+" if effect.start is None and not effect.is_relative else ""
     # With no-break spaces, the step is never cut from a long name.
     step = f"{sign}{step_words(effect, units)}".replace(" ", "\u00a0")
-    name = subject(effect) + f", {step}" * (effect.term.level is None)
+    name = isolate(subject(effect)) + f", {step}" * (effect.term.level is None)
     return f"{name} | {group}" if (group := group_words(effect, encoder)) else name
 
 

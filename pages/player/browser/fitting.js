@@ -3,6 +3,7 @@ import { escaped, NameSet, unescaped, wordsOf } from "./names.js";
 
 const LINE_HEIGHT = 1.3; // Plotly's, in font sizes
 const SMALLEST = 0.8; // of the usual font size
+const LONGEST_NAME = 22; // letter heights
 const MAX_LINES = 3;
 const NAMES_SHARE = 0.45; // of a chart's width or height, at most
 const ruler = document.createElement("canvas").getContext("2d");
@@ -62,7 +63,7 @@ export function fitAxes(layout, look, width, height) {
     for (const key of ["tickvals", "ticktext"]) axis[key] = Array.from(axis[key]).filter((_, at) => at % stride === 0);
   };
   const setTicks = (axis, labels, size) =>
-    Object.assign(axis, { ticktext: labels.map(written), tickfont: { ...axis.tickfont, size } });
+    Object.assign(axis, { automargin: false, ticktext: labels.map(written), tickfont: { ...axis.tickfont, size } });
 
   /** Names that stand out from the axis, one beside the other. Returns the longest's length. */
   const stack = (axis, set, length, room) => {
@@ -97,7 +98,7 @@ export function fitAxes(layout, look, width, height) {
   const [hasRows, hasColumns] = [yaxis, xaxis].map((axis) => levelsOf(axis).length > 0);
   // Each margin depends on the other, so the rows first allow for a deep one below.
   const rowsLength = plotHeight() - (hasColumns && levelsOf(xaxis).some((name) => name.length > 3) ? 0.2 * height : 0);
-  if (hasRows) margin.l = beside(yaxis) + stack(yaxis, up, rowsLength, NAMES_SHARE * width - beside(yaxis));
+  if (hasRows) margin.l = beside(yaxis) + stack(yaxis, up, rowsLength, Math.min(NAMES_SHARE * width - beside(yaxis), LONGEST_NAME * look.size));
   if (hasColumns) margin.b = beside(xaxis) + lineUp(xaxis);
   const isWrapped = measurer(SMALLEST * look.size, look.font)(titleOf(xaxis)) > plotWidth();
   margin.l += fitTitle(yaxis, plotHeight() + 2 * Math.min(margin.t, margin.b) - (isWrapped ? look.size : 0) - 4);

@@ -40,6 +40,17 @@ function markerStyle({ color, hollow, opacity }, look) {
   return { fill: paint(color, look), stroke: look.colors.paper, width: zoom, opacity };
 }
 
+/** Where a text stands, moved into the axes if need be. */
+function textBox(x, y, width, size, anchor, axes) {
+  const left = Math.max(axes.left, Math.min(x - width * { start: 0, middle: 0.5, end: 1 }[anchor], axes.left + axes.width - width));
+  const top = Math.max(axes.top, Math.min(y - 0.45 * size, axes.top + axes.height - size));
+  return { left, top, right: left + width, bottom: top + 0.9 * size };
+}
+
+function touch(a, b, size) {
+  return a.left < b.right + 0.35 * size && b.left < a.right + 0.35 * size && a.top < b.bottom && b.top < a.bottom;
+}
+
 const DRAW = {
   Line(surface, mark, { toX, toY, look, frame }) {
     const [x, y] = [several(at(mark.x, frame)), several(at(mark.y, frame))];
@@ -84,13 +95,20 @@ const DRAW = {
     }
   },
 
-  Label(surface, mark, { toX, toY, look, frame }) {
-    const x = toX(at(mark.x, frame) ?? NaN) + mark.shift[0] * look.size;
-    const y = toY(at(mark.y, frame) ?? NaN) + (0.33 - mark.shift[1]) * look.size;
-    if (Number.isNaN(x + y)) return;
-    surface.text(at(mark.text, frame), x, y, {
-      color: paint(mark.color, look), halo: look.colors.paper, anchor: mark.anchor,
-      size: look.size, font: look.font,
+  /** It stays within the axes, and steps aside for the labels before it. */
+  Label(surface, mark, { toX, toY, box, look, frame, labelled }) {
+    const [text, { size }, x, y] = [at(mark.text, frame), look, toX(at(mark.x, frame) ?? NaN), toY(at(mark.y, frame) ?? NaN)];
+    const isOff = (place, low, length) => !(low - size <= place && place <= low + length + size);
+    if (!text || isOff(x, box.left, box.width) || isOff(y, box.top, box.height)) return;
+    const width = measurer(size, look.font, 600)(text);
+    const [dx, dy] = width < 2 * size ? [width + 0.4 * size, 0] : [0, size];
+    const own = STEPS_ASIDE
+      .map((step) => textBox(x + mark.shift[0] * size + step * dx, y - mark.shift[1] * size + step * dy, width, size, mark.anchor, box))
+      .find((place) => !labelled.some((other) => touch(place, other, size)));
+    if (!own) return;
+    labelled.push(own);
+    surface.text(text, own.left, own.top + 0.78 * size, {
+      color: paint(mark.color, look), halo: look.colors.paper, anchor: "start", size, font: look.font,
     });
   },
 
@@ -99,17 +117,12 @@ const DRAW = {
     const [names, widthOf, drawn] = [new NameSet(texts), measurer(size, look.font, weight), []];
     const fits = (text) => room === null || widthOf(text) <= toX(room) - toX(0);
     texts.forEach((name, index) => {
-      const [text, middle] = [names.shorten(name, fits), toY(y[index])];
-      const width = widthOf(text);
-      const wanted = toX(x[index]) - width * { start: 0, middle: 0.5, end: 1 }[anchor];
-      const left = Math.max(box.left, Math.min(wanted, box.left + box.width - width));
-      const own = { left, right: left + width, top: middle - 0.45 * size, bottom: middle + 0.45 * size };
-      const touches = (other) =>
-        other.left < own.right + 0.4 * size && own.left < other.right + 0.4 * size && other.top < own.bottom && own.top < other.bottom;
-      if (drawn.some(touches)) return;
+      const text = names.shorten(name, fits);
+      const own = textBox(toX(x[index]), toY(y[index]), widthOf(text), size, anchor, box);
+      if (drawn.some((other) => touch(own, other, size))) return;
       drawn.push(own);
       if (text !== name) shortened.push({ box: own, name });
-      surface.text(text, left, middle + 0.3 * size, { color: paint(color, look), anchor: "start", size, font: look.font, weight });
+      surface.text(text, own.left, own.top + 0.75 * size, { color: paint(color, look), anchor: "start", size, font: look.font, weight });
     });
   },
 
@@ -132,6 +145,7 @@ const DRAW = {
 };
 
 export function drawMarks(surface, marks, scene) {
+  scene.labelled = [];
   scene.shortened = []; // where names were cut, for the tooltip
   for (const mark of marks) DRAW[mark.kind](surface, mark, scene);
 }

@@ -15,7 +15,7 @@ const lettersOf = (text) => Array.from(graphemes.segment(text), ({ segment }) =>
 
 /** Each word keeps the spaces or signs that follow it. */
 export function wordsOf(name) {
-  return (name.match(/[^ _=*/]+[ _=*/]*|[ _=*/]+/g) ?? []).flatMap((word) => {
+  return (name.match(/[^ _=*/…]+[ _=*/…]*|[ _=*/…]+/g) ?? []).flatMap((word) => {
     if (word.length <= LONG_WORD + 1 || word.includes("\u00a0")) return [word];
     const letters = lettersOf(word);
     return Array.from({ length: Math.ceil(letters.length / 4) }, (_, at) => letters.slice(4 * at, 4 * at + 4).join(""));
@@ -38,7 +38,7 @@ export class NameSet {
   /** As much of one of the names as `fits` accepts. No other name of the set gets the same text. */
   shorten(isolated, fits) {
     const name = unisolated(isolated);
-    if (fits(name)) return isolated;
+    if (!name || fits(name)) return isolated;
     for (let count = 1; ; count++) {
       const number = count > 1 ? ` (${count})` : "";
       const short = this.abridge(wordsOf(name), (text) => fits(text + number)) + number;
@@ -49,29 +49,32 @@ export class NameSet {
   }
 
   abridge(words, fits) {
-    const kept = new Set();
-    const written = () => words.map((word, at) => (kept.has(at) ? word : "\0")).join("").replace(/[ _]*\0+/g, "…");
-    const keep = (at) => {
-      if (kept.has(at) || !words[at]) return kept.has(at);
-      kept.add(at);
-      return fits(written()) || !kept.delete(at);
+    const kept = []; // what stands for each word
+    const written = () => words.map((_, at) => kept[at] ?? "\0").join("").replace(/[ _]*\0+/g, "…");
+    const keep = (at, text = words[at]) => {
+      if (!text || kept[at]) return kept[at] === words[at] && Boolean(text);
+      kept[at] = text;
+      return fits(written()) || !delete kept[at];
     };
-    // Where this name parts from others that began alike, the last such word first.
+    const keepStart = (at, least) => {
+      const letters = lettersOf(words[at].trim());
+      while (letters.length > least && letters.pop()) if (keep(at, `${letters.join("")}\0`)) return true;
+      return false;
+    };
+    // Where this name parts from others that began alike, or its level begins: the last such word first.
     const forks = [];
     let node = this.trie;
     words.forEach((word, at) => {
-      if (node.size > 1) forks.unshift(at);
+      if (node.size > 1 || words[at - 1]?.endsWith("=")) forks.unshift(at);
       node = node.get(word);
     });
     const [lead = 0] = forks;
-    if (!keep(lead)) {
-      const letters = lettersOf(words[lead].trim());
-      const cut = () => `${lead ? "…" : ""}${letters.join("")}…`;
-      while (letters.length > 1 && !fits(cut())) letters.pop();
-      return cut();
+    if (!keep(lead) && !keepStart(lead, 1)) return `${lettersOf(words[lead])[0]}…`;
+    for (const at of forks) {
+      if (!keep(at)) keepStart(at, 3);
+      // A short word, such as "on", says little without the next.
+      else if (words[at].length <= 4) keep(at + 1);
     }
-    // A short word, such as "on", says little without the next.
-    for (const at of forks) if (keep(at) && words[at].length <= 4) keep(at + 1);
     // The end holds a term's level or step.
     keep(words.length - 1);
     for (const start of [...forks, 0]) for (let at = start; keep(at); ) at++;

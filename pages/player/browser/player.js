@@ -93,10 +93,11 @@ export class Player {
     const suited = spec.columns ?? (cells === 4 ? 2 : Math.min(cells, 3));
     const columns = enlarged ? 1 : leading ? others : suited;
     const rows = Math.ceil(cells / suited);
-    this.grid.style.gridTemplateRows = leading ? `minmax(0, ${LEADING_HEIGHT}fr)` : "";
+    const shortLast = spec.last_row_height && !enlarged ? `minmax(0, 1fr) min(${spec.last_row_height}em, 50%)` : "";
+    this.grid.style.gridTemplateRows = leading ? `minmax(0, ${LEADING_HEIGHT}fr)` : shortLast;
     this.grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
     const fills = !stacked && !spec.row_height;
-    const rowHeight = fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 22);
+    const rowHeight = Math.max(fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 22), spec.min_row_height);
     const least = (enlarged && !fills ? Math.min(rows * rowHeight, 40) : rows * rowHeight) * look.size;
     this.root.style.setProperty("--row-height", `${(enlarged ? Math.max(rowHeight, 30) : rowHeight) * look.size}px`);
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
