@@ -1,4 +1,7 @@
-"""The installed `logitlab` command: `logitlab [FILE] [options of streamlit run]`."""
+"""The installed `logitlab` command: `logitlab [FILE] [options of streamlit run]`.
+
+`logitlab publish LESSON --output FILE.html` saves a lesson as one page, and starts no server.
+"""
 
 import os
 import sys
@@ -7,11 +10,17 @@ from pathlib import Path
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if arguments[:1] == ["publish"]:
+        from logitlab.pages.publishing import command
+
+        return command.main(arguments[1:])
     if arguments and not arguments[0].startswith("-"):
         _serve_file(Path(arguments.pop(0)))
     from streamlit.web import cli
 
-    cli.main(["run", str(Path(__file__).with_name("app.py")), *arguments], prog_name="streamlit")
+    return cli.main(
+        ["run", str(Path(__file__).with_name("app.py")), *arguments], prog_name="streamlit"
+    )
 
 
 def _serve_file(path: Path) -> None:

@@ -35,6 +35,7 @@ class Correlation(NamedTuple):
     rows: int  # those with no gap, which are the ones counted
     is_partial: bool  # there were more than MAX_TERMS
     counts: Ints | None  # in a table of counts, how many individuals each point stands for
+    drawn: Ints  # the individuals in that sample
 
     def closest_pairs(self, count: int) -> list[tuple[str, str, float]]:
         first, second = np.triu_indices(len(self.names), 1)
@@ -80,6 +81,7 @@ def correlate(profile: TableProfile) -> Correlation:
         len(rows),
         is_partial,
         counts,
+        drawn,
     )
 
 

@@ -173,6 +173,7 @@ class Scatter(NamedTuple):
     labels: Ints
     total: int  # the individuals that could be drawn
     counts: Ints | None  # in a table of counts, how many each point stands for
+    drawn: Ints  # the individuals that the points are
 
 
 def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
@@ -188,4 +189,4 @@ def scatter(profile: TableProfile, x_name: str, y_name: str) -> Scatter:
         )
         return feature_axis(Feature(side.name, 0, 0, 0, side.levels), indices, 1)
 
-    return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known), counts)
+    return Scatter(axis(x, 0), axis(y, 1), profile.labels[rows], len(known), counts, rows)

@@ -76,19 +76,19 @@ class Sketch:
     def added(self, x: float, y: float, label: int) -> "Sketch":
         if len(self.points) >= MAX_POINTS:
             raise InputError(f"A drawing holds at most {MAX_POINTS:,} points. Remove some first.")
-        return replace(self, points=(*self.points, Point(*self._on_sheet(x, y), label)))
+        return replace(self, points=(*self.points, Point(*self.on_sheet(x, y), label)))
 
     def moved(self, position: Sequence[float], to: tuple[float, float] | None) -> "Sketch":
         """The top point at `place` goes elsewhere, or with None is removed."""
         points = list(self.points)
         for index in reversed(range(len(points))):
             if points[index][:2] == tuple(position):
-                moved = [Point(*self._on_sheet(*to), points[index].label)] if to else []
+                moved = [Point(*self.on_sheet(*to), points[index].label)] if to else []
                 points[index : index + 1] = moved
                 break
         return replace(self, points=tuple(points))
 
-    def _on_sheet(self, x: float, y: float) -> tuple[float, float]:
+    def on_sheet(self, x: float, y: float) -> tuple[float, float]:
         """Kept in sight, and rounded to about a pixel so that the table is easy to read."""
 
         def placed(value: float, low: float, high: float) -> float:

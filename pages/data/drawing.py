@@ -22,7 +22,7 @@ PENS = Range(1, MAX_CLASSES)
 
 
 def sheet(context: Context) -> View:
-    (sketch, parent), settings = _on_sheet(context)
+    (sketch, parent), settings = on_sheet(context)
     pen = _pen(context)
 
     def spec_of(drawn: Sketch) -> PlayerSpec:
@@ -43,7 +43,7 @@ def _pen(context: Context) -> int:
     return int(context.params.number("pen", PENS, 1)) - 1
 
 
-def _on_sheet(context: Context) -> tuple[Revision, Settings]:
+def on_sheet(context: Context) -> tuple[Revision, Settings]:
     """The table in use if it can be drawn on, or else a blank sheet."""
     own, settings = context.own, context.settings
     if own and context.tables.own and isinstance(own.source, Sketch):
@@ -64,7 +64,7 @@ def edit(work: Workspace, action: Action) -> None:
     """A press of one of the sheet's buttons, or a click or drag on it."""
     context, (verb, _, what) = work.context, action.name.partition(" ")
     point, handle = (action.x, action.y), action.handle
-    (sketch, parent), settings = _on_sheet(context)
+    (sketch, parent), settings = on_sheet(context)
     if verb == "pen":
         work.set(pen=int(what) + 1)
     elif verb == "base":

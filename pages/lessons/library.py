@@ -46,14 +46,17 @@ def with_opening_lesson(link: Link) -> Link:
 
 
 def find_lesson(name: str, store: TabStore | None = None) -> Lesson:
-    """A project with no lesson is a lesson of one scene."""
     if name == OWN_LESSON and store and store.lesson and store.lesson.slides:
         return store.lesson
     if not (path := lesson_paths().get(name)):
         raise InputError(
             f"There is no lesson “{name[:40]}” here. Open its file on the Lessons page."
         )
-    project = read_path(path)
+    return lesson_of(read_path(path), name)
+
+
+def lesson_of(project: Project, name: str) -> Lesson:
+    """A project with no lesson is a lesson of one scene."""
     title = project.link.words.get("file", name)
     return project.lesson or Lesson(name, "", (Slide(1, 1, title, project.link),))
 

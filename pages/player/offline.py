@@ -1,5 +1,6 @@
 """A view as one HTML file that needs no server and no network."""
 
+import json
 import re
 from base64 import b64encode
 from html import escape
@@ -7,7 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from logitlab.pages.state.context import Context
-from logitlab.pages.views import View, cue_of, packed
+from logitlab.pages.views import View, cue_of, packed, packed_replay
 
 from .packing import pack
 from .scripts import bundle, plotly_script
@@ -24,19 +25,21 @@ _PAGE = """<!doctype html>
     src: url("data:font/woff2;base64,{font}"); }}
   body {{ margin: 8px 20px; font-family: "Source Sans", sans-serif;
     color: light-dark(#1c2430, #eef1f6); background: light-dark(#ffffff, #10141b); }}
-  h1 {{ margin: 0 0 6px; font-size: 1.1rem; }}
+{style}
 </style>
-<main><h1>{title}</h1></main>
+{body}
+</html>
+"""
+
+_ONE_VIEW = """<main><h1>{title}</h1></main>
 <script>{plotly}</script>
 <script type="module">
 {player}
-const unpackText = (text) => unpack(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)));
 const player = new Player(document.querySelector("main"), Plotly);
-player.load(await unpackText("{spec}"), {{ cue: await unpackText("{cue}") }});
+const [spec, cue, replay] = await Promise.all({parts}.map((text) => text && unpackBase64(text)));
+player.load(spec, {{ cue, replay }});
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.arrange();
-</script>
-</html>
-"""
+</script>"""
 
 
 def offline_page(title: str, context: Context, view: View) -> str:
@@ -44,14 +47,25 @@ def offline_page(title: str, context: Context, view: View) -> str:
 
     Users' text reaches it only escaped or packed.
     """
-    return _PAGE.format(
-        title=escape(title),
-        plotly=_inline(plotly_script()),
-        player=_inline(bundle("player.js")),
-        font=b64encode(font()).decode(),
-        spec=b64encode(packed(context, view).content).decode(),
-        cue=b64encode(pack(cue_of(context, view))).decode(),
+    cue = cue_of(context, view)
+    # The history may not have recorded the step that it is paused at.
+    near = (
+        packed_replay(context, view, cue["position"], cue["byUpdate"]) if cue["position"] else b""
     )
+    parts = packed(context, view).content, pack(cue), near
+    body = _ONE_VIEW.format(
+        title=escape(title),
+        plotly=inline(plotly_script()),
+        player=inline(bundle("player.js")),
+        parts=json.dumps([b64encode(part).decode() for part in parts]),
+    )
+    return html_page(title, "h1 { margin: 0 0 6px; font-size: 1.1rem; }", body)
+
+
+def html_page(title: str, style: str, body: str) -> str:
+    """A whole page with the app's typeface and colours. Only `title` is plain text."""
+    typeface = b64encode(font()).decode()
+    return _PAGE.format(title=escape(title), font=typeface, style=style, body=body)
 
 
 def font() -> bytes:
@@ -60,5 +74,6 @@ def font() -> bytes:
     return next(folder.glob("SourceSansVF-Upright*")).read_bytes()
 
 
-def _inline(script: str) -> str:
+def inline(script: str) -> str:
+    """JavaScript that can stand inside a script element."""
     return re.sub(r"<(?=/script|!--)", r"\\x3C", script, flags=re.IGNORECASE)

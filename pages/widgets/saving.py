@@ -14,6 +14,7 @@ from logitlab.pages.views import View, packed, uses_model, view_of
 
 from . import controls
 from .downloads import file_button
+from .publishing import publish_entry, report_entry
 
 MENU = "save menu"
 
@@ -77,4 +78,4 @@ def _view_on_screen(work: Workspace) -> View | None:
         return None  # the page already says why
 
 
-ENTRIES = [_view_files, project_entry]
+ENTRIES = [_view_files, report_entry, project_entry, publish_entry]

@@ -15,7 +15,9 @@ export class LiveSliders {
   }
 
   load(sliders) {
-    if (sliders.map(({ name }) => name).join() !== [...this.rows.keys()].join()) {
+    const stops = sliders.map(({ name, values }) => [name, values]).join();
+    if (stops !== this.stops) {
+      this.stops = stops;
       this.root.replaceChildren();
       this.rows = new Map(sliders.map((slider) => [slider.name, this.makeRow(slider)]));
     }

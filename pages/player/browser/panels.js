@@ -1,4 +1,5 @@
 // One panel on the page. A chart has three layers: shading, Plotly's still figure, and marks.
+import { copyButton, hasTable } from "./clipboard.js";
 import { element, iconButton, legend, setIcon, write } from "./dom.js";
 import { drawTerrain } from "./field.js";
 import { plotlyFigure } from "./look.js";
@@ -54,11 +55,14 @@ export class TextView extends PanelView {
     super(player);
     this.player = player;
     this.body = element("div", "prose", this.root, { tabIndex: 0, role: "group" });
+    this.copyButton = copyButton(this.body);
+    this.tools.prepend(this.copyButton);
   }
 
   write(panel, frame) {
     this.body.ariaLabel = panel.title;
     write(this.body, "innerHTML", at(panel.html, frame));
+    write(this.copyButton, "hidden", !hasTable(this.body));
   }
 
   /** Content of class "fitted" is set as large as its panel allows. */

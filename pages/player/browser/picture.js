@@ -25,12 +25,7 @@ export function saveFile(blob, name) {
 export async function pictureMaker(player, only = null) {
   const views = only ? [only] : player.shownViews();
   const font = await embeddedFont(views[0].look.font);
-  const charts = new Map();
-  for (const view of views.filter(({ scene }) => scene)) {
-    const text = await view.plotly.toImage(view.plot, { format: "svg", imageDataOnly: true, width: null, height: null });
-    const still = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    charts.set(view.viewport, (parent) => copyChart(view, still, parent));
-  }
+  const charts = await chartCopiers(views);
   return () => {
     player.root.classList.add("saving");
     // A table that scrolls is saved whole.
@@ -48,18 +43,30 @@ export async function pictureMaker(player, only = null) {
   };
 }
 
+/** For each chart's viewport, what draws it as it is now into an SVG element. */
+export async function chartCopiers(views) {
+  const charts = new Map();
+  for (const view of views.filter(({ scene }) => scene)) {
+    const text = await view.plotly.toImage(view.plot, { format: "svg", imageDataOnly: true, width: null, height: null });
+    const still = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    charts.set(view.viewport, (parent) => copyChart(view, still, parent));
+  }
+  return charts;
+}
+
+/** The step and the sliders' values, in words. */
+export function frameFacts({ spec, transport, sliders }) {
+  const values = spec.sliders.map(({ label }, index) => `${label} ${sliders.rows[index].value.textContent}`);
+  return spec.timeline ? [transport.slider.ariaValueText, ...values] : values;
+}
+
 /** The dataset, the step, the sliders' values and the legend; `isWhole` adds figures and headline. */
 function headingOf(player, width, isWhole) {
-  const { spec, transport, sliders } = player;
   const heading = element("div", "picture-heading", player.root);
   heading.style.width = `${width}px`;
-  const facts = [
-    spec.subject,
-    // The rows and class that a page is about.
-    ...(isWhole ? [] : [...player.headline.querySelectorAll(".subject span")].map((span) => span.textContent)),
-    spec.timeline && transport.slider.ariaValueText,
-    ...spec.sliders.map(({ label }, index) => `${label} ${sliders.rows[index].value.textContent}`),
-  ];
+  // The rows and class that a page is about.
+  const about = isWhole ? [] : [...player.headline.querySelectorAll(".subject span")].map((span) => span.textContent);
+  const facts = [player.spec.subject, ...about, ...frameFacts(player)];
   const line = element("div", "bar", heading);
   element("b", "picture-facts", line, { textContent: [...new Set(facts)].filter(Boolean).join(" · ") });
   if (isWhole) line.append(player.stats.cloneNode(true));

@@ -53,11 +53,12 @@ export class Player {
     this.watcher.observe(host.closest("[data-testid=stMainBlockContainer]") ?? document.body);
   }
 
-  /** A cue says where to start; without one, the player keeps its position. */
-  load(spec, { cue = null, overlays = [], large = false } = {}) {
-    Object.assign(this, { spec, overlays, large, dressed: null });
+  /** A cue says where to start; without one, the player keeps its position. `size` fixes the letters'. */
+  load(spec, { cue = null, overlays = [], large = false, size = null, replay = null } = {}) {
+    Object.assign(this, { spec, overlays, large, size, dressed: null });
     this.sliders.load(spec.sliders, cue ? (cue.sliders ?? {}) : this.sliders.values);
     this.transport.load(spec, cue);
+    if (replay) this.transport.addChunk(replay);
     this.live.load(this.source ? spec.live : []);
     this.previews.reset();
     write(this.title, "innerHTML", spec.title_html);
@@ -81,6 +82,7 @@ export class Player {
   arrange() {
     if (!this.root.clientWidth) return;
     const look = lookOf(this.host, this.large);
+    look.size = this.size ?? look.size;
     const stacked = this.root.clientWidth < STACK_BELOW;
     const { spec, enlarged } = this;
     const others = spec.panels.length - spec.leading;

@@ -84,6 +84,12 @@ export class SavedPreviews {
     Object.assign(this, { packed, unpackOne, id: Math.random() });
   }
 
+  /** The spec with only the sliders and the stops that have pictures. */
+  narrowed(spec) {
+    const saved = (spec.live ?? []).filter(({ name }) => this.packed[name]);
+    return { ...spec, live: saved.map((slider) => ({ ...slider, values: this.packed[slider.name].map(([stop]) => stop) })) };
+  }
+
   key({ name, x }) {
     return `${this.id} ${name} ${x}`;
   }
@@ -91,6 +97,6 @@ export class SavedPreviews {
   async ask(key, previews) {
     const [, name, value] = key.split(" ");
     const [, picture] = this.packed[name].find(([stop]) => stop === Number(value));
-    previews.arrive(key, await this.unpackOne(picture));
+    previews.arrive(key, this.narrowed(await this.unpackOne(picture)));
   }
 }

@@ -107,7 +107,9 @@ export class Transport {
     const [epoch, update] = this.wanted;
     let next = [direction < 0 && update ? epoch : epoch + direction, 0];
     if (!this.player.isLive || this.timeline.counter) {
-      next = this.positions[this.keptIndex(this.wanted) + direction] ?? this.wanted;
+      const order = ([e, u], [otherE, otherU]) => direction * (e - otherE || u - otherU);
+      const held = this.chunks.flatMap(({ timeline }) => timeline.positions);
+      next = held.filter((position) => order(position, this.wanted) > 0).sort(order)[0] ?? this.wanted;
     } else if (this.unit.value === "update") {
       next = [epoch, update + direction];
       if (next[1] < 0) next = [epoch - 1, this.updatesIn(epoch - 1) - 1];

@@ -39,6 +39,13 @@ export async function unpack(compressed) {
   return revive(value, buffers);
 }
 
+export function unpackBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return unpack(bytes);
+}
+
 function revive(value, buffers) {
   if (value === null || typeof value !== "object") return value;
   if (value.$array) return typedArray(value, buffers[value.$array]);

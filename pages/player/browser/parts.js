@@ -1,0 +1,36 @@
+// The packed parts of a published file (pages/publishing/page.py), which come after its words.
+import { element } from "./dom.js";
+import { SavedPreviews } from "./previews.js";
+import { unpackBase64 } from "./unpack.js";
+
+const parsed = new Promise((done) => (document.readyState === "loading" ? addEventListener("DOMContentLoaded", done) : done()));
+
+/** On a slow connection, a part that has arrived need not wait for the rest of the file. */
+async function unpackPart(id) {
+  const WAIT_MS = 20;
+  while (document.readyState === "loading" && !document.getElementById(id)?.nextElementSibling) {
+    await Promise.race([parsed, new Promise((done) => setTimeout(done, WAIT_MS))]);
+  }
+  return unpackBase64(document.getElementById(id).textContent);
+}
+
+let plotlyLoaded = null;
+
+export function loadPlotly() {
+  plotlyLoaded ??= unpackPart("plotly").then((textContent) => {
+    element("script", "", document.head, { textContent }).remove();
+    return window.Plotly;
+  });
+  return plotlyLoaded;
+}
+
+/** What a player needs to show a picture: its spec, cue, replayed frames and source of previews. */
+export function unpackPicture(picture) {
+  const read = async () => {
+    const [spec, replay] = await Promise.all([picture.spec, picture.replay].map((id) => id && unpackPart(id)));
+    const source = new SavedPreviews(picture.previews, unpackPart);
+    return { source, cue: picture.cue, spec: source.narrowed(spec), replay: replay && source.narrowed(replay) };
+  };
+  picture.unpacked ??= read();
+  return picture.unpacked;
+}

@@ -1,0 +1,1 @@
+"""Lessons and reports as one HTML file that needs no server and no network."""

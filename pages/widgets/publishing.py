@@ -1,0 +1,78 @@
+"""The controls that publish a lesson, and that save a report."""
+
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from logitlab.core import InputError
+from logitlab.core.lazy import imported
+from logitlab.pages.lessons.files import file_stem
+from logitlab.pages.lessons.library import OWN_LESSON, find_lesson
+from logitlab.pages.state.context import resolve
+from logitlab.pages.state.link import PAGES
+from logitlab.pages.state.workspace import Workspace
+from logitlab.pages.views import uses_model
+
+from .downloads import file_button
+from .text import plain
+
+ICON = ":material/public:"
+
+
+def publish_button(work: Workspace, name: str) -> None:
+    """For the lesson that links know by this name."""
+    popover = st.popover("Publish", icon=ICON, key=f"publish {name}", on_change="rerun")
+    if popover.open:
+        with popover, st.container(width=420):
+            _publication(work, name)
+
+
+def publish_entry(work: Workspace) -> None:
+    """The Save menu's: for the lesson being followed, or else the user's own."""
+    own = OWN_LESSON if work.store.lesson and work.store.lesson.slides else None
+    if name := work.link.words.get("lesson", own):
+        entry = st.expander("Publish the lesson", icon=ICON, key="publish", on_change="rerun")
+        if entry.open:
+            with entry:
+                _publication(work, name)
+
+
+def _publication(work: Workspace, name: str) -> None:
+    try:
+        lesson = find_lesson(name, work.store)
+        # Imported late: it needs every page's views, which would delay the first chart.
+        with st.spinner("Working out every scene…"):
+            publication = imported("logitlab.pages.publishing.lesson").publish(lesson, work.tables)
+    except InputError as error:
+        st.error("  \n".join(map(plain, str(error).splitlines())), icon=":material/error:")
+        return
+    st.markdown("One HTML file that plays with no server or network, and prints as a document.")
+    st.info("\n\n".join(map(plain, publication.disclosure)), icon=":material/table_rows:")
+    file_button("Save the file", f"{file_stem(lesson.title)}.html", "text/html", publication.html)
+    for note in publication.notes:
+        st.caption(plain(note))
+
+
+def report_entry(work: Workspace) -> None:
+    try:
+        if not uses_model(work.link.page) or work.context.needs_target:
+            return
+        work.context.results.problem(work.context.settings)
+    except InputError:
+        return  # the page already says why there is no model
+    report = imported("logitlab.pages.publishing.report")
+    link, tables, folder = work.link, work.tables.quiet(), _app_folder()
+
+    def make() -> str:
+        return report.report_html(resolve(link, tables), folder)
+
+    file_button("Report (HTML)", "logitlab-report.html", "text/html", make)
+    holds = report.report_disclosure(work.context)
+    st.caption(f"This model's data, coefficients, evaluation and code, to print. {holds}")
+
+
+def _app_folder() -> str:
+    """Streamlit gives the page's address with no closing slash."""
+    address = st.context.url or ""
+    is_page = urlsplit(address).path.rpartition("/")[2] in PAGES
+    return address if is_page or not address else f"{address.rstrip('/')}/"
