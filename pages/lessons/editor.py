@@ -14,6 +14,7 @@ from logitlab.pages.player.component import component
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import view_of
 from logitlab.pages.widgets import controls
+from logitlab.pages.widgets.publishing import publish_button
 from logitlab.pages.widgets.text import plain
 
 from . import edits
@@ -85,6 +86,7 @@ def _top_row(work: Workspace, lesson: Lesson) -> None:
             start = partial(go_to_slide, work, OWN_LESSON, 0)
             controls.button("Try it", start, icon=":material/play_arrow:")
             save_menu(work, "Save the lesson")
+            publish_button(work, OWN_LESSON)
 
 
 def undo_buttons(work: Workspace) -> None:

@@ -12,6 +12,7 @@ from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.store import TabStore
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
+from logitlab.pages.widgets.publishing import publish_button
 from logitlab.pages.widgets.text import plain
 from logitlab.pages.widgets.uploader import uploader
 
@@ -87,6 +88,7 @@ def _card(work: Workspace, name: str, lesson: Lesson) -> None:
             editor.save_menu(work, "Save…")
         else:
             controls.button("Edit a copy", partial(_start_from, work, lesson), f"{name} copy")
+        publish_button(work, name)
     with st.container(gap=None):
         for index, slide in enumerate(lesson.slides):
             if slide.part == 1:

@@ -10,6 +10,7 @@ from logitlab.pages.concepts.steps import STEPS
 from logitlab.pages.lessons.captions import slide_words
 from logitlab.pages.lessons.checks import lesson_problems
 from logitlab.pages.lessons.lesson import Lesson, Slide
+from logitlab.pages.lessons.library import OWN_LESSON
 from logitlab.pages.lessons.markup import to_html
 from logitlab.pages.state.context import resolve
 from logitlab.pages.state.link import Link
@@ -89,7 +90,7 @@ def publish(lesson: Lesson, tables: Tables) -> Publication:
 
 def _links(slide: Slide) -> list[Link]:
     """Before the answer is shown, and after it if that changes the charts."""
-    link = slide.link.but(lesson="published")
+    link = slide.link.but(lesson=OWN_LESSON)  # so it has only the live sliders that it names
     return [link, link.but(charts=slide.answer_charts)] if slide.answer_charts else [link]
 
 

@@ -134,7 +134,7 @@ def test_it_works_in_a_frame_under_a_sub_path_on_a_phone(published, open_page):
     assert paste(page)[0].startswith("\tEstimate\tStd. error")
 
 
-def test_an_upload_is_reported_and_published_from_the_save_menu(page, open_page, url, tmp_path):
+def test_an_upload_is_reported_and_published_by_clicks(page, open_page, url, tmp_path):
     def saved(label):
         with page.expect_download() as download:
             page.get_by_role("button", name=label).click()
@@ -167,10 +167,6 @@ def test_an_upload_is_reported_and_published_from_the_save_menu(page, open_page,
     scene = 'title = "Mine"\nlink = "/?dataset=upload&file=table.csv&target=outcome&step=2"'
     send_file(page, f'format = 2\ntitle = "Mine"\n[[scene]]\n{scene}', "mine.toml")
     settle(page)
-    page.get_by_role("button", name="Save").first.click()
-    page.get_by_text("Publish the lesson").click()
+    page.get_by_role("button", name="Publish").first.click()
     expect(page.get_by_text("The file holds all 40 rows of “table.csv”")).to_be_visible()
-    if shot := os.environ.get("SHOT"):
-        page.wait_for_timeout(500)
-        page.screenshot(path=shot)
     expect(saved("Save the file").locator(PLAYER)).to_have_attribute("data-step", "2")
