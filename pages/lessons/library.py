@@ -17,7 +17,7 @@ from .lesson import Lesson, Slide
 from .project import SUFFIX, Project, read_project
 
 OWN_LESSON = "own"
-BUILT_IN = ("lecture", "examples", "failures")
+BUILT_IN = ("lecture", "modelling", "examples", "failures")
 
 
 def lesson_paths() -> dict[str, Path]:
