@@ -83,7 +83,8 @@ class Inference:
     def __repr__(self) -> str:
         summary = self.summary
         heading = (
-            f"Inference on {summary['rows']:,} rows: log-likelihood {summary['log_likelihood']:.6g}"
+            f"Inference on {summary['rows']:,} {self.design.noun}s: "
+            f"log-likelihood {summary['log_likelihood']:.6g}"
         )
         shown = self.table[["estimate", "std_error", "z", "p_value"]]
         return "\n".join(filter(None, [heading, brief_table(shown), self.caveat]))

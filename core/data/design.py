@@ -52,6 +52,11 @@ class Design:
         return [label_text(value) for value in self.classes]
 
     @property
+    def noun(self) -> str:
+        """What `train` and `test` hold, as a reader counts them."""
+        return "individual" if self.has_counts else "row"
+
+    @property
     def has_fillings(self) -> bool:
         encoder = self.encoder
         return encoder.fills and any(feature.name in self.missing for feature in encoder.features)

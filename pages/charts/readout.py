@@ -116,7 +116,7 @@ def point_keys(frames: Frames) -> list[Key]:
         for index, label in enumerate(["", "test rows (not trained on)"]):
             keys.append(Key(label, class_color(index), shape=class_shape(index), hollow=True))
     if (shown := sample.own_counts().sum()) < sample.total:
-        drawn = f"a sample of {shown:,} of {sample.total:,} rows is drawn"
+        drawn = f"a sample of {shown:,} of {sample.total:,} {run.design.noun}s is drawn"
         keys.append(Key(drawn, "@muted", shape="circle"))
     return keys
 

@@ -56,9 +56,8 @@ def objective_words(settings: Settings) -> str:
 
 def rows_words(run: Run, parts: Sequence[str]) -> str:
     counts = [f"{len(part_of(run, name).rows):,} {PART_LABELS[name]}" for name in parts]
-    return (
-        " and ".join(counts) + " rows" + ("" if len(run.design.test.rows) else " (none held out)")
-    )
+    remark = "" if len(run.design.test.rows) else " (none held out)"
+    return f"{' and '.join(counts)} {run.design.noun}s{remark}"
 
 
 def positive_name(run: Run, most: int = 24) -> str:

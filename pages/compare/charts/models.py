@@ -72,7 +72,9 @@ def models_spec(
     subject = subject_html(
         shorten(title, 30),
         "each model at its optimum",
-        f"{train:,} training and {test:,} test rows" if test else f"{train:,} rows (none held out)",
+        f"{train:,} training and {test:,} test {design.noun}s"
+        if test
+        else f"{train:,} {design.noun}s (none held out)",
         f"positive: {name} against the rest"
         if design.classes[2:]
         else f"positive: {name}, above a threshold of {write_number(current.threshold)}",
@@ -97,12 +99,12 @@ def _scoreboard(candidates: Sequence[Candidate], buttons: Mapping[int, bool]) ->
     design = candidates[0].fit.problem.design
     figures = pd.DataFrame([each.fit.likelihood_figures for each in candidates])
     groups = {
-        f"all {figures['rows'][0]:,} rows": {
+        f"all {figures['rows'][0]:,} {design.noun}s": {
             name.upper(): _cells([f"{value:,.1f}" for value in figures[name]], False)
             for name in ("aic", "bic")
         }
     }
-    sources = {f"{len(design.test.rows):,} test rows": [each.test for each in candidates]}
+    sources = {f"{len(design.test.rows):,} test {design.noun}s": [each.test for each in candidates]}
     sources = sources if len(design.test.rows) else {}
     folds = len(candidates[0].folds.scores)
     sources[f"mean of {folds} folds"] = [each.folds.means for each in candidates]

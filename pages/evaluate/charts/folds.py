@@ -97,7 +97,7 @@ def _split_chart(trial: Trial) -> Chart:
         "classes. Each fold is held back in turn while scaling, encoding and the model are learnt "
         "from the others. The test rows are never fitted.",
         figure=figure(
-            axis("rows", (0, train + test), tickformat="~s"),
+            axis(f"{trial.run.design.noun}s", (0, train + test), tickformat="~s"),
             _fold_axis(trial),
             *traces,
             barmode="overlay",

@@ -1,7 +1,7 @@
 """The fit on all rows as a table, in words and as a forest plot, beside the run's own."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
@@ -59,7 +59,7 @@ def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> Playe
         ),
         replace(forest_chart(found, inference.design.encoder, titles, dataset.units), span=(2, 1)),
         tabled,
-        _summary_panel(inference.summary),
+        _summary_panel(inference),
     ]
     return PlayerSpec(panels, headline_html=headline, footer_html=footer, columns=4)
 
@@ -100,7 +100,8 @@ def _table_html(rows: pd.DataFrame, inference: Inference, run: Run, titles: Sequ
             + "".join(f'<td class="own">{_figure(values[at])}</td>' for values in own.values())
             + "</tr>"
         )
-    remark = f"Run: {run_words(run)}, from {counted(len(run.design.train.rows), 'training row')}."
+    source = counted(len(run.design.train.rows), f"training {run.design.noun}")
+    remark = f"Run: {run_words(run)}, from {source}."
     if rows["run_estimate"].isna().any() and run.status != "diverged":
         remark += " A dash there marks a term that the training rows lack or code differently."
     if len(rows) > MAX_LISTED:
@@ -123,7 +124,8 @@ def p_value(p: float) -> str:
     return number(p, 2) if p >= 1e-4 else f"{p:.1e}".replace("e-0", "e-").replace("-", "−")
 
 
-def _summary_panel(summary: Mapping[str, float]) -> Text:
+def _summary_panel(inference: Inference) -> Text:
+    summary, design = inference.summary, inference.design
     names = {
         "log_likelihood": "Log-likelihood",
         "deviance": "Deviance",
@@ -141,12 +143,23 @@ def _summary_panel(summary: Mapping[str, float]) -> Text:
     ]
     if not math.isnan(summary["lr_p_value"]):
         rows.append(["LR test p", p_value(summary["lr_p_value"])])
-    header = ["Rows", f"{summary['rows']:,}"]
+    of_counts = ""
+    if design.has_counts and inference.has_errors:
+        grouped = inference.goodness_of_fit.loc["grouped_deviance"]
+        label = f"Grouped deviance, {grouped['df']:,.0f} df"
+        rows.insert(2, [label, f"{grouped['chi_square']:z,.3f}"])
+        of_counts = (
+            " All are of the table written out, except the grouped deviance. That is the residual "
+            "deviance that R prints for successes out of trials, where its AIC also differs by a "
+            "constant."
+        )
+    header = [f"{design.noun.capitalize()}s", f"{summary['rows']:,}"]
     return Text(
         name="fit",
         title="The whole fit",
         help="Deviance is −2 × the log-likelihood, and the null model has an intercept only. AIC "
         "and BIC add a price for each coefficient: lower is better. The pseudo-R² run from 0 to 1. "
-        "The likelihood-ratio (LR) test asks whether the features together beat the null model.",
+        "The likelihood-ratio (LR) test asks whether the features together beat the null model."
+        + of_counts,
         html=f'<div class="ledger">{table(header, rows)}</div>',
     )

@@ -44,7 +44,7 @@ class ChosenRow:
 
     @property
     def noun(self) -> str:
-        return "individual" if self.fit.design.has_counts else "row"
+        return self.fit.design.noun
 
     def value_of(self, feature: str) -> float:
         """A number, or an index into the feature's levels."""

@@ -51,7 +51,8 @@ def fit_html(title: str, inference: Inference, run: Run, *more: str) -> str:
     """Which fit this is, and why it lacks any tests that it lacks."""
     objective = objective_words(run.settings)
     kind = f"optimum under {objective}" if objective else "maximum likelihood"
-    facts = [f"{kind} on all {counted(len(inference.design.train.rows), 'usable row')}", *more]
+    noun = "individual" if run.design.has_counts else "usable row"
+    facts = [f"{kind} on all {counted(len(inference.design.train.rows), noun)}", *more]
     if not run.objective.loss.has_probabilities:
         facts = [run_words(run), objective, *more]
     subject = subject_html(shorten(title, 30), *facts)

@@ -166,5 +166,5 @@ def _gradient_sentence(run: Run, update: Update) -> str:
         f", plus {_figure(run.objective.l2)}·β but for the intercept" if run.objective.l2 else ""
     )
     if count == 1:
-        return f"The gradient g is {product} for this row{penalty}."
-    return f"The gradient g is the mean of {product} over {count:,} rows{penalty}."
+        return f"The gradient g is {product} for this {run.design.noun}{penalty}."
+    return f"The gradient g is the mean of {product} over {count:,} {run.design.noun}s{penalty}."
