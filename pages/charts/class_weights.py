@@ -17,8 +17,9 @@ def weights_effect(problem: Problem) -> str:
         for index in (weights.argmax(), weights.argmin())
     )
     ratio = float(f"{weights.max() / weights.min():.3g}")
+    one = "An individual" if problem.design.has_counts else "A row"
     return (
-        f"A row of “{heavy}” weighs {ratio:,.15g} times as much as one of “{light}”, so the "
+        f"{one} of “{heavy}” weighs {ratio:,.15g} times as much as one of “{light}”, so the "
         f"probabilities of “{heavy}” are higher than the data bear out."
     )
 

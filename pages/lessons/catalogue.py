@@ -40,6 +40,8 @@ MEANINGS = {
         "lr_df": "Degrees of freedom of that test",
         "coefficient": "Coefficient where training ended",
         "probability": "Probability at this value, other features being typical",
+        "chance": "The same as a percentage, fitted to all rows",
+        "halfway": "The value at which that is 50%",
         "frontier": "The other feature's value on the frontier",
         "correlation": "Correlation with another term",
     },
@@ -52,6 +54,9 @@ MEANINGS = {
         "lr_p_value": "p-value of that test",
         "hosmer_lemeshow": "Hosmer–Lemeshow χ²",
         "hosmer_lemeshow_p_value": "p-value of that test",
+        "grouped_deviance": "Deviance against the saturated model of the counts",
+        "grouped_df": "Its degrees of freedom",
+        "grouped_p_value": "Its p-value",
         "cooks_distance": "Largest Cook's distance",
         "most_influential": "The row that has it",
         "leverage": "Largest leverage",
@@ -126,7 +131,7 @@ def _arguments(context: Context, name: str, term: str) -> Iterator[str]:
         feature = next((each for each in encoder.features if _is_term_of(each, term)), None)
         if name.startswith("lr_"):
             yield feature.name if feature else term
-        elif name not in ("probability", "frontier"):
+        elif name not in ("probability", "chance", "frontier"):
             yield term
         elif feature:
             middle = float(f"{(feature.low + feature.high) / 2:.2g}")

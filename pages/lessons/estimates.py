@@ -8,6 +8,7 @@ from logitlab.core.data.labels import find_label
 from logitlab.core.link import read_list, read_number
 from logitlab.pages.charts.markup import number
 from logitlab.pages.compare.models import fitted_models
+from logitlab.pages.interpret.charts.sentences import ratio
 
 from .subject import Figure, Subject
 
@@ -22,6 +23,9 @@ def _known(subject: Subject, value: float) -> float:
 
 
 def _text(name: str, value: float) -> str:
+    """With no more digits than the page shows."""
+    if name.startswith("odds_ratio"):
+        return ratio(np.log(value))
     if name in LIKELIHOOD:
         return f"{value:,.2f}".replace("-", "−")
     return f"{value:,.0f}" if name == "df" else number(value, 2 if name == "p_value" else 4)
@@ -61,11 +65,13 @@ def _likelihood_ratio(column: str) -> Figure:
     return figure
 
 
-def _hosmer_lemeshow(column: str) -> Figure:
+def _test_of_fit(test: str, column: str) -> Figure:
     def figure(subject: Subject, argument: str) -> str:
         if not (inference := subject.inference()).has_errors:
             raise InputError(inference.caveat or "This fit has none.")
-        return _text(column, _known(subject, inference.goodness_of_fit[column]["hosmer_lemeshow"]))
+        if test not in inference.goodness_of_fit.index:
+            raise InputError("It needs a table of counts.")
+        return _text(column, _known(subject, inference.goodness_of_fit[column][test]))
 
     return figure
 
@@ -108,7 +114,7 @@ def _of_model(name: str) -> Figure:
         (fit,) = _models(subject, argument, 1)
         if np.isnan(value := fit.likelihood_figures[name]):
             raise InputError(f"It has none: {fit.why_no_likelihood}.")
-        return _text(name, value)
+        return _text(name, value) if name == "deviance" else f"{value:,.1f}"
 
     return figure
 
@@ -130,8 +136,11 @@ ESTIMATES: dict[str, Figure] = {
     "odds_ratio_interval": _of_term("odds_ratio_low", "odds_ratio_high"),
     **{name: _of_fit(name) for name in LIKELIHOOD},
     **{f"lr_{name}": _likelihood_ratio(name) for name in TEST},
-    "hosmer_lemeshow": _hosmer_lemeshow("chi_square"),
-    "hosmer_lemeshow_p_value": _hosmer_lemeshow("p_value"),
+    "hosmer_lemeshow": _test_of_fit("hosmer_lemeshow", "chi_square"),
+    "hosmer_lemeshow_p_value": _test_of_fit("hosmer_lemeshow", "p_value"),
+    "grouped_deviance": _test_of_fit("grouped_deviance", "chi_square"),
+    "grouped_df": _test_of_fit("grouped_deviance", "df"),
+    "grouped_p_value": _test_of_fit("grouped_deviance", "p_value"),
     **{name: _of_row(name) for name in ("cooks_distance", "leverage")},
     "most_influential": _most_influential,
     **{f"model_{name}": _of_model(name) for name in ("aic", "bic", "deviance")},

@@ -19,6 +19,7 @@ from logitlab.core.model.objective import Objective
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.markup import number
 
+from .curve_figures import CURVE_FIGURES
 from .estimates import ESTIMATES
 from .subject import Figure, Subject
 
@@ -73,30 +74,21 @@ def _coefficient(subject: Subject, term: str) -> str:
     return number(weights[run.positive, index], 4)
 
 
-def _case(run: Run, argument: str) -> dict[str, Floats]:
-    """“weight=6,budget=500” as feature values."""
-    features, case = run.design.encoder.features, {}
-    for pair in read_list(argument or "="):
-        name, _, text = pair.rpartition("=")
-        feature = features[find_label([feature.name for feature in features], name, "the model")]
-        value = find_label(feature.levels, text, name) if feature.levels else read_number(text)
-        case[feature.name] = np.array([float(value)])
-    return case
-
-
-def _scores(run: Run, case: dict[str, Floats]) -> Floats:
-    return run.objective.scores_of(run.design.encoder.encode(case), run.beta)
+def _scores(run: Run, case: dict[str, float]) -> Floats:
+    columns = {name: np.array([value]) for name, value in case.items()}
+    return run.objective.scores_of(run.design.encoder.encode(columns), run.beta)
 
 
 def _probability(subject: Subject, argument: str) -> str:
     run = subject.run()
-    probabilities = run.objective.loss.probabilities(_scores(run, _case(run, argument)))
+    case = subject.case(run.design.encoder, argument)
+    probabilities = run.objective.loss.probabilities(_scores(run, case))
     return f"{probabilities[run.positive, 0]:.3f}"
 
 
 def _frontier(subject: Subject, argument: str) -> str:
     run = subject.run()
-    features, case = run.design.encoder.features, _case(run, argument)
+    features, case = run.design.encoder.features, subject.case(run.design.encoder, argument)
     if (
         (len(features), len(case)) != (2, 1)
         or run.objective.classes != 2
@@ -104,7 +96,7 @@ def _frontier(subject: Subject, argument: str) -> str:
     ):
         raise InputError("It needs two classes, degree 1, and a value for one of two features.")
     other = next(feature.name for feature in features if feature.name not in case)
-    at_zero, at_one = (_scores(run, case | {other: np.array([at])})[0] for at in (0.0, 1.0))
+    at_zero, at_one = (_scores(run, case | {other: at})[0] for at in (0.0, 1.0))
     return number((logit(run.settings.threshold) - at_zero) / (at_one - at_zero))
 
 
@@ -164,6 +156,7 @@ FIGURES: dict[str, Figure] = {
     "changed": _changed,
     "coefficient": _coefficient,
     **ESTIMATES,
+    **CURVE_FIGURES,
     "probability": _probability,
     "frontier": _frontier,
     "row_slope": lambda subject, argument: number(_update(subject).slopes[0]),

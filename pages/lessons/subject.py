@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from logitlab.core import Run
+from logitlab.core.data.encoder import Encoder
+from logitlab.core.data.labels import find_label
+from logitlab.core.link import read_list, read_number
 from logitlab.pages.state.context import Context
 
 if TYPE_CHECKING:
@@ -25,6 +28,17 @@ class Subject:
 
     def inference(self) -> "Inference":
         return self.context.results.inference(self.run())
+
+    @staticmethod
+    def case(encoder: Encoder, argument: str) -> dict[str, float]:
+        """“weight=6,sex=male” as numbers, or places among a feature's levels."""
+        names, case = [feature.name for feature in encoder.features], {}
+        for pair in read_list(argument or "="):
+            name, _, text = pair.rpartition("=")
+            feature = encoder.features[find_label(names, name, "the model")]
+            value = find_label(feature.levels, text, name) if feature.levels else read_number(text)
+            case[feature.name] = float(value)
+        return case
 
 
 # Gives the text that stands for a figure, from its subject and its argument.

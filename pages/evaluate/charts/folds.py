@@ -161,7 +161,9 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
         ]
         if runs[0].objective.classes == 2:
             rows.insert(1, ["Right", *(f"{each.tp + each.tn:,}" for each in counts)])
-        html += table([counted(tested, "test row"), *labels], rows) + _remark(runs)
+        html += table([counted(tested, f"test {runs[0].design.noun}"), *labels], rows) + _remark(
+            runs
+        )
     if runs[0].objective.classes > 2:
         html += (
             '<p class="muted">Accuracy ignores the threshold: the likeliest class wins. So do '

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from logitlab.core.analysis.inference import Inference
@@ -14,7 +13,7 @@ from logitlab.pages.charts.markup import table
 from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.spec import Text
 
-from .wording import amount, chance, chance_interval, value_words
+from .wording import chance, chance_interval, halfway_words, value_words
 
 MAX_LISTED = 300
 
@@ -49,10 +48,8 @@ def _halfway_html(
 ) -> str:
     if feature.levels or (inference.separation and not inference.has_errors):
         return ""
-    # To a thousandth of the range, or finer.
-    decimals = 3 - int(np.floor(np.log10(feature.high - feature.low)))
     parts = [
-        " and ".join(f"<strong>{amount(round(value, decimals))}</strong>" for value in values)
+        " and ".join(f"<strong>{halfway_words(feature, value)}</strong>" for value in values)
         + f" for {escape(one.title)}" * (len(curves) > 1)
         for one, curve in curves
         if (values := halfway(inference, feature.name, curve, one.label, one.held))

@@ -19,6 +19,11 @@ def value_words(feature: Feature, value: float) -> str:
     return label_text(feature.levels[int(value)]) if feature.levels else amount(value)
 
 
+def halfway_words(feature: Feature, value: float) -> str:
+    """Where a curve crosses 50%: to a thousandth of the feature's range, or finer."""
+    return amount(round(value, 3 - math.floor(math.log10(feature.high - feature.low))))
+
+
 def chance(p: float) -> str:
     """Never rounded to certainty."""
     return "<0.01%" if p < 0.00005 else ">99.99%" if p >= 0.99995 else percent(p, 2)

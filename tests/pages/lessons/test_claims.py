@@ -10,13 +10,17 @@ import pytest
 from logitlab.core import load_dataset, train
 from logitlab.core.analysis.confusion import confusion_matrix
 from logitlab.pages.charts.marks import Field, Line
+from logitlab.pages.lessons.captions import slide_words
 from logitlab.pages.lessons.format import TEXTS, read_lesson
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
-from tests.pages.linking import TABLES
+from tests.pages.linking import TABLES, context_at
 from tests.pages.screens import screen_of, slide_texts
 
 NUMBER = re.compile(r"(?<![\w.])(−?\d(?:[\d,]*\d)?(?:\.(\d+))?)(%?)")
 PARTS = [f"{name} {s.scene}.{s.part}" for name in BUILT_IN for s in find_lesson(name).slides]
+NUMBER_QUESTIONS = [
+    f"{name} {s.scene}.{s.part}" for name in BUILT_IN for s in find_lesson(name).slides if s.number
+]
 # Figures that are drawn and not printed. Each has a test of its own below.
 DRAWN = re.compile(r"\{frontier[^}]*\}|\{probability weight[^}]*\}")
 TEST_LOSS = dict.fromkeys(["failures 6.1", "failures 6.2"], r"\{loss\}")
@@ -27,6 +31,9 @@ GIVEN = {
     "lecture 7.2": "6",
     "lecture 10.1": "6",
     "lecture 11.1": "2",
+    "lecture 6.4": "0.003",
+    "lecture 10.5": "0.01",
+    "modelling 3.1": "1",
     "examples 1.1": "6",
     "examples 3.1": "5 6 7",
     "examples 5.1": "6",
@@ -50,13 +57,15 @@ def screen(part):
 
 
 def said(part, without=None):
-    """Its caption, question and answer, less any placeholders that match `without`."""
+    """Its words, choices included, less any placeholders that match `without`."""
     lesson, index = index_of(part)
     slides = list(lesson.slides)
     if without:
         texts = {key: re.sub(without, "", getattr(slides[index], key)) for key in TEXTS}
         slides[index] = replace(slides[index], **texts)
-    return " ".join(slide_texts(replace(lesson, slides=slides), index, TABLES).values())
+    texts = slide_texts(replace(lesson, slides=slides), index, TABLES).values()
+    choices = (f"{choice.text} {choice.feedback}" for choice in slides[index].choices)
+    return " ".join([*texts, *choices])
 
 
 def numbers(text):
@@ -132,12 +141,76 @@ def test_the_paths_open_at_the_strength_that_is_quoted(part, zeros):
         ("lecture 9.1", "converged"),
         ("lecture 10.1", "No optimum"),
         ("lecture 12.1", "Most alike"),
+        ("modelling 2.1", r"\bdf\b"),
+        ("modelling 6.1", r"\bdf\b"),
+        ("modelling 9.2", "Without"),
     ],
 )
 def test_a_question_comes_before_its_answer_is_printed(part, answer):
     assert "?" in said(part)
     lesson, index = index_of(part)
     assert not re.search(answer, screen_of(lesson.slides[index], answered=False).text)
+
+
+@pytest.mark.parametrize("part", NUMBER_QUESTIONS)
+def test_a_number_is_asked_for_before_it_is_shown(part):
+    lesson, index = index_of(part)
+    slide, right = lesson.slides[index], slide_words(lesson, index, TABLES)["expected"]["text"]
+    shown = screen_of(slide if slide.answer_charts else lesson.slides[index + 1])
+    assert right in [digits for digits, _, _ in numbers(shown.text)]
+    asked = screen_of(slide, answered=False).text + slide_texts(lesson, index, TABLES)["caption"]
+    assert right not in [digits for digits, _, _ in numbers(asked)]
+
+
+def test_the_second_lecture_quotes_what_r_prints():
+    for part, figures in {
+        "1.2": "−60.72 34.27",
+        "1.3": "1.7717",
+        "2.1": "11.23",
+        "4.1": "1.84 0.905",
+        "6.1": "20.20 0.0011",
+        "7.2": "5.79% 10.50%",
+        "8.1": "0.8038",
+        "8.2": "0.2094 0.65",
+        "9.2": "0.140",
+    }.items():
+        assert all(figure in said(f"modelling {part}") for figure in figures.split()), part
+
+
+def test_the_influential_row_is_the_youngest_with_disease_and_flattens_the_curve():
+    table = load_dataset("chd").table
+    assert f"Row {table.age[table.chd == 1].idxmin() + 1}," in said("modelling 9.2")
+    slopes = re.search(r"age ([\d.]+) ([\d.]+)", screen("modelling 9.2").text)
+    assert float(slopes[1]) < float(slopes[2]) < 1.2 * float(slopes[1])
+
+
+def test_class_weights_raise_recall_alone_and_spoil_the_probabilities():
+    plain, weighted, lowered = (
+        {
+            name: float(re.search(rf"{name} ([\d.]+)", screen(f"modelling 10.{part}").text)[1])
+            for name in ("Accuracy", "Recall", "AUC")
+        }
+        for part in (1, 2, 4)
+    )
+    assert weighted["Recall"] > plain["Recall"] and weighted["Accuracy"] < plain["Accuracy"]
+    assert weighted["AUC"] == plain["AUC"] and lowered == pytest.approx(weighted, abs=0.5)
+    losses = re.search(r"Log loss (\S+) … of the baseline (\S+)", screen("modelling 10.3").text)
+    assert float(losses[1]) > float(losses[2])
+
+
+def test_the_sliders_reach_what_their_answers_promise():
+    def run_at(part, **changes):
+        lesson, index = index_of(part)
+        assert [slider.name for slider in screen(part).spec.live] == list(changes)
+        return context_at(lesson.slides[index].link.but(**changes)).run()
+
+    runs = [run_at("lecture 6.4", learning_rate=rate) for rate in (0.003, 0.1, 1)]
+    slow, good, wild = (run.objective.value(run.beta) for run in runs)
+    assert good < min(slow, wild)
+    flat = run_at("lecture 10.5", l2=10)
+    pets = flat.design.table
+    share = flat.design.train.labels.mean()
+    assert np.abs(flat.predict_proba(pets).iloc[:, 1] - share).max() < 0.05
 
 
 def test_too_large_a_rate_leaps_again_and_again_and_its_cure_falls_steadily():

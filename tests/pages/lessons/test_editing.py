@@ -127,7 +127,7 @@ def test_the_menu_has_every_figure_and_quotes_what_it_shows():
     assert {name for group in catalogue.MEANINGS.values() for name in group} == FIGURES.keys()
     lesson = lesson_at("/?dataset=credit_default&solver=newton&features=balance,student")
     quotes = catalogue.quotes(lesson, 0, TABLES, catalogue.OF_A_TERM, "student=Yes")
-    assert len(quotes) == len(catalogue.MEANINGS[catalogue.OF_A_TERM])
+    assert len(quotes) == len(catalogue.MEANINGS[catalogue.OF_A_TERM].keys() - {"halfway"})
     for quote in quotes:
         assert figure_text(lesson, 0, TABLES, *placeholders(quote.placeholder)) == quote.value
 

@@ -78,7 +78,7 @@ def test_format_1_opens_whole():
     assert lesson_problems(project.lesson, tables) == []
     assert context_at(project.link, tables).settings.l2 == 0.5
     first, second = (slide_words(project.lesson, index, tables) for index in range(2))
-    assert first["caption"].endswith("= 1.811")
+    assert first["caption"].endswith("= 1.81")
     assert first["choices"][1] == {"text": "No", "correct": False, "feedback": "See 0.17"}
     assert second["expected"] == {"text": "4", "low": 4, "high": 4}
 

@@ -1,0 +1,38 @@
+"""The figures of Interpret's probability curve, written as its table writes them."""
+
+import numpy as np
+
+from logitlab.core import InputError
+from logitlab.core.analysis.effects import overlapping_case
+from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway
+from logitlab.core.data.labels import find_label
+from logitlab.pages.interpret.charts.wording import chance, halfway_words
+
+from .subject import Figure, Subject
+
+
+def _chance(subject: Subject, argument: str) -> str:
+    inference = subject.inference()
+    case = subject.case(inference.design.encoder, argument)
+    name = next(iter(case))
+    held = {**overlapping_case(inference, name), **case}
+    curve = curve_at(inference, name, np.array([held.pop(name)]), subject.run().positive, held)
+    if np.isnan(p := float(curve["probability"].iloc[0])):
+        raise InputError(inference.caveat or "This fit has none.")
+    return chance(p)
+
+
+def _halfway(subject: Subject, name: str) -> str:
+    inference, label = subject.inference(), subject.run().positive
+    features = inference.design.encoder.features
+    feature = features[find_label([each.name for each in features], name, "the model")]
+    if feature.levels or (inference.separation and not inference.has_errors):
+        raise InputError("It needs a number column, and a fit with finite estimates.")
+    held = overlapping_case(inference, feature.name)
+    curve = curve_at(inference, feature.name, curve_grid(feature), label, held)
+    if not (values := halfway(inference, feature.name, curve, label, held)):
+        raise InputError("The curve does not cross 50% within the data.")
+    return " and ".join(halfway_words(feature, value) for value in values)
+
+
+CURVE_FIGURES: dict[str, Figure] = {"chance": _chance, "halfway": _halfway}
