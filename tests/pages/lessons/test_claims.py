@@ -194,7 +194,7 @@ def test_class_weights_raise_recall_alone_and_spoil_the_probabilities():
     )
     assert weighted["Recall"] > plain["Recall"] and weighted["Accuracy"] < plain["Accuracy"]
     assert weighted["AUC"] == plain["AUC"] and lowered == pytest.approx(weighted, abs=0.5)
-    losses = re.search(r"Log loss (\S+) … of the baseline (\S+)", screen("modelling 10.3").text)
+    losses = re.search(r"Log loss (\S+) Baseline's log loss (\S+)", screen("modelling 10.3").text)
     assert float(losses[1]) > float(losses[2])
 
 
