@@ -153,9 +153,10 @@ def _heading(candidate: Candidate) -> str:
         "current" if candidate.is_current else "",
     )
     text = isolate_quoted(formula(design, settings))
+    shown = text if len(text) <= 110 else shorten(text, 110)
     return (
         f'<th title="{escape(text)}"><div><i style="background: {candidate.css_color}"></i>'
-        f"<b>{candidate.number}</b><span>{escape(text if len(text) <= 110 else shorten(text, 110))}</span>"
+        f"<b>{candidate.number}</b><span>{escape(shown)}</span>"
         f"<small>{escape(', '.join(filter(None, remarks)))}</small></div></th>"
     )
 

@@ -13,6 +13,7 @@ const POLYGONS = {
   star: [10, -90, 1.4],
 };
 const DASHES = { solid: [], dash: [7, 5], dot: [2, 4] };
+const STEPS_ASIDE = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5];
 const MIN_CELL_TEXT = 0.7; // letter heights
 
 const several = (value) => (typeof value === "object" && value !== null ? value : [value ?? NaN]);
