@@ -14,6 +14,7 @@ from ..data.labels import counted, listing
 from ..data.terms import Term
 from ..errors import InputError
 from ..lazy import imported
+from ..model.losses import LOSSES
 from ..ranges import Range
 from ..settings import Settings
 from ..solvers.auto import minimise, watched
@@ -38,8 +39,9 @@ class Folds:
 
 def fold_problem(design: Design, settings: Settings, held: Bools) -> Problem:
     """The training rows less those held back. It is a copy of them, so keep one at a time."""
-    train = design.train
-    return Problem.of(design.resplit(settings, train.rows, train.labels, held), settings)
+    # Under other losses the answer depends on the solver's path, and so on the centring.
+    train, fit_only = design.train, LOSSES[settings.loss].convex
+    return Problem.of(design.resplit(settings, train.rows, train.labels, held, fit_only), settings)
 
 
 def make_folds(design: Design, count: int, seed: int) -> Folds:

@@ -66,10 +66,17 @@ class Design:
         column = next(column for column in self.columns if column.name == name)
         return self.encoder.feature(name).values_of(column.take(rows), True, [])
 
-    def resplit(self, settings: Settings, rows: Ints, labels: Ints, is_test: Bools) -> "Design":
-        """The same columns with all preparation learnt afresh from other training rows."""
+    def resplit(
+        self, settings: Settings, rows: Ints, labels: Ints, is_test: Bools, fit_only: bool = False
+    ) -> "Design":
+        """The same columns with all preparation learnt afresh from other training rows.
+
+        See `learn_encoder` for `fit_only`.
+        """
         classes = Labels(self.classes, labels)
-        return _encode(self.table, self.columns, settings, rows, classes, is_test, self.missing, [])
+        return _encode(
+            self.table, self.columns, settings, rows, classes, is_test, self.missing, [], fit_only
+        )
 
 
 def prepare(table: pd.DataFrame, settings: Settings) -> Design:
@@ -192,9 +199,10 @@ def _encode(
     is_test: Bools,
     missing: dict[str, int],
     notes: list[str],
+    fit_only: bool = False,
 ) -> Design:
     train_rows, test_rows = rows[~is_test], rows[is_test]
-    encoder, matrix = learn_encoder(columns, train_rows, settings, notes)
+    encoder, matrix = learn_encoder(columns, train_rows, settings, notes, fit_only)
     limits().check("cells", len(rows) * len(encoder.terms), "Use fewer features.")
     train = Part(matrix, classes.codes[~is_test], train_rows)
     test = Part(

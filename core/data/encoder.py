@@ -13,7 +13,8 @@ from ..limits import limits
 from ..settings import Settings
 from .features import Column, Feature, read_column
 from .labels import listing
-from .scaling import Scaling, redundancies, standardise
+from .scaling import Scaling, redundancies, rescale, standardise
+from .term_matrix import sparse_term_matrix, suits_sparse, term_matrix
 from .terms import Term, count_terms, make_terms
 
 
@@ -25,6 +26,7 @@ class Encoder:
     scale: Floats
     fills: bool
     interactions: tuple[tuple[str, str], ...] = ()  # those chosen, not the degree's products
+    is_sparse: bool = False  # `encode_columns` gives a SciPy sparse array; levels are not centred
 
     @property
     def term_names(self) -> list[str]:
@@ -53,16 +55,16 @@ class Encoder:
         typical = {feature.name: np.array([feature.typical]) for feature in self.features}
         given = typical | dict(values)
         rows = len(next(iter(values.values())))
-        return self.scaled(_term_matrix(self.terms, given.__getitem__, rows))
+        return self.scaled(term_matrix(self.terms, given.__getitem__, rows))
 
     def encode_columns(self, columns: Sequence[Column], rows: Ints, notes: list[str]) -> Floats:
         values_of = _reader(self.features, columns, rows, self.fills, notes)
-        return self.scaled(_term_matrix(self.terms, values_of, len(rows)))
+        make = sparse_term_matrix if self.is_sparse else term_matrix
+        return self.scaled(make(self.terms, values_of, len(rows)))
 
     def scaled(self, matrix: Floats) -> Floats:
         """In place."""
-        matrix -= self.centre
-        matrix /= self.scale
+        rescale(matrix, self.centre, self.scale)
         return matrix
 
     def in_data_units(self, weights: Floats) -> Floats:
@@ -77,9 +79,16 @@ class Encoder:
 
 
 def learn_encoder(
-    columns: Sequence[Column], rows: Ints, settings: Settings, notes: list[str]
+    columns: Sequence[Column],
+    rows: Ints,
+    settings: Settings,
+    notes: list[str],
+    fit_only: bool = False,
 ) -> tuple[Encoder, Floats]:
-    """The encoder that these training rows give, and their matrix."""
+    """The encoder that these training rows give, and their matrix.
+
+    With `fit_only`, nothing but the optimum is wanted, so the matrix may be sparse and notes lack.
+    """
     references, fills = dict(settings.reference_levels), settings.missing == "fill"
     transforms = dict(settings.transforms)
     _check_chosen_terms(columns, settings)
@@ -95,21 +104,20 @@ def learn_encoder(
 
     terms = make_terms(features, settings.degree, settings.interactions)
     values_of = _reader(features, columns, rows, fills, notes)
-    matrix = _term_matrix(terms, values_of, len(rows))
+    is_sparse = fit_only and suits_sparse(terms)
+    matrix = (sparse_term_matrix if is_sparse else term_matrix)(terms, values_of, len(rows))
     scaling = standardise(matrix, terms)
     centre, spread, varies = scaling.centre, scaling.spread, scaling.varies
     _note_constants([terms[index].name for index in np.flatnonzero(~varies)], notes)
-    kept = _independent(matrix, terms, scaling, settings.penalised, notes)
+    kept = np.flatnonzero(varies).tolist()
+    if not (settings.penalised and (fit_only or len(kept) >= len(rows))):
+        kept = _independent(matrix, terms, scaling, settings.penalised, notes)
     if len(kept) < len(terms):
         terms, centre, spread = [terms[index] for index in kept], centre[kept], spread[kept]
-        matrix = np.asfortranarray(matrix[:, kept])
+        matrix = matrix[:, kept] if is_sparse else np.asfortranarray(matrix[:, kept])
 
     scaled = np.array([_is_scaled(term, settings.standardize) for term in terms])
-    if not scaled.all():
-        # Made afresh: undoing the scaling would leave rounding error in the user's numbers.
-        plain = [term for term, is_scaled in zip(terms, scaled, strict=True) if not is_scaled]
-        matrix[:, ~scaled] = _term_matrix(plain, values_of, len(rows))
-    used = {factor for term in terms for factor in term.factors}
+    used = {part.feature for term in terms for part in term.parts}
     encoder = Encoder(
         tuple(feature for feature in features if feature.name in used),
         tuple(terms),
@@ -117,7 +125,12 @@ def learn_encoder(
         np.where(scaled, spread, 1.0),
         fills,
         tuple(pair for pair in settings.interactions if used.issuperset(pair)),
+        is_sparse,
     )
+    if not scaled.all():
+        # Made afresh: undoing the scaling would leave rounding error in the user's numbers.
+        del matrix
+        matrix = encoder.encode_columns(columns, rows, [])
     return encoder, matrix
 
 
@@ -140,24 +153,11 @@ def _reader(
     return values_of
 
 
-def _term_matrix(terms: Sequence[Term], values_of: Callable[[str], Floats], rows: int) -> Floats:
-    """Unscaled terms. Only the current term's features are held, so that memory stays low."""
-    matrix = np.empty((rows, len(terms)), order="F")
-    held: dict[str, Floats] = {}
-    for index, term in enumerate(terms):
-        held = {name: held[name] if name in held else values_of(name) for name in term.features}
-        with np.errstate(over="ignore"):
-            matrix[:, index] = term.of(held)
-    return matrix
-
-
 def _independent(
     matrix: Floats, terms: Sequence[Term], scaling: Scaling, penalised: bool, notes: list[str]
 ) -> list[int]:
     """The terms to keep. A penalty makes the fit unique, so under one redundant terms stay."""
     kept = np.flatnonzero(scaling.varies).tolist()
-    if penalised and len(kept) >= len(matrix):
-        return kept
     redundant = redundancies(matrix, scaling)
     fate = "The penalty shares the weight among them." if penalised else "It is left out."
     for index, makers in list(redundant.items())[:5]:

@@ -1,7 +1,7 @@
 """Standardising the terms, and finding the redundant ones, in spite of extreme cells."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,8 @@ class Scaling(NamedTuple):
 
 def standardise(matrix: Floats, terms: Sequence[Term]) -> Scaling:
     """In place. The centre moves only the intercept, so it changes neither fit nor penalty."""
+    if not isinstance(matrix, np.ndarray):
+        return _standardise_sparse(matrix, terms)
     low, high = matrix.min(axis=0), matrix.max(axis=0)
     if (huge := ~(np.maximum(-low, high) < MAX_TERM_VALUE)).any():
         raise InputError(
@@ -50,19 +52,47 @@ def standardise(matrix: Floats, terms: Sequence[Term]) -> Scaling:
     return Scaling(centre, spread, varies, np.minimum(deviation, spread))
 
 
+def _standardise_sparse(matrix: Any, terms: Sequence[Term]) -> Scaling:
+    """Levels are scaled but not centred, which would fill their columns."""
+    counts, others = np.diff(matrix.indptr), np.flatnonzero([t.level is None for t in terms])
+    share = counts / matrix.shape[0]
+    spread = np.sqrt(share * (1 - share))
+    scaling = Scaling(np.zeros(len(terms)), spread, spread > 0, spread.copy())
+    of_others = standardise(
+        matrix[:, others].toarray(), [term for term in terms if term.level is None]
+    )
+    for whole, part in zip(scaling, of_others, strict=True):
+        whole[others] = part
+    rescale(matrix, scaling.centre, np.where(scaling.varies, scaling.spread, 1.0))
+    return scaling
+
+
+def rescale(matrix: Any, centre: Floats, scale: Floats) -> None:
+    """In place. Of a sparse matrix, only the cells that it stores."""
+    if not isinstance(matrix, np.ndarray):
+        counts = np.diff(matrix.indptr)
+        matrix, centre, scale = matrix.data, centre.repeat(counts), scale.repeat(counts)
+    matrix -= centre
+    matrix /= scale
+
+
 def redundancies(matrix: Floats, scaling: Scaling) -> dict[int, list[int]]:
     """Each term of a standardised matrix that earlier terms add up to, with those terms."""
     kept = np.flatnonzero(scaling.varies)
     mean = matrix.mean(axis=0)
-    correlation = matrix.T @ matrix / len(matrix) - np.outer(mean, mean)
+    correlation = _as_array(matrix.T @ matrix) / matrix.shape[0] - np.outer(mean, mean)
     found = redundant_terms(correlation[np.ix_(kept, kept)])
     if found and (scaling.deviation < scaling.spread).any():
         # One extreme row can make two columns look alike. Shrinking it, with its 1 for the
         # intercept, lets the other rows count and keeps every true dependence.
-        rows = matrix[:, kept] * (scaling.spread[kept] / scaling.deviation[kept])
+        rows = _as_array(matrix[:, kept]) * (scaling.spread[kept] / scaling.deviation[kept])
         ones = 1 / np.maximum(np.abs(rows).max(axis=1), 1)
         rows *= ones[:, None]
         rows -= np.outer(ones, ones @ rows / (ones @ ones))
         rows /= np.linalg.norm(rows, axis=0)
         found = redundant_terms(rows.T @ rows)
     return {int(kept[term]): kept[makers].tolist() for term, makers in found.items()}
+
+
+def _as_array(matrix: Any) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

@@ -34,7 +34,7 @@ class SparseMatrix(Matrix):
     """X as a few dense columns, and the rest as sparse entries plus an offset for each column.
 
     The offset is a column's usual value: standardising moves a one-hot column's zeros.
-    `features` stays as it was given, an array or a SciPy CSR array.
+    `features` stays as it was given, an array or a SciPy CSR or CSC array.
     """
 
     features: Any
