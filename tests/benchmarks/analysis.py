@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from logitlab.core import Settings, load_dataset
-from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.cross_validation import cross_validate, fold_problem
 from logitlab.core.analysis.inference import infer_model
 from logitlab.core.analysis.paths import coefficient_path
 from logitlab.core.data.design import prepare
@@ -38,8 +38,11 @@ def generated(rows, terms, **keywords):
     return pd.DataFrame(x).add_prefix("x").assign(y=y), Settings(target="y", l2=1 / rows)
 
 
-def fastest(ways, is_accurate):
-    """The best time among the ways, each at the loosest tolerance that is accurate."""
+def fastest(ways, is_accurate, patience=np.inf):
+    """The best time among the ways, each at the loosest tolerance that is accurate.
+
+    A way that takes `patience` seconds and is still short of it is given that time.
+    """
     times = {}
     for name, way in ways.items():
         for tolerance in TOLERANCES:
@@ -50,6 +53,9 @@ def fastest(ways, is_accurate):
             if is_accurate(answers[0]):
                 times[name] = min(took, seconds(partial(way, tolerance), 1 if took > 1 else 3))
                 break
+            if took > patience:
+                times[f"{name}, still short"] = took
+                break
     name = min(times, key=times.get)
     return name, times[name]
 
@@ -59,16 +65,25 @@ def compared(name, ours, peer, theirs):
     return Result(name, theirs / ours, "×", at_least=2, detail=detail)
 
 
+def columns(design, settings):
+    """The training rows as a fold has them, so sparse where a category has many levels."""
+    x = fold_problem(design, settings, np.zeros(len(design.train.rows), bool)).design.train.features
+    if isinstance(x, np.ndarray):
+        return np.ascontiguousarray(x)
+    x = x.tocsr()
+    x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)  # for saga
+    return x
+
+
 def folds(name, table, settings):
     design = prepare(table, settings)
-    x = table.iloc[design.train.rows].drop(columns=settings.target).to_numpy()
-    y = design.train.labels
+    x, y = columns(design, settings), design.train.labels
     splits = list(model_selection.StratifiedKFold(10, shuffle=True, random_state=0).split(x, y))
 
     def theirs(solver, tolerance):
         c = 1 / (settings.l2 * len(splits[0][0]))
         model = LogisticRegression(C=c, solver=solver, tol=tolerance, max_iter=1000)
-        pipeline = make_pipeline(StandardScaler(), model)
+        pipeline = make_pipeline(StandardScaler(with_mean=isinstance(x, np.ndarray)), model)
         scores = model_selection.cross_validate(pipeline, x, y, cv=splits, scoring=SCORING)
         return -scores["test_neg_log_loss"][0]
 
@@ -80,30 +95,33 @@ def folds(name, table, settings):
     return compared(f"ten folds, {name}", ours, *peer)
 
 
-def path(name, table, settings):
+def path(name, table, settings, penalty="l1"):
     design = prepare(table, settings)
-    x, y = np.ascontiguousarray(design.train.features), design.train.labels
-    found = coefficient_path(design, settings, "l1")
+    x, y = columns(design, settings), design.train.labels
+    found = coefficient_path(design, settings, penalty)
+    penalties = np.outer(found.strengths, [penalty == "l1", penalty == "l2"])
 
     def theirs(solver, tolerance):
         keywords = {"intercept_scaling": 1e3, "warm_start": True, "random_state": 0}
         model = LogisticRegression(
-            l1_ratio=1, solver=solver, tol=tolerance, max_iter=1000, **keywords
+            l1_ratio=int(penalty == "l1"), solver=solver, tol=tolerance, max_iter=1000, **keywords
         )
         return [
-            weights_of(model.set_params(C=1 / (len(y) * l1)).fit(x, y)) for l1 in found.strengths
+            weights_of(model.set_params(C=1 / (len(y) * strength)).fit(x, y))
+            for strength in found.strengths
         ]
 
-    def values(stack):
-        return np.array(
-            [objective(w, x, y, l1, 0) for w, l1 in zip(stack, found.strengths, strict=True)]
-        )
+    def values(stack, x):
+        return np.array([objective(w, x, y, *p) for w, p in zip(stack, penalties, strict=True)])
 
-    best = values(found.scaled_weights)
-    ways = {solver: partial(theirs, solver) for solver in ("liblinear", "saga")}
-    peer = fastest(ways, lambda answer: (values(answer) - best).max() < SAME_LOSS)
-    ours = settled_seconds(partial(coefficient_path, design, settings, "l1"))
-    return compared(f"L1 path of 50, {name}", ours, *peer)
+    best = values(found.scaled_weights, design.train.features)
+    solvers = ["liblinear", "saga"] if len(design.classes) == 2 else ["saga"]
+    solvers = solvers if penalty == "l1" else ["newton-cg", "lbfgs", "newton-cholesky"]
+    ways = {solver: partial(theirs, solver) for solver in solvers}
+    ours = settled_seconds(partial(coefficient_path, design, settings, penalty))
+    patience = max(3 * ours, 3)
+    peer = fastest(ways, lambda answer: (values(answer, x) - best).max() < SAME_LOSS, patience)
+    return compared(f"{penalty.upper()} path of 50, {name}", ours, *peer)
 
 
 def separation(rows, terms):

@@ -19,7 +19,7 @@ from logitlab.core import LogisticClassifier, load_dataset, train
 from logitlab.core.training.problem import Problem
 
 from .harness import Result, seconds
-from .problems import badly_scaled, built_in, drawn, sorted_by_class
+from .problems import badly_scaled, built_in, drawn, narrow_and_sorted, sorted_by_class
 
 GAP = 1e-8
 TOLERANCES = [10.0**-power for power in range(2, 13)]
@@ -44,6 +44,15 @@ PROBLEMS = {
     "badly scaled, 100,000 × 50": (lambda: badly_scaled(*drawn(100_000, 50)), 0, 1, None),
     "rare class, 100,000 × 50": (lambda: drawn(100_000, 50, rarity=7), 0, 1, None),
     "sorted by class, 100,000 × 50": (lambda: sorted_by_class(*drawn(100_000, 50)), 0, 1, None),
+} | {
+    f"narrow and sorted, {rows:,} × {terms}{', no penalty' * (not l2)}": (
+        partial(narrow_and_sorted, rows, terms),
+        0,
+        l2,
+        3,
+    )
+    for rows, terms in ((700, 5), (2_000, 12), (7_000, 7), (40_000, 12), (400_000, 6))
+    for l2 in (0, 1)
 }
 
 

@@ -36,3 +36,7 @@ def badly_scaled(x, y):
 def sorted_by_class(x, y):
     order = np.argsort(y, kind="stable")
     return x[order], y[order]
+
+
+def narrow_and_sorted(rows, terms):
+    return sorted_by_class(*drawn(rows, terms, correlation=0.9, rarity=1))
