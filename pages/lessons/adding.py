@@ -30,7 +30,7 @@ def buttons(work: Workspace) -> None:
         controls.button("Update the scene", partial(_update, work, index))
     controls.button("Add this view", partial(_add, work))
     if (added := work.transient.pop("added", None)) is not None:
-        # The count in the key starts the fading again.
+        # A new key starts the fading again.
         with st.container(key=f"added-{added}", horizontal=True, vertical_alignment="center"):
             st.markdown(f"Added to your lesson as scene {draft(work).slides[added].scene}.")
             controls.button("Write its caption", partial(open_editor, work, added), type="primary")

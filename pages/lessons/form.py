@@ -12,7 +12,7 @@ from logitlab.core import InputError
 from logitlab.core.link import read_number
 from logitlab.core.ranges import Range
 from logitlab.core.settings import RANGES
-from logitlab.pages.state.link import Value
+from logitlab.pages.state.link import HOME, Value
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.train.live import LABELS
 from logitlab.pages.views import packed, view_of, views_module
@@ -164,6 +164,9 @@ class SlideForm:
         def pause(epoch: int | None) -> None:
             self.set_words(step=epoch, update=None)
 
+        def last_epoch() -> int:
+            return (context.run() if context.link.page == HOME else context.settings).epochs
+
         controls.multiselect(
             "Charts",
             spec.titles,
@@ -178,7 +181,7 @@ class SlideForm:
                     "The scene",
                     {"plays": "Plays", "paused": "Is paused"},
                     "paused" if step else "plays",
-                    lambda how: pause(context.settings.epochs if how == "paused" else None),
+                    lambda how: pause(last_epoch() if how == "paused" else None),
                     self.key("plays"),
                 )
                 if step:

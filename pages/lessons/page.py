@@ -1,6 +1,5 @@
 """Lessons: a gallery of them, or the editor of the user's own."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +9,7 @@ from logitlab.core import InputError
 from logitlab.pages.player.component import component
 from logitlab.pages.state.cache import CacheScope
 from logitlab.pages.state.store import TabStore
+from logitlab.pages.state.tables import Tables
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.publishing import publish_button
@@ -62,7 +62,7 @@ def _gallery(work: Workspace) -> None:
                 cards.append((name, lesson, picture, st.container()))
     # The slow parts come last, so that every lesson can be started meanwhile.
     for name, lesson, picture, _ in cards:
-        if data := cover(lesson, work.tables):
+        if data := cover(lesson, _tables_for(work, name)):
             with picture:
                 component("picture")(key=f"picture-{name.encode().hex()}", data=data)
     for name, lesson, _, notes in cards:
@@ -103,20 +103,24 @@ def _start_from(work: Workspace, lesson: Lesson) -> None:
     open_editor(work)
 
 
+def _tables_for(work: Workspace, name: str) -> Tables:
+    """The server's lessons are seen as by a visitor with no tables, so one result serves all."""
+    if name == OWN_LESSON:
+        return work.tables
+    return replace(work.tables, own=TabStore(work.store.new_cache))
+
+
 def _problems(work: Workspace, name: str, lesson: Lesson) -> list[str]:
     """Checked once for each version of a lesson, and of the tables at hand."""
-    tables = work.tables
     if is_built_in(name):
         return []
-    if name != OWN_LESSON:
-        # As a visitor with no tables finds it, so one answer serves everyone.
-        tables = replace(tables, own=TabStore(work.store.new_cache))
-    at_hand = frozenset(filter(tables.source, lesson.table_ids))
-    key: Hashable = ("problems", repr(lesson), at_hand)
+    tables = _tables_for(work, name)
+    key = ("problems", repr(lesson), frozenset(filter(tables.source, lesson.table_ids)))
     check = partial(lesson_problems, lesson, tables)
     if name != OWN_LESSON:
         return CacheScope(tables.shared, progress=tables.progress).get(key, check)
-    key = (key, work.store.last_words.get("upload", {}).get("table"))
-    if work.controls.get("checked lesson", (None,))[0] != key:
-        work.controls["checked lesson"] = key, check()
+    # A scene that names no table means the last one in use.
+    own_key = key, [words.get("table") for words in work.store.last_words.values()]
+    if work.controls.get("checked lesson", (None,))[0] != own_key:
+        work.controls["checked lesson"] = own_key, check()
     return work.controls["checked lesson"][1]

@@ -97,4 +97,5 @@ def test_a_copy_of_a_lesson_gets_a_choice_and_a_new_view(page, url):
     go_to(page, "Evaluate")
     click(page, "Update the scene")
     expect(page).to_have_url(re.compile(r"/lessons\?.*edit=1"))
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     expect(page.locator(f'{PLAYER} [data-name="roc"]')).to_be_visible()
