@@ -38,7 +38,7 @@ def render_shell() -> None:
     if _awaits_token(work):
         return
     earlier_handlers = dict(work.handlers)
-    seen, title, invalid = work.link, "", dict[str, str]()
+    seen, invalid = work.link, dict[str, str]()
     with progress.bar(), showing_failure():
         notices = st.container()
         seen, invalid = _render_page(work, pages, address)
