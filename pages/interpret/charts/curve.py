@@ -129,7 +129,7 @@ def _points(
     if feature.levels and group and 0 < groups <= MAX_GROUPS:
         x = x + _shift(design.values_of(group, sample.rows), groups)
         x += 0.05 * jitter[0] * (not design.has_counts)
-    elif feature.levels:
+    elif feature.levels and not design.has_counts:
         x = x + 0.25 * jitter[0]
     if sample.counts is not None:
         return [share_points(x, sample, positive)]
