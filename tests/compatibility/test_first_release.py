@@ -51,6 +51,6 @@ def test_an_exported_script_gives_the_same_run_and_scikit_learns_check_of_it():
     ],
 )
 def test_a_built_in_lesson_keeps_the_numbers_that_links_name(name, parts):
-    """New scenes go at the end, or in a new lesson."""
+    """New scenes go at the end, and new parts at the end of their scene."""
     counts = Counter(slide.scene for slide in find_lesson(name).slides)
-    assert list(counts.values())[: len(parts)] == parts
+    assert all(counts[scene] >= count for scene, count in enumerate(parts, 1))

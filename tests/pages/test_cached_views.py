@@ -60,6 +60,7 @@ WORDS = {
     "model": "target:y;features:x,z",
     "row": "2",
     "run1": "solver:adam",
+    "sliders": "l2",
     "run": "solver:gd;l2:1",
 }
 

@@ -34,7 +34,7 @@ def test_the_frame_holds_exactly_the_saved_page(run, tmp_path):
 
 def test_mistakes_are_named(run):
     with pytest.raises(
-        InputError, match=r"no chart “los”.*frontier, sigmoid, loss, landscape, roc"
+        InputError, match=r"no chart “los”.*frontier, loss, sigmoid, landscape, roc"
     ):
         logitlab.show(run, ["roc", "los"])
     with pytest.raises(InputError, match="needs a Run"):
