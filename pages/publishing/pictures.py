@@ -17,7 +17,7 @@ from logitlab.pages.views import Action, View, cue_of, spec_of, without_figures
 
 from .rows import HeldRows, held_rows
 
-PREVIEW_STEPS = 16
+PREVIEW_STEPS = 24
 STRIDES = (20, 10, 5, 1)  # among a slider's stops, of which a decade has 20
 
 

@@ -71,9 +71,10 @@ def _data_html(context: Context) -> str:
 def _model_html(context: Context) -> str:
     run = context.run()
     parts = ["train", "test"] if len(run.design.test.rows) else ["train"]
+    usual_loss = "cross-entropy" if run.objective.loss.convex else ""
     facts = [
         ("Outcome", f"{run.settings.target}; {positive_words(run)}"),
-        ("Objective", objective_words(run.settings) or "cross-entropy, with no penalty"),
+        ("Objective", ", ".join(filter(None, [usual_loss, objective_words(run.settings)]))),
         ("Rows", rows_words(run, parts)),
         ("Run", run_words(run)),
         ("Result", run.diagnosis.explanation),
