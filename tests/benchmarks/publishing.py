@@ -11,7 +11,8 @@ from tests.browser.driving import ROOT, chromium, new_page
 
 # Times are those of the first painted frame that has the thing, by the browser's clock.
 WATCH = """
-window.painted = (isThere) => new Promise((done) => {
+window.painted = (isThere) => new Promise((done, fail) => {
+    setTimeout(fail, 20_000, new Error(`Never painted: ${isThere}`));
     const look = () =>
         isThere() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
     requestAnimationFrame(look);
