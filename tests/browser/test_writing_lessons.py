@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from logitlab.pages.lessons.library import BUILT_IN
 from tests.browser.bringing import go_to, patients, send_file, upload, words_of
 from tests.browser.driving import PLAYER, serving, settle, step_of, visit
 
@@ -86,7 +87,7 @@ def test_a_lesson_on_an_upload_is_written_saved_and_served(open_page, url, tmp_p
 
 def test_a_copy_of_a_lesson_gets_a_choice_and_a_new_view(page, url):
     page.goto(f"{url}/lessons")
-    expect(page.locator(f"{PLAYER}.cover[data-step]")).to_have_count(3)
+    expect(page.locator(f"{PLAYER}.cover[data-step]")).to_have_count(len(BUILT_IN))
     page.get_by_role("button", name="Edit a copy").last.click()
     page.locator("summary", has_text="Question").click()
     page.get_by_role("radio", name="A choice").click()
