@@ -15,6 +15,7 @@ from ..model.objective import Objective
 from ..training.run import Run
 
 MAX_WORK = 2e9  # multiplications: its fit cannot be interrupted, so it has to be short
+MAX_NEWTON_CELLS = 25_000_000  # its Newton solver makes two copies of the rows, and lbfgs one
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,8 @@ def peer_keywords(run: Run) -> dict[str, Any]:
         # Only saga has L1 and leaves the intercept alone. Its passes are slow.
         keywords |= {"l1_ratio": objective.l1 / strength, "solver": "saga", "random_state": 0}
         return keywords | {"tol": 1e-8, "max_iter": max(passes // 5, 10)}
-    if rows * objective.size**2 + objective.size**3 <= MAX_WORK:
+    is_quick = rows * objective.size**2 + objective.size**3 <= MAX_WORK
+    if is_quick and objective.matrix.features.size <= MAX_NEWTON_CELLS:
         return keywords | {"solver": "newton-cholesky", "tol": 1e-10}
     return keywords | {"solver": "lbfgs", "tol": 1e-10, "max_iter": passes}
 

@@ -65,11 +65,11 @@ def every_section(path):
 
     first, second = ([visit(link) for link in links] for _ in range(2))
     unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
     slow = sorted(zip(first, (link.words.get("tab", "train") for link in links), strict=True))
     detail = ", ".join(f"{name} {took:.1f} s" for took, name in slow[:-9:-1])
     return [
-        Result("1,000,000 mixed rows: peak memory", peak, "GiB", at_most=2.5),
+        Result("1,000,000 mixed rows: peak memory", peak, "GB", at_most=2.5),
         Result("first visits to every section", sum(first), "s", detail=detail),
         Result("the slowest second visit", max(second), "s", at_most=0.3),
     ]
