@@ -96,6 +96,8 @@ def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
     slopes, offsets = odds[:, 1:] * spread, odds[:, 0] + odds[:, 1:] @ mean
     names = design.class_names
     is_exact = len(odds) <= 2 and np.linalg.matrix_rank(slopes, rtol=1e-6) == len(odds)
+    # An overflowing run's log-odds would make an axis that nobody can read.
+    is_exact = is_exact and np.abs([*slopes.ravel(), *offsets]).max() < 1e9
     if is_exact:
         labels = [f"final log-odds, {name} : {names[0]}" for name in names[1:]]
         if len(odds) == 1:

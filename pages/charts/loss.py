@@ -57,6 +57,7 @@ def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: boo
         ),
         marks=marks,
         keys=keys,
+        note=f"Overflows in epoch {run.epochs + 1:,}" if run.history.ending == "overflow" else "",
     )
 
 

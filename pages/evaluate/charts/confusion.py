@@ -23,13 +23,18 @@ CELLS = {
     (0, 1): ("fp", "false alarms", "false positives"),
     (0, 0): ("tn", "cleared", "true negatives"),
 }
+MAX_SIDE_LENGTH = 8
 CLICK_HELP = "Click a cell to list its rows. Shares are of each true class; totals count rows."
 
 
 def confusion_panel(
     run: Run, counts: Mapping[str, Counts], costs: Costs, cheapest: float | None, shares: bool
 ) -> Text:
-    negative, positive = map(escape, side_names(run, 16))
+    names = side_names(run, 16)
+    if run.objective.classes == 2 and max(map(len, names)) > MAX_SIDE_LENGTH:
+        # “Yes” will do for “default = Yes”, which the line above the charts has.
+        names = shorten(run.design.class_names[0], 16), shorten(run.design.class_names[1], 16)
+    negative, positive = map(escape, names)
     cells = [_cells(counts, actual, predicted, shares) for actual, predicted in CELLS]
     offer = ""
     if cheapest is not None:
@@ -111,5 +116,5 @@ def matrix_html(matrix: Ints, names: Sequence[str], shares: bool, part: str) -> 
         cells.append(row_totals[actual])
     cells.append('<span class="side">total</span>')
     cells += _totals(np.append(matrix.sum(axis=0), matrix.sum()))
-    sizes = f"--classes:{len(names)};--letters:{min(max(map(len, names)), 9)}"
+    sizes = f"--classes:{len(names)};--letters:{min(max(map(len, names)), 13)}"
     return f'<div class="class-matrix" style="{sizes}">{"".join(cells)}</div>'

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.analysis.effects import Effect
+from logitlab.core.analysis.explore import round_step
 from logitlab.core.data.encoder import Encoder
 from logitlab.core.data.labels import listing
 from logitlab.pages.charts.marks import Line, Rule
@@ -78,7 +79,10 @@ def _name(effect: Effect, encoder: Encoder, units: Mapping[str, str]) -> str:
 def _ticks(low: float, high: float) -> dict[str, Any]:
     """Round ratios: over a short span Plotly would label only the 1."""
     decades = np.log10(high / low)
-    if not 0.5 < decades < 5:
+    if decades <= 0.5:
+        step = round_step((high - low) / 4)
+        return {"tickvals": (step * np.arange(low // step + 1, high / step)).round(12).tolist()}
+    if decades >= 5:
         return {}
     leads = (1, 2, 5) if decades < 2.5 else (1,)
     ticks = [lead * 10.0**power for power in range(-5, 6) for lead in leads]

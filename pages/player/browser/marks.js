@@ -113,15 +113,15 @@ const DRAW = {
     });
   },
 
-  Labels(surface, { x, y, texts, room, color, anchor, scale, weight }, { toX, toY, box, look, shortened }) {
+  Labels(surface, { x, y, texts, room, color, anchor, scale, weight }, { toX, toY, box, look, labelled, shortened }) {
     const size = scale * look.size;
-    const [names, widthOf, drawn] = [new NameSet(texts), measurer(size, look.font, weight), []];
+    const [names, widthOf] = [new NameSet(texts), measurer(size, look.font, weight)];
     const fits = (text) => room === null || widthOf(text) <= toX(room) - toX(0);
     texts.forEach((name, index) => {
       const text = names.shorten(name, fits);
       const own = textBox(toX(x[index]), toY(y[index]), widthOf(text), size, anchor, box);
-      if (drawn.some((other) => touch(own, other, size))) return;
-      drawn.push(own);
+      if (labelled.some((other) => touch(own, other, size))) return;
+      labelled.push(own);
       if (text !== name) shortened.push({ box: own, name });
       surface.text(text, own.left, own.top + 0.75 * size, { color: paint(color, look), anchor: "start", size, font: look.font, weight });
     });

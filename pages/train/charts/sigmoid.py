@@ -22,6 +22,7 @@ from logitlab.pages.charts.theme import (
     figure,
 )
 
+MAX_REACH = 1000.0  # a diverging run's scores wait at the edge
 CURVE_POINTS = 160
 
 
@@ -92,7 +93,9 @@ def _over_score(frames: Frames, axes_of: Run) -> tuple[Figure, list[Mark]]:
     loss = run.objective.loss
     final = run.objective.scores_of(sample.features, axes_of.beta)
     typical = float(np.quantile(np.abs(loss.log_odds(final, run.positive)), 0.95))
-    reach = max(1.15 * typical, 4.0 if loss.has_probabilities else 1e-9)
+    reach = max(1.15 * typical, 1e-9)
+    if loss.has_probabilities:
+        reach = min(max(reach, 4.0), MAX_REACH)
     scores = loss.log_odds(frames.scores, run.positive).clip(-reach, reach)
     # Dense round zero, where the curve bends.
     xs = reach * np.linspace(-1, 1, CURVE_POINTS) ** 3
