@@ -81,7 +81,8 @@ class TabStore:
     @property
     def bytes(self) -> int:
         tables = [table.dataset.table for table in list(self.opened.values())]
-        held = [*self.files.values(), *self.revisions.values(), *self.pending.values()]
+        # Not their values(): that counts as a use of each, and the one in use would go first.
+        held = [self.files, self.revisions, self.pending]
         return size_of([held, tables, self.to_score, self.scores, self.lesson, self.pinned])
 
     @property

@@ -1,8 +1,8 @@
 import pytest
 
-from logitlab.core import InputError
+from logitlab.core import InputError, ReadOptions
 from logitlab.core.data.sketch import Sketch
-from logitlab.pages.state.files import File
+from logitlab.pages.state.files import File, PendingFile
 from logitlab.pages.state.store import BLANK, MAX_FILES, MAX_REVISIONS, Store
 
 
@@ -79,3 +79,23 @@ def test_a_large_file_is_held_compressed_and_comes_back_whole():
     file = file_of(2000)
     assert len(file.compressed().data) < file.size
     assert file.compressed().compressed().content() == file.content()
+
+
+def test_the_file_in_use_outlasts_any_number_of_wrong_ones():
+    store, right = Store(1), file_of(1)
+    tab = store.new_tab()
+    tab.hold(right.id, right)
+    for byte in range(1, MAX_FILES + 2):
+        wrong = file_of(1, byte)
+        store.admit(tab, wrong, open_tabs={tab})
+        tab.hold(wrong.id, wrong)
+        assert tab.held(right.id) is right  # as Undo does
+
+
+def test_every_kind_of_file_counts_towards_the_bound():
+    tab = Store(1).new_tab()
+    files = [file_of(100, byte) for byte in range(4)]
+    tab.hold("recent", files[0])
+    tab.pending["table"] = PendingFile(files[1], ReadOptions())
+    tab.to_score, tab.pinned["lesson's"] = (files[2], ReadOptions()), files[3]
+    assert tab.bytes == pytest.approx(400 * 1024, rel=0.05)
