@@ -6,6 +6,7 @@ has not been started; the empty one withdraws them. A reply is the request, then
 
 import asyncio
 import json
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,6 +14,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from cachetools import LRUCache
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from logitlab.core import InputError
@@ -22,12 +24,14 @@ from logitlab.pages.player.packing import pack, with_header
 from logitlab.pages.state.context import resolve
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.progress import Progress
+from logitlab.pages.state.store import TabStore
 from logitlab.pages.state.tables import Tables
 from logitlab.pages.views import Action, packed_preview, view_of
 
 from . import scheduler, sessions
 
 MAX_THREADS = 256  # they mostly wait for their turn
+MAX_REQUEST = 2**17  # characters: more than any address that a server takes
 MAX_SHARED_BYTES = 24 * 2**20
 # Work is finished in spite of a newer request for this long, or a quick drag would show nothing.
 PATIENCE_SECONDS = 0.25
@@ -40,6 +44,32 @@ class _Superseded(Exception):
     pass
 
 
+class _Malformed(Exception):
+    """A message that the player would never send. It ends the connection."""
+
+
+async def _receive(socket: WebSocket) -> str:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    if (text := message.get("text")) is None or len(text) > MAX_REQUEST:
+        raise _Malformed
+    return text
+
+
+def _parse(request: str) -> tuple[str, Position, Action]:
+    try:
+        address, (epoch, update), drag = json.loads(request)
+        handle = drag.get("handle") and (float(drag["handle"][0]), float(drag["handle"][1]))
+        x, y = float(drag["x"]), float(drag.get("y", 0))
+        if not math.isfinite(x * y):
+            raise _Malformed
+        action = Action(str(drag["name"]), x=x, y=y, handle=handle)
+        return str(address), Position(max(int(epoch), 0), max(int(update), 0)), action
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise _Malformed from None
+
+
 @cache
 def _threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, "preview")
@@ -50,9 +80,18 @@ class _Connection:
         self.socket, self.token = socket, token
         self.wanted, self.has_request = "", asyncio.Event()
 
+    async def serve(self) -> None:
+        tasks = [asyncio.create_task(job()) for job in (self.listen, self.answer)]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            self.wanted = ""
+            for task in tasks:
+                task.cancel()
+
     async def listen(self) -> None:
         while True:
-            self.wanted = await self.socket.receive_text()
+            self.wanted = await _receive(self.socket)
             if reply := _shared.get(self.wanted):
                 self.wanted = ""
                 await self.socket.send_bytes(reply)
@@ -75,7 +114,7 @@ class _Connection:
 
     def _reply(self, request: str) -> tuple[bytes, bool]:
         """With whether it owes nothing to a table of the user's own."""
-        began = time.monotonic()
+        began, (address, step, action) = time.monotonic(), _parse(request)
 
         def report(what: str, share: float = 0.0, at_once: bool = False) -> None:
             scheduler.give_way()
@@ -85,16 +124,14 @@ class _Connection:
         store = sessions.store()
         tables = Tables(
             sessions.shared_cache(),
-            store.find(self.token) or store.new_tab(),
+            store.find(self.token) or TabStore(store.new_cache),
             Progress(report, scheduler.waiting),
             sessions.served_tables(),
         )
         with scheduler.turn():
             try:
-                address, step, action = json.loads(request)
                 context = resolve(Link.parse(address), tables, must_train=False)
-                steps = [Position(*map(int, step))]
-                picture = packed_preview(context, view_of(context), Action(**action), steps)
+                picture = packed_preview(context, view_of(context), action, [step])
                 return with_header(request, picture), context.own is None
             except (InputError, MemoryError) as error:
                 return with_header(request, pack({"problem": screen_text(error)})), False
@@ -106,12 +143,8 @@ async def serve_previews(socket: WebSocket) -> None:
         return await socket.close()
     await socket.accept()
     with suppress(WebSocketDisconnect):
-        connection = _Connection(socket, await socket.receive_text())
-        tasks = [asyncio.create_task(job()) for job in (connection.listen, connection.answer)]
         try:
-            await asyncio.gather(*tasks)
-        finally:
-            connection.wanted = ""
-            for task in tasks:
-                task.cancel()
+            await _Connection(socket, await _receive(socket)).serve()
+        except _Malformed:
+            await socket.close(WS_1008_POLICY_VIOLATION)
     return None

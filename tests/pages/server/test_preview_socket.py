@@ -1,0 +1,77 @@
+"""The previews' websocket, with what a player sends and with what it never would."""
+
+import asyncio
+import json
+
+import pytest
+from starlette.websockets import WebSocket
+
+from logitlab.pages.server import previews, scheduler, sessions
+
+RATE = {"name": "learning_rate", "x": 0.5}
+
+
+def reply_to(message):
+    """The server's answer to a first request. Any exception that it would log is raised."""
+
+    async def talk():
+        inbox, outbox = asyncio.Queue(), asyncio.Queue()
+        inbox.put_nowait({"type": "websocket.connect"})
+        for each in ("no such token", message):
+            kind = "bytes" if isinstance(each, bytes) else "text"
+            inbox.put_nowait({"type": "websocket.receive", kind: each})
+
+        async def send(reply):
+            outbox.put_nowait(reply)
+            if "bytes" in reply:
+                inbox.put_nowait({"type": "websocket.disconnect", "code": 1000})
+
+        socket = WebSocket({"type": "websocket", "headers": []}, inbox.get, send)
+        await asyncio.wait_for(previews.serve_previews(socket), 30)
+        assert outbox.get_nowait()["type"] == "websocket.accept"
+        return outbox.get_nowait()
+
+    scheduler.start()
+    return asyncio.run(talk())
+
+
+def request(address="/?dataset=chd", step=(3, 0), drag=RATE):
+    return json.dumps([address, step, drag])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        request(),
+        request(step=(-5, 10**30)),
+        request(drag={"name": "start", "x": 1e6, "y": -1e6}),
+        request(drag=RATE | {"name": "epochs"}),
+        request("/data?tab=draw", drag={"name": "sheet", "x": 1, "y": 2, "handle": [3, 4]}),
+        request("/?dataset=upload&table=gone"),
+        request("/evaluate"),
+        request("/nowhere"),
+    ],
+)
+def test_a_request_is_answered_and_leaves_no_store_behind(text):
+    tabs = len(sessions.store()._tabs)
+    assert text.encode() in reply_to(text)["bytes"]
+    assert len(sessions.store()._tabs) == tabs
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "{",
+        "[" * 50_000,
+        request(step=None),
+        request(drag=[]),
+        request(drag=RATE | {"x": "a"}),
+        request(drag=RATE | {"handle": [1]}),
+        request("/?" + "a" * previews.MAX_REQUEST),
+        request(drag=RATE | {"x": float("nan")}),
+        b"bytes",
+    ],
+    ids=range(9),
+)
+def test_a_malformed_message_closes_the_socket(message):
+    assert reply_to(message)["code"] == 1008
