@@ -7,6 +7,7 @@ import { isConnected } from "./streamlit.js";
 import { splitHeader, unpack } from "./unpack.js";
 
 const QUIET_MS = 250; // a run of key presses is reported at its start and its end
+const REPORTS = ["position", "sliders"];
 
 export class Bridge {
   constructor(host, plotly) {
@@ -39,7 +40,9 @@ export class Bridge {
     const areSlidersSet = JSON.stringify(cue.sliders) !== JSON.stringify(this.cue?.sliders);
     const isSliding = player.sliders.isHeld || channel.heldBack ||
       channel.events.some(({ type }) => type === "sliders");
-    if (isCued) channel.heldBack = null;
+    // A report of the last view is out of date. A change of a setting still holds.
+    if (isCued && REPORTS.includes(this.heldKind)) channel.heldBack = null;
+    if (!channel.heldBack) player.live.dropKeyPresses();
     Object.assign(this, { id, cue });
     player.source.address = address;
     // If Python refused the end of a drag, the picture goes back.
@@ -61,7 +64,7 @@ export class Bridge {
   /** The player has paused, stepped or enlarged a chart. */
   reportPosition() {
     const { transport } = this.player;
-    this.throttled(() => {
+    this.throttled("position", () => {
       const position = transport.timeline && !transport.playing ? transport.wanted : null;
       const [by, enlarge] = [transport.unit.value, this.player.enlarged?.panel.name ?? null];
       channel.send({ type: "position", cue: this.cue.id, position, by, enlarge }, () => this.request());
@@ -69,7 +72,8 @@ export class Bridge {
   }
 
   reportSliders() {
-    this.throttled(() => channel.send({ type: "sliders", cue: this.cue.id, values: this.player.sliders.values }));
+    const { sliders } = this.player;
+    this.throttled("sliders", () => channel.send({ type: "sliders", cue: this.cue.id, values: sliders.values }));
   }
 
   act(action) {
@@ -82,19 +86,20 @@ export class Bridge {
     this.dragEvent = channel.lastEvent;
   }
 
-  /** After a pause, or before anything else that the user does. */
-  later(send, pause) {
+  /** After a pause, or before anything else that the user does. It replaces one of its own kind. */
+  later(kind, send, pause) {
+    if (kind !== this.heldKind) channel.flush();
     clearTimeout(this.timer);
-    channel.heldBack = send;
+    [this.heldKind, channel.heldBack] = [kind, send];
     this.timer = setTimeout(() => {
       this.timer = null;
       channel.flush();
     }, pause);
   }
 
-  throttled(send, isUrgent = false) {
+  throttled(kind, send, isUrgent = false) {
     const isQuiet = !this.timer;
-    this.later(send, QUIET_MS);
+    this.later(kind, send, QUIET_MS);
     if (isQuiet || isUrgent) channel.flush();
   }
 

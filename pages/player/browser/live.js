@@ -39,7 +39,7 @@ export class LiveSliders {
     const row = { range, box };
     const action = () => ({ name, x: values[range.value] });
     const release = () => {
-      this.held = null;
+      if (this.held === row) this.held = null;
       this.player.previews.release(action());
     };
     range.addEventListener("pointerdown", () => (row.byKey = false));
@@ -49,7 +49,7 @@ export class LiveSliders {
       range.ariaValueText = printed(action().x);
       this.player.previews.follow(action());
     };
-    range.onchange = () => (row.byKey && this.player.server ? this.player.server.later(release, KEY_PAUSE_MS) : release());
+    range.onchange = () => (row.byKey && this.player.server ? this.player.server.later(name, release, KEY_PAUSE_MS) : release());
     // A drag that ends where it began is no change to the browser.
     range.onpointerup = () => setTimeout(() => this.held === row && release());
     box.onchange = () => {
@@ -57,6 +57,11 @@ export class LiveSliders {
       this.player.previews.release({ name, text: box.value });
     };
     return row;
+  }
+
+  /** Back has cancelled a change by arrow keys before it was sent. */
+  dropKeyPresses() {
+    if (this.held?.byKey) this.held = this.player.previews.action = null;
   }
 
   /** The boxes give the values of the picture on screen, and not those of the thumbs. */
