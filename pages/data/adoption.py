@@ -21,7 +21,7 @@ def adopt(work: Workspace, file: File, options: ReadOptions) -> None:
     table = _read(work, file, options, before)
     settings = _setup(work, table, before)
     words = {**table.words, **(write_words(Source("upload"), settings, None) if settings else {})}
-    with work.action():
+    with work.late_action():
         in_use = work.link.only((*MODEL_PARAMS, *KEPT_PARAMS)).words
         if any(in_use.get(word) != words.get(word) for word in TABLE_PARAMS):
             store.replaced[table.identity] = in_use
@@ -34,7 +34,7 @@ def adopt_for_link(work: Workspace, file: File, options: ReadOptions) -> None:
     table = work.tables.read(file, options)
     if (target := work.link.words.get("target")) and target not in table.dataset.table.columns:
         raise InputError(NO_TARGET.format(target))
-    with work.action():
+    with work.late_action():
         work.store.keep_upload(table)
         work.open(
             work.link.but(dataset="upload", table=file.id, reading=table.words.get("reading"))

@@ -25,7 +25,14 @@ from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.reading import reading_controls, reading_summary, skipped_rows
 from logitlab.pages.widgets.text import plain
-from logitlab.pages.widgets.uploader import hold, read_again, settle, uploader
+from logitlab.pages.widgets.uploader import (
+    changing_options,
+    hold,
+    read_again,
+    read_pending,
+    settle,
+    uploader,
+)
 
 from .adoption import adopt, adopt_for_link
 
@@ -62,6 +69,13 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
     settle(work, TABLE, use, earlier)
 
 
+def finish_reading(work: Workspace) -> None:
+    """Takes up a table whose user left the uploader while it was being read."""
+    has_uploader = work.link.page == "data" and "tab" not in work.link.words
+    if not has_uploader and (failure := read_pending(work, TABLE, partial(adopt, work))):
+        work.messages.append(failure)
+
+
 def _paste_box(work: Workspace, receive: Callable[[File], None]) -> None:
     """A box to paste cells in, which keeps them until they have been read."""
     key = f"paste-{work.history.id}-{work.controls.setdefault('pastes', 0)}"
@@ -91,7 +105,7 @@ def how_it_was_read(work: Workspace) -> None:
     if not own or not own.reading or not own.options or not isinstance(own.source, File):
         return
     options, reading = own.options, own.reading
-    apply = partial(read_again, work, TABLE, own.source)
+    apply = changing_options(work, TABLE, own.source, options)
     if notes := reading.notes:
         with st.container(height=140 if len(notes) > 5 else "content", border=False):
             st.info("  \n".join(map(plain, notes)), icon=":material/info:")

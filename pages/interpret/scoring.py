@@ -20,7 +20,7 @@ from logitlab.pages.widgets import controls
 from logitlab.pages.widgets.downloads import csv_button
 from logitlab.pages.widgets.reading import reading_controls, reading_summary
 from logitlab.pages.widgets.text import plain
-from logitlab.pages.widgets.uploader import hold, read_again, settle, uploader
+from logitlab.pages.widgets.uploader import changing_options, hold, settle, uploader
 
 MAX_LISTED = 1000
 TO_SCORE = "score"  # the uploader's name
@@ -39,7 +39,9 @@ def scoring_section(work: Workspace, run: Run) -> None:
 
     def use(file: File, chosen: ReadOptions) -> None:
         _scored(work, run, file, chosen)
-        store.to_score = file.compressed(), chosen
+        held = file.compressed(), chosen
+        with work.late_action():
+            store.to_score = held
 
     def forget() -> None:
         store.to_score = store.scores = None
@@ -97,7 +99,8 @@ def _render_scores(work: Workspace, file: File, chosen: ReadOptions, scored: Sco
         st.info(plain(note), icon=":material/info:")
     st.dataframe(scored.table.head(MAX_LISTED), hide_index=True, placeholder="")
     st.caption(plain(reading_summary(scored.reading)))
-    options, apply = _options(work, work.run(), chosen), partial(read_again, work, TO_SCORE, file)
+    options = _options(work, work.run(), chosen)
+    apply = changing_options(work, TO_SCORE, file, options)
     controls.section(
         "Change how it is read", lambda: reading_controls(options, scored.reading, apply)
     )

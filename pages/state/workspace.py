@@ -72,7 +72,8 @@ class Workspace:
         if context.own:
             words = context.link.only((*MODEL_PARAMS, *KEPT_PARAMS)).words
             self.store.last_words[context.source.dataset] = words
-            self.store.setups[context.own.setup_key] = words
+            if context.source.dataset == "upload":
+                self.store.setups[context.own.setup_key] = words
 
     @property
     def settings(self) -> Settings:
@@ -113,6 +114,14 @@ class Workspace:
                 self.history.write(self.link.address, self._new_entry)
             finally:
                 self._acting = None
+
+    @contextmanager
+    def late_action(self) -> Iterator[None]:
+        """The end of slow work in a rerun. If the user has acted since, the rerun stops instead."""
+        with self.lock:
+            self._stop_if_superseded()
+            with self.action():
+                yield
 
     def keep_entry(self) -> None:
         """The current action changes the history's entry, and adds none."""

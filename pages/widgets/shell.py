@@ -113,6 +113,8 @@ def _render_page(
         for word in link.unknown_words(views.QUERY_PARAMS)
     }
     with showing_failure():
+        if context and work.store.pending:
+            imported("logitlab.pages.data.upload").finish_reading(work)
         if context is None:
             imported("logitlab.pages.data.upload").ask_for_table(work, failure)
         elif context.needs_target and uses_model(link.page) and link.page != "data":

@@ -21,6 +21,8 @@ from .reading import reading_controls
 from .session import workspace
 from .text import plain
 
+Use = Callable[[File, ReadOptions], None]
+
 
 def uploader(label: str, name: str, receive: Callable[[File], object], **widget: Any) -> None:
     """A file uploader that passes each file to `receive`, and is then empty again."""
@@ -46,34 +48,58 @@ def read_again(work: Workspace, name: str, file: File, options: ReadOptions) -> 
     work.store.pending[name] = PendingFile(file, options)
 
 
+def changing_options(
+    work: Workspace, name: str, file: File, shown: ReadOptions
+) -> Callable[[ReadOptions], None]:
+    """Reads the file again with a change to the options shown, on top of any not yet read."""
+
+    def apply(options: ReadOptions) -> None:
+        if (pending := work.store.pending.get(name)) and pending.file.id == file.id:
+            changes = {k: v for k, v in vars(options).items() if v != getattr(shown, k)}
+            options = replace(pending.options, **changes)
+        read_again(work, name, file, options)
+
+    return apply
+
+
+def read_pending(work: Workspace, name: str, use: Use) -> str:
+    """Passes an unread file to `use`, and reruns the page. Otherwise returns why that failed."""
+    pending, failed = work.store.pending.get(name), None
+    if not pending or pending.message:
+        return ""
+    try:
+        use(pending.file, pending.options)
+    except (InputError, MemoryError) as error:
+        asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
+        sheets = sheet_names(pending.file.content())
+        failed = PendingFile(pending.file, pending.options, screen_text(error), *asked, sheets)
+    with work.lock:
+        # Reading takes a while, in which the user may have brought another file.
+        if work.store.pending.get(name) is pending:
+            del work.store.pending[name]
+            work.store.pending |= {name: failed} if failed else {}
+    if not failed:
+        st.rerun()
+    return f"{failed.file.name}: {failed.message}" if failed else ""
+
+
 def settle(
     work: Workspace,
     name: str,
-    use: Callable[[File, ReadOptions], None],
+    use: Use,
     earlier: Callable[[File], Reading | None] = lambda file: None,
 ) -> None:
     """Passes the pending file to `use`, or says why it cannot be used and offers what may help.
 
     `earlier` gives a reading of the same file that did work, if there is one.
     """
-    pending = work.store.pending.get(name)
-    if pending and not pending.message:
-        try:
-            use(pending.file, pending.options)
-        except (InputError, MemoryError) as error:
-            asked = (error.option, dict(error.choices)) if isinstance(error, Question) else ("", {})
-            sheets = sheet_names(pending.file.content())
-            pending = PendingFile(pending.file, pending.options, screen_text(error), *asked, sheets)
-            work.store.pending[name] = pending
-        else:
-            work.store.pending.pop(name, None)
-            st.rerun()
-    if pending:
+    read_pending(work, name, use)
+    if pending := work.store.pending.get(name):
         _explain(work, name, pending, earlier(pending.file))
 
 
 def _explain(work: Workspace, name: str, pending: PendingFile, earlier: Reading | None) -> None:
-    retry = partial(read_again, work, name, pending.file)
+    retry = changing_options(work, name, pending.file, pending.options)
 
     def answer(choice: Any) -> None:
         retry(replace(pending.options, **{pending.option: choice}))
