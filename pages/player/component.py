@@ -14,7 +14,7 @@ from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import Action, View, cue_of, packed, packed_replay
 from logitlab.pages.widgets.failures import showing_failure
-from logitlab.pages.widgets.session import call_handler, receive, workspace
+from logitlab.pages.widgets.session import call_handler, catch_up, receive, workspace
 
 from .packing import pack, with_header
 from .scripts import browser_file, script_paths
@@ -47,7 +47,7 @@ def play(
     cue = cue_of(context, view) | {"id": work.cue_id}
     cue["position"] = cue["position"] or work.resume_at
 
-    address = context.link.without(POSITION_PARAMS).address
+    address, edits = context.link.without(POSITION_PARAMS).address, work.edits
 
     def slide(values: Mapping[str, float]) -> None:
         for word, (_, default) in view.sliders.items():
@@ -64,6 +64,9 @@ def play(
     def draw(key: str) -> None:
         request = st.session_state.get(key, {}).get("request") or {}
         receive(work, request.get("message"), only="position")
+        # Streamlit sends two changes made at one moment as one rerun, of this fragment alone.
+        if request and catch_up().edits != edits:
+            st.rerun()
         content, chunk = spec.content, b""
         if request.get("has") == spec.id:
             content = b""

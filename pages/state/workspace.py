@@ -31,6 +31,7 @@ class Workspace:
         self.is_foreign = True  # the link was not written here, so its bad words get messages
         self.messages: list[str] = []  # about the last action
         self.cues = 0  # how often the player was sent to a step
+        self.edits = 0  # actions and opened links so far, each of which needs the page drawn again
         self.resume_at: Position | None = None  # where it plays on from, if not from the start
         # What the page on screen needs and no link holds.
         self.handlers: dict[str, Callable[..., Any]] = {}  # by control
@@ -100,7 +101,7 @@ class Workspace:
         with self.lock:
             before = self.link, self.is_foreign, self.cues, self.resume_at
             self.messages, self.is_foreign, self._new_entry = [], False, True
-            self._acting = threading.get_ident()
+            self._acting, self.edits = threading.get_ident(), self.edits + 1
             try:
                 yield
                 with suppress(TableMissing):
@@ -139,6 +140,7 @@ class Workspace:
     def open(self, link: Link, is_foreign: bool = True) -> None:
         """What the link leaves unsaid has its default."""
         self.link, self.is_foreign, self.transient = link, is_foreign, {}
+        self.edits += 1
         self.cue()
 
     def cue(self) -> None:

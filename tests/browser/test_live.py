@@ -98,3 +98,24 @@ def test_charts_that_cannot_keep_up_say_so_and_keep_their_own_label(page, url):
     rate = caught_up(page, "Learning rate")
     expect(behind).to_be_hidden()
     assert loss_on_screen(page) == pytest.approx(loss_of(learning_rate=rate, epochs=50), 1e-5)
+
+
+def test_a_change_holds_when_it_comes_with_a_pause_or_between_two_keys(page, url):
+    visit(page, f"{url}/?epochs=5000&tolerance=0")
+    slider = page.get_by_role("slider", name="Learning rate")
+    slider.evaluate(
+        """range => {
+            range.value = 60;
+            for (const type of ["input", "change"]) range.dispatchEvent(new Event(type));
+        }"""
+    )
+    expect(page).to_have_url(re.compile(r"learning_rate=0\.1&"))
+    settle(page)
+    slider.focus()
+    for key in ("ArrowLeft", "Space"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"learning_rate=0\.089&"))
+    settle(page)
+    slider.press("ArrowLeft")
+    page.go_back()
+    expect(page.get_by_label("Type the Learning rate")).to_have_value("0.1")

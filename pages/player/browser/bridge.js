@@ -26,6 +26,7 @@ export class Bridge {
     const [header, body] = splitHeader(message);
     const { id, cue, large, sizes, history, done, address } = JSON.parse(header);
     if (history) channel.receive(history);
+    else this.isAsking = false; // a rerun of the page may have taken the place of a request
     const isNew = id !== this.id;
     if (isNew && !sizes[0]) return this.request();
     let offset = 0;
