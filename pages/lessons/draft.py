@@ -14,7 +14,7 @@ def draft(work: Workspace) -> Lesson:
     return work.store.lesson or EMPTY
 
 
-def commit(work: Workspace, lesson: Lesson) -> None:
+def commit(work: Workspace, lesson: Lesson, is_new: bool = False) -> None:
     """Refuses a lesson that could not be saved and opened again."""
     project = gather(Link(), lesson, work.tables)
     if project.lesson:
@@ -23,7 +23,8 @@ def commit(work: Workspace, lesson: Lesson) -> None:
         except InputError as error:
             raise InputError(f"The lesson could not be saved with this change. {error}") from None
     work.store.lesson = draft(work)  # so that the first change can be undone
-    work.store.set_lesson(project.lesson or lesson, project.tables)
+    keep = work.store.open_lesson if is_new else work.store.set_lesson
+    keep(project.lesson or lesson, project.tables)
 
 
 def open_editor(work: Workspace, index: int = 0) -> None:

@@ -16,7 +16,6 @@ from logitlab.pages.widgets.text import plain
 
 from .draft import draft, say_if_replacing
 from .format import read_lesson, write_lesson
-from .lesson import Lesson
 from .project import SUFFIX, Project, gather, is_project, read_project, unpack_into, write_project
 
 
@@ -57,7 +56,7 @@ def save_buttons(work: Workspace) -> None:
         f"{file_stem(lesson.title)}.toml",
         "application/toml",
         partial(write_lesson, lesson),
-        partial(_mark_saved, work, lesson),
+        partial(work.store.mark_saved, lesson),
     )
     st.caption("Only the lesson, as text. That is enough, since it uses built-in data.")
 
@@ -75,12 +74,8 @@ def _project_button(work: Workspace, label: str) -> None:
         file_stem(project.lesson.title if project.lesson else name) + SUFFIX,
         "application/zip",
         partial(write_project, project),
-        partial(_mark_saved, work, lesson),
+        partial(work.store.mark_saved, lesson),
     )
-
-
-def _mark_saved(work: Workspace, lesson: Lesson | None) -> None:
-    work.store.saved_lesson = lesson
 
 
 def file_stem(title: str) -> str:

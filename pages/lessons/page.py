@@ -98,8 +98,7 @@ def _card(work: Workspace, name: str, lesson: Lesson) -> None:
 
 def _start_from(work: Workspace, lesson: Lesson) -> None:
     say_if_replacing(work, lesson)
-    commit(work, lesson)
-    work.store.saved_lesson = draft(work)  # there is nothing to lose yet
+    commit(work, lesson, is_new=True)
     open_editor(work)
 
 

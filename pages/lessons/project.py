@@ -78,8 +78,7 @@ def check_size(sources: Iterable[File | Sketch]) -> None:
 def unpack_into(store: TabStore, project: Project) -> None:
     """The tab takes the project's tables, and its lesson if it has one."""
     if project.lesson:
-        store.set_lesson(project.lesson, project.tables)
-        store.saved_lesson = project.lesson
+        store.open_lesson(project.lesson, project.tables)
     if source := project.tables.get(name := project.link.words.get("table", "")):
         store.hold(name, source)
 

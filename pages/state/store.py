@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .tables import OwnTable
 
 MAX_FILES = 4  # the one in use, and those that Undo and Back can return to
+MAX_READ = 24  # tables that stay read for a lesson, counting each way of reading a file
 MAX_REVISIONS = 200
 MAX_UNDO = 100
 BLANK = "blank"
@@ -51,6 +52,8 @@ class TabStore:
     # Of each kind, "upload" and "drawing": the table last opened, and its link's model words.
     opened: dict[str, "OwnTable"] = field(default_factory=dict)
     last_words: dict[str, Words] = field(default_factory=dict)
+    # By id and reading: those that the lesson's scenes and the view take turns to open.
+    still_open: LRUCache[Hashable, "OwnTable"] = field(default_factory=lambda: LRUCache(MAX_READ))
     setups: LRUCache[Hashable, Words] = field(
         default_factory=lambda: LRUCache(50)
     )  # the same, by file and columns
@@ -62,6 +65,8 @@ class TabStore:
     scores: tuple[Hashable, Any] | None = None  # the last scoring, and what it was made from
     lesson: "Lesson | None" = None
     saved_lesson: "Lesson | None" = None  # as it was when last opened or saved
+    # Those that another lesson replaced before they were saved, while Undo can reach them.
+    unsaved_lessons: list["Lesson"] = field(default_factory=list)
     # What Undo and Redo lead to. The last of each is the nearest.
     earlier_lessons: deque["Lesson"] = field(default_factory=lambda: deque(maxlen=MAX_UNDO))
     later_lessons: deque["Lesson"] = field(default_factory=deque)
@@ -80,17 +85,34 @@ class TabStore:
 
     @property
     def bytes(self) -> int:
-        tables = [table.dataset.table for table in list(self.opened.values())]
         # Not their values(): that counts as a use of each, and the one in use would go first.
         held = [self.files, self.revisions, self.pending]
+        opened = {*list(self.opened.values()), *list(self.still_open.values())}
+        tables = [table.dataset.table for table in opened]
         return size_of([held, tables, self.to_score, self.scores, self.lesson, self.pinned])
 
     @property
     def has_unsaved_lesson(self) -> bool:
         return bool(self.lesson and self.lesson.slides) and self.lesson != self.saved_lesson
 
+    @property
+    def asks_on_leaving(self) -> bool:
+        return self.has_unsaved_lesson or bool(self.unsaved_lessons)
+
+    def mark_saved(self, lesson: "Lesson | None") -> None:
+        self.saved_lesson = lesson
+        self.unsaved_lessons = [each for each in self.unsaved_lessons if each != lesson]
+
+    def open_lesson(self, lesson: "Lesson", tables: Mapping[str, File | Sketch]) -> None:
+        """Another lesson takes the place of the current one, and has nothing to lose yet."""
+        unsaved = self.lesson if self.has_unsaved_lesson else None
+        self.set_lesson(lesson, tables)
+        self.unsaved_lessons += [unsaved] if unsaved else []
+        self.mark_saved(lesson)
+
     def set_lesson(self, lesson: "Lesson", tables: Mapping[str, File | Sketch]) -> None:
         """One step that can be undone. A table stays for as long as any step uses it."""
+        before = self.lesson
         if self.lesson and self.lesson != lesson:
             self.earlier_lessons.append(self.lesson)
             self.later_lessons.clear()
@@ -103,10 +125,27 @@ class TabStore:
             if len(earlier) <= 1 or size <= 2 * limits().file_mb * 2**20:
                 break
             earlier.popleft()
-        in_use = {words.get("table") for words in self.last_words.values()}
-        for name in (self.pinned.keys() - used) & in_use:
+        self.unsaved_lessons = [
+            each for each in self.unsaved_lessons if each != before and each in steps
+        ]
+        for name in (self.pinned.keys() - used) & self._ids_in_use():
             self.hold(name, known[name])
         self.pinned = {name: known[name] for name in used}
+
+    def _ids_in_use(self) -> set[str | None]:
+        return {words.get("table") for words in self.last_words.values()}
+
+    def set_opened(self, kind: str, table: "OwnTable") -> None:
+        """The one before it is closed, unless the lesson or the view beside it will need it."""
+        before, self.opened[kind] = self.opened.get(kind), table
+        if before is None or before is table:
+            return
+        self.still_open[before.words["table"], before.options] = before
+        needed = self.lesson.table_ids if self.lesson else set()
+        wanted = needed | self._ids_in_use() if needed else needed
+        for key, each in list(self.still_open.items()):
+            if each.words["table"] not in wanted:
+                self.still_open.pop(key, None)
 
     def undo_lesson(self, is_redo: bool = False) -> None:
         stacks = self.earlier_lessons, self.later_lessons
@@ -124,7 +163,8 @@ class TabStore:
 
     def keep_upload(self, table: "OwnTable") -> None:
         assert isinstance(table.source, File)
-        self.files[table.source.id], self.opened["upload"] = table.source, table
+        self.files[table.source.id] = table.source
+        self.set_opened("upload", table)
 
     def held(self, name: str) -> File | Sketch | None:
         """The file or drawing with this id."""

@@ -100,14 +100,14 @@ class Tables:
         table = self.own.opened.get(kind)
         if not table or (table.words["table"], table.options) != (name, options):
             make = partial(self._open, name, source, options)
-            table = (
+            table = self.own.still_open.get((name, options)) or (
                 self.served.opened((name, options), make, self.progress)
                 if self.served and self.is_served(name)
                 else make()
             )
         if isinstance(source, File) and "file" not in words and "target" in words:
             table = self._as_first_released(source, table)
-        self.own.opened[kind] = table
+        self.own.set_opened(kind, table)
         return table
 
     def quiet(self) -> "Tables":

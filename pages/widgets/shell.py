@@ -84,7 +84,7 @@ def _awaits_token(work: Workspace) -> bool:
 
 def _write_address(work: Workspace, key: str) -> None:
     token = None if work.store.is_empty else work.store.token
-    data = work.history.message() | {"token": token, "unsaved": work.store.has_unsaved_lesson}
+    data = work.history.message() | {"token": token, "unsaved": work.store.asks_on_leaving}
     component("address")(key=f"address-{key}", data=data)
 
 

@@ -1,8 +1,10 @@
 import random
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy.stats import chi2
@@ -123,6 +125,35 @@ def test_opening_a_project_can_be_undone():
     assert work.store.has_unsaved_lesson and mine in work.store.pinned
 
 
+def test_leaving_asks_while_undo_can_reach_an_unsaved_lesson():
+    work = new_work()
+    store = work.store
+    commit(work, lesson_at("/concepts"))
+    commit(work, find_lesson("failures"), is_new=True)
+    commit(work, replace(draft(work), title="Mine"))
+    store.mark_saved(draft(work))
+    assert store.asks_on_leaving and not store.has_unsaved_lesson
+    store.undo_lesson()
+    store.undo_lesson()
+    commit(work, replace(draft(work), title="The first, taken up again"))
+    store.mark_saved(draft(work))
+    assert not store.asks_on_leaving
+    commit(work, find_lesson("failures"), is_new=True)
+    assert not store.asks_on_leaving
+
+
+def test_each_table_of_a_lesson_is_read_once_and_closed_with_it():
+    work = new_work()
+    for last in range(3):
+        add_upload(work, b"age,y\n1,0\n2,1\n3,0\n4,1\n9%d,1\n" % last)
+    links = [slide.link for slide in draft(work).slides]
+    first, again = ([resolve(link, work.tables).own for link in links] for _ in range(2))
+    assert first == again and len(set(first)) == 3
+    commit(work, edits.EMPTY, is_new=True)
+    resolve(links[0], work.tables)
+    assert not work.store.still_open
+
+
 def test_the_menu_has_every_figure_and_quotes_what_it_shows():
     assert {name for group in catalogue.MEANINGS.values() for name in group} == FIGURES.keys()
     lesson = lesson_at("/?dataset=credit_default&solver=newton&features=balance,student")
@@ -139,6 +170,10 @@ def test_figures_of_inference_agree_with_statsmodels():
         for terms in (2, 3)
     )
     cooks, gain = linear.get_influence().cooks_distance[0], linear.deviance - square.deviance
+    # Hosmer and Lemeshow's deciles of risk, as R's ResourceSelection cuts them.
+    risks = table.assign(p=linear.fittedvalues).groupby(pd.qcut(linear.fittedvalues, 10))
+    deciles = risks.agg(seen=("chd", "sum"), due=("p", "sum"), share=("p", "mean"))
+    lack_of_fit = ((deciles.seen - deciles.due) ** 2 / deciles.due / (1 - deciles.share)).sum()
     lesson = lesson_at("/compare?dataset=chd&solver=newton&tab=models&model2=degree:2")
     for text, expected in {
         "{lr_chi_square}": linear.null_deviance - linear.deviance,
@@ -146,12 +181,34 @@ def test_figures_of_inference_agree_with_statsmodels():
         "{cooks_distance}": cooks.max(),
         "{cooks_distance 7}": cooks[6],
         "{most_influential}": cooks.argmax() + 1,
+        "{lr_df age}": 1,
+        "{lr_p_value}": chi2.sf(linear.null_deviance - linear.deviance, 1),
+        "{lr_p_value age}": chi2.sf(linear.null_deviance - linear.deviance, 1),
+        "{leverage}": linear.get_influence().hat_matrix_diag.max(),
+        "{leverage 7}": linear.get_influence().hat_matrix_diag[6],
+        "{hosmer_lemeshow}": lack_of_fit,
+        "{hosmer_lemeshow_p_value}": chi2.sf(lack_of_fit, len(deciles) - 2),
+        "{estimate age}": linear.params.iloc[0],
+        "{std_error age}": linear.bse.iloc[0],
+        "{p_value age}": linear.pvalues.iloc[0],
+        "{odds_ratio age}": np.exp(linear.params.iloc[0]),
+        "{interval age}": linear.conf_int().iloc[0].tolist(),
+        "{odds_ratio_interval age}": np.exp(linear.conf_int().iloc[0]).tolist(),
+        "{aic}": linear.aic,
+        "{bic}": linear.bic_llf,
+        "{deviance}": linear.deviance,
+        "{log_likelihood}": linear.llf,
         "{model_aic 2}": square.aic,
+        "{model_bic 2}": square.bic_llf,
+        "{model_deviance 2}": square.deviance,
+        "{models_df 1,2}": 1,
         "{models_chi_square 2,1}": gain,
         "{models_p_value 1,2}": chi2.sf(gain, 1),
     }.items():
         found = figure_text(lesson, 0, TABLES, *placeholders(text))
-        assert float(found) == pytest.approx(expected, rel=0.01), text
+        for printed, value in zip(found.split(" to "), np.atleast_1d(expected), strict=True):
+            printed = Decimal(printed.replace("−", "-"))
+            assert abs(float(printed) - value) <= 0.51 * 10 ** printed.as_tuple().exponent, text
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
