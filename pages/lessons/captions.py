@@ -45,13 +45,26 @@ def figure_text(lesson: Lesson, index: int, tables: Tables, placeholder: Placeho
 
 
 def right_number(text: str, figure: Callable[[Placeholder], str]) -> tuple[str, float]:
-    """A slide's `number` as it is printed, and its value."""
+    """A slide's `number` as it is printed, and its value: that of 25% is 25."""
+    digits = text
     if (found := PLACEHOLDER.fullmatch(text)) and found[2]:
         text = figure(Placeholder(found[1] or "", found[2], found[3].strip()))
-    value = read_number(text.replace(",", ""))
+        digits = text.replace(",", "")  # in a figure, a comma marks thousands
+    value = read_number(digits.removesuffix("%"))
     if not np.isfinite(value):
         raise InputError(f"“{text[:40]}” is not a number.")
     return text, value
+
+
+def read_tolerance(typed: str, number: str, figure: Callable[[Placeholder], str]) -> float | None:
+    """In the right number's units. “5%” is a share of it, unless it is a percentage itself."""
+    if not (typed := typed.strip()):
+        return None
+    amount = abs(read_number(typed.removesuffix("%"), typed=True))
+    if not typed.endswith("%"):
+        return amount
+    text, value = right_number(number, figure)
+    return amount if text.endswith("%") else float(f"{amount * abs(value) / 100:.3g}")
 
 
 def slide_words(lesson: Lesson, index: int, tables: Tables) -> dict[str, Any]:
@@ -89,7 +102,9 @@ def slide_words(lesson: Lesson, index: int, tables: Tables) -> dict[str, Any]:
             words["answer"] += escape(f" [number: {error}]")
         else:
             margin = DEFAULT_TOLERANCE * abs(value) if slide.tolerance is None else slide.tolerance
-            words["expected"] = {"text": text, "low": value - margin, "high": value + margin}
+            scale = 100 if text.endswith("%") else 1
+            low, high = (value - margin) / scale, (value + margin) / scale
+            words["expected"] = {"text": text, "low": low, "high": high}
     return words
 
 

@@ -106,7 +106,9 @@ def term_names(context: Context) -> list[str]:
 def quotes(lesson: Lesson, index: int, tables: Tables, group: str, term: str = "") -> list[Quote]:
     """The group's figures that this slide has, with their values."""
     context, found = resolve(lesson.slides[index].link, tables), []
+    has_counts = context.results.design(context.settings).has_counts
     for name, meaning in MEANINGS[group].items():
+        meaning = meaning.replace(" rows", " individuals") if has_counts else meaning
         for argument in _arguments(context, name, term if group == OF_A_TERM else ""):
             with suppress(InputError):
                 value = figure_text(lesson, index, tables, Placeholder("", name, argument))

@@ -9,7 +9,6 @@ from typing import Any
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.core.link import read_number
 from logitlab.core.ranges import Range
 from logitlab.core.settings import RANGES
 from logitlab.pages.state.link import HOME, Value
@@ -21,6 +20,7 @@ from logitlab.pages.widgets.text import plain
 
 from . import catalogue, edits
 from .bar import go_to_slide
+from .captions import figure_text, read_tolerance
 from .draft import commit, draft
 from .format import MAX_CHOICES
 from .lesson import Choice, Slide
@@ -131,13 +131,16 @@ class SlideForm:
 
     def _number(self) -> None:
         def allow(text: str) -> None:
-            self.change(tolerance=abs(read_number(text, typed=True)) if text.strip() else None)
+            figure = partial(figure_text, draft(self.work), self.index, self.work.tables)
+            self.change(tolerance=read_tolerance(text, self.slide.number, figure))
 
         tolerance = "" if self.slide.tolerance is None else f"{self.slide.tolerance:g}"
         with st.container(horizontal=True, gap="xsmall"):
             self._text("Right answer", "number", is_long=False)
             key = self.key("tolerance")
-            controls.text_box("Give or take", tolerance, allow, key, placeholder="2%", width=110)
+            controls.text_box(
+                "Give or take", tolerance, allow, key, placeholder="2% of it", width=110
+            )
         self._figure_menu("Use a figure as the right answer", "number")
 
     def _picture(self) -> None:

@@ -46,13 +46,15 @@ export class SlideWords {
   }
 }
 
-function askForNumber(parent, { low, high }, tell) {
+function askForNumber(parent, { text, low, high }, tell) {
   const form = element("form", "", parent);
   const box = element("input", "", form, { type: "text", ariaLabel: "Your answer", size: 8 });
   element("button", "", form, { textContent: "Check" });
   form.onsubmit = (event) => {
     event.preventDefault();
     const values = readings(box.value);
+    // Asked for a percentage, a student may leave out its sign.
+    if (text.endsWith("%")) values.splice(values[0] > 1 ? 0 : values.length, 0, ...readings(`${box.value}%`));
     if (!values.length) tell(false, "Type a number, such as 0.25.");
     else if (values.some((value) => low <= value && value <= high)) tell(true, "Right.");
     else tell(false, values[0] < low ? "Not yet: it is higher." : "Not yet: it is lower.");

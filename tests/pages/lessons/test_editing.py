@@ -2,6 +2,7 @@ import random
 import re
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from scipy.stats import chi2
 
 from logitlab.core import InputError, load_dataset
 from logitlab.pages.lessons import catalogue, edits
-from logitlab.pages.lessons.captions import figure_text, slide_words
+from logitlab.pages.lessons.captions import figure_text, read_tolerance, slide_words
 from logitlab.pages.lessons.checks import lesson_problems
 from logitlab.pages.lessons.draft import commit, draft
 from logitlab.pages.lessons.figures import FIGURES
@@ -88,6 +89,28 @@ def test_a_mistake_is_reported_and_survives_saving(values, message):
     assert read_lesson(write_lesson(lesson).encode()) == lesson
     assert re.search(message, " ".join(lesson_problems(lesson, TABLES)))
     assert "<b>" not in slide_words(lesson, 0, TABLES)["caption"]
+
+
+@pytest.mark.parametrize(
+    ("number", "typed", "ends"),
+    [
+        ("0,5", "", (0.49, 0.51)),
+        ("{train_rows}", "10%", (4526 - 453, 4526 + 453)),
+        ("{chance gender=male}", "1%", (1198 / 2691 - 0.01, 1198 / 2691 + 0.01)),
+        ("25%", "2", (0.23, 0.27)),
+    ],
+)
+def test_a_right_number_is_read_as_it_was_meant(number, typed, ends):
+    lesson = lesson_at("/interpret?dataset=berkeley&features=gender")
+    tolerance = read_tolerance(typed, number, partial(figure_text, lesson, 0, TABLES))
+    lesson = edits.change(lesson, 0, number=number, tolerance=tolerance)[0]
+    expected = slide_words(lesson, 0, TABLES)["expected"]
+    assert (expected["low"], expected["high"]) == pytest.approx(ends, abs=0.001)
+
+
+def test_the_menu_counts_individuals_in_a_table_of_counts():
+    quotes = catalogue.quotes(lesson_at("/?dataset=beetles"), 0, TABLES, "Training")
+    assert ("{train_rows}", "Number of training individuals", "481") in quotes
 
 
 def test_a_table_stays_while_any_step_uses_it():
