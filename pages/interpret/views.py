@@ -30,7 +30,8 @@ PENALTIES = {"l1": "L1", "l2": "L2", "both": "Both"}
 
 
 def coefficients(context: Context) -> View:
-    return _of_fit(context, lambda fit: coefficients_spec(context.dataset, fit, context.run()))
+    run, leading = context.run(), context.link.words.get("feature", "")
+    return _of_fit(context, lambda fit: coefficients_spec(context.dataset, fit, run, leading))
 
 
 def curve(context: Context) -> View:

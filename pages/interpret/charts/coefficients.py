@@ -24,7 +24,9 @@ from .sentences import ratio, sentences_html
 MAX_LISTED = 1000
 
 
-def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> PlayerSpec:
+def coefficients_spec(
+    dataset: Dataset, inference: Inference, run: Run, leading: str = ""
+) -> PlayerSpec:
     titles, rows = class_titles(run), coefficient_table(inference, run)
     classes = positive_words(run)
     if len(titles) > 2:
@@ -53,7 +55,7 @@ def coefficients_spec(dataset: Dataset, inference: Inference, run: Run) -> Playe
             help="Odds are the chance of the class over the chance of the other: 3 to 1 is 75%. "
             "Multiplying the odds by 2 does not double the probability.",
             html=sentences_html(
-                inference, found, titles, dataset.units, sign_conflicts(inference, run)
+                inference, found, titles, dataset.units, sign_conflicts(inference, run), leading
             ),
             span=(2, 1),
         ),

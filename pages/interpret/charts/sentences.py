@@ -55,8 +55,12 @@ def sentences_html(
     titles: Sequence[str],
     units: Mapping[str, str],
     conflicts: Mapping[tuple[int, str], float],
+    leading: str = "",
 ) -> str:
-    """`conflicts` holds the run's slopes that disagree in sign with the fit on all rows."""
+    """`conflicts` holds the run's slopes that disagree in sign with the fit on all rows.
+
+    The sentences about the feature named by `leading` come first.
+    """
     parts = []
     intercepts = inference.table["estimate"].to_numpy().reshape(len(titles) - 1, -1)[:, 0].tolist()
     by_class = groupby(told(effects), lambda effect: effect.label)
@@ -70,6 +74,7 @@ def sentences_html(
         odds = f"the odds of {name}"
         by_term = {term: list(same) for term, same in groupby(group, lambda effect: effect.term)}
         ranked = strongest_first([effect for same in by_term.values() for effect in same])
+        ranked.sort(key=lambda effect: effect.term.group != leading)
         sentences = []
         for term in dict.fromkeys(effect.term for effect in ranked):
             first = by_term[term][0]

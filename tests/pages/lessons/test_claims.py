@@ -167,7 +167,7 @@ def test_the_second_lecture_quotes_what_r_prints():
         "1.2": "−60.72 34.27",
         "1.3": "1.7717",
         "2.1": "11.23",
-        "4.1": "1.84 0.905",
+        "4.1": "1.84 0.772 1.06",
         "6.1": "20.20 0.0011",
         "7.2": "5.79% 10.50%",
         "5.2": "0.349",
@@ -175,6 +175,10 @@ def test_the_second_lecture_quotes_what_r_prints():
         "9.2": "0.140",
     }.items():
         assert all(figure in said(f"modelling {part}") for figure in figures.split()), part
+
+
+def test_the_reversal_leads_with_the_sentence_about_gender():
+    assert "gender" in screen("modelling 4.1").panel("meaning").html.partition("</p>")[0]
 
 
 def test_the_influential_row_is_the_youngest_with_disease_and_flattens_the_curve():
