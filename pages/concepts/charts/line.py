@@ -51,7 +51,7 @@ def build_spec() -> PlayerSpec:
         span=(2, 2),
         figure=figure(
             axis("age (years)", AGES),
-            axis("risk of heart disease", (-0.58, 1.48), tickvals=[0, 0.25, 0.5, 0.75, 1]),
+            axis("risk of heart disease", (-0.54, 1.46), tickvals=[0, 0.25, 0.5, 0.75, 1]),
             *class_points(fits.ages, fits.ill + jitter, fits.ill),
         ),
         marks=marks,

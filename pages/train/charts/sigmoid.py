@@ -102,9 +102,7 @@ def _over_score(frames: Frames, axes_of: Run) -> tuple[Figure, list[Mark]]:
     curve = LOSSES[run.settings.loss].probabilities(xs)[1]
     marks: list[Mark] = [Line(xs, curve, width=3), *_moving_points(sample, scores, run.positive)]
     title = (
-        "weighted sum of the features"
-        if run.objective.classes == 2
-        else "log-odds against the rest"
+        "score (the weighted sum)" if run.objective.classes == 2 else "log-odds against the rest"
     )
     return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks
 
