@@ -102,7 +102,10 @@ def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
         labels = [f"final log-odds, {name} : {names[0]}" for name in names[1:]]
         if len(odds) == 1:
             slopes = np.vstack([slopes, _main_components(covariance, slopes, 1)])
-            offsets, labels = np.append(offsets, 0), ["final log-odds", "main other direction"]
+            offsets, labels = (
+                np.append(offsets, 0),
+                ["final score (log-odds)", "what else varies most"],
+            )
     else:
         slopes, offsets = _widest_spread(covariance, weights[:, 1:] * spread), np.zeros(2)
         labels = ["first direction", "second direction"]

@@ -147,8 +147,11 @@ def test_a_lesson_file_of_format_1_is_checked_and_shown_as_typed(page, url):
 def test_nothing_serious_for_accessibility(open_page, url, scheme):
     page, found = open_page(color_scheme=scheme, reduced_motion="reduce"), []
     pages = ("compare", "evaluate", "interpret?dataset=chd", "data", "concepts")
-    for address in ("", "?microscope=true&solver=newton", "?lesson=failures", *pages):
-        visit(page, f"{url}/{address}")
+    sections = ("compare?tab=models", "interpret?tab=residuals", "lessons")
+    for address in ("", "?microscope=true&solver=newton", "?lesson=failures", *pages, *sections):
+        page.goto(f"{url}/{address}")
+        page.wait_for_selector(f"{PLAYER}[data-step], .st-key-gallery")
+        settle(page)
         ours = {
             "include": [
                 ["[data-testid=stBidiComponentRegular], [data-testid=stBidiComponentIsolated]"]

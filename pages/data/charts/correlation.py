@@ -107,7 +107,7 @@ def _matrix_chart(found: Correlation, table_rows: int) -> Chart:
             margin={"r": 5, "b": 1.9},
         ),
         marks=marks,
-        min_width=14 + 1.15 * min(count, MAX_ANNOTATED),
+        min_width=14 + 1.4 * min(count, MAX_ANNOTATED),
         note=". ".join(notes),
     )
 

@@ -10,6 +10,7 @@ import { canvasSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
 const FITTED_SIZES = [1.25, 1.12, 1, 0.93, 0.86];
+const MAX_FITTED_SHARE = 0.68; // of the height of all the rows
 const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {
@@ -41,6 +42,8 @@ class PanelView {
     setIcon(this.sizeButton, change, `${change} ${panel.title}`);
   }
 
+  fit() {}
+
   measure() {}
 
   plotStill() {}
@@ -65,17 +68,19 @@ export class TextView extends PanelView {
     write(this.copyButton, "hidden", !hasTable(this.body));
   }
 
-  /** Content of class "fitted" is set as large as its panel allows. */
-  plotStill() {
-    const { body } = this;
-    body.style.fontSize = "";
-    if (!body.firstElementChild?.classList.contains("fitted")) return;
+  /** Content of class "fitted" is set as large as its panel allows, and may take height from other rows. */
+  fit() {
+    const { body, root } = this;
+    body.style.fontSize = root.style.minHeight = "";
+    if (!body.firstElementChild?.classList.contains("fitted") || root.closest(".stacked")) return;
     // In presenter mode, the largest would outdo a lesson's caption.
     for (const em of FITTED_SIZES.slice(this.player.large ? 1 : 0)) {
       body.style.fontSize = `${em}em`;
       const hasRoom = body.firstElementChild.offsetHeight < 0.94 * body.clientHeight;
-      if (hasRoom && body.scrollWidth <= body.clientWidth) break;
+      if (hasRoom && body.scrollWidth <= body.clientWidth) return;
     }
+    const wanted = root.offsetHeight + body.scrollHeight - body.clientHeight + 2;
+    root.style.minHeight = `${Math.min(wanted, MAX_FITTED_SHARE * this.player.grid.clientHeight)}px`;
   }
 
   draw() {}

@@ -111,6 +111,7 @@ export class Player {
 
     this.equationTerms = Infinity;
     const selected = this.writeFrame();
+    for (const view of this.shownViews()) view.fit();
     for (const view of this.shownViews()) view.measure();
     for (const view of this.shownViews()) view.plotStill();
     this.drawFrame(...selected);

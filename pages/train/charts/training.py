@@ -57,7 +57,7 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
             _panels(train, frames),
             Timeline(frames.positions, updates),
             live=train.live,
-            title_html=_title_html(run) if train.introduced else "",
+            title_html=_title_html(run) if train.introduced and not train.microscope else "",
             leading=0 if train.microscope else 2,
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
