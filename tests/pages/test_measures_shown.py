@@ -11,6 +11,7 @@ from logitlab.core.analysis.thresholds import scored
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.train.views import train_context
 from tests.pages.linking import context_at, spec_at
+from tests.pages.screens import Screen
 
 CANCER = "/evaluate?dataset=breast_cancer"
 
@@ -66,3 +67,9 @@ def test_the_history_has_the_sum_of_squared_errors():
     table = export.history_table(recorded.run, recorded.measures).set_index("epoch")
     sums = table.train_squared_errors[[2, 11, 51, 100]].tolist()
     assert sums == pytest.approx([24.22, 16.61, 9.73, 8.50], abs=0.005)
+
+
+@pytest.mark.parametrize("section", ["evaluate?tab=calibration", "compare?tab=models&model1="])
+def test_the_judged_part_of_a_table_of_counts_is_made_of_individuals(section):
+    text = Screen(spec_at(f"/{section}&dataset=berkeley&test_share=0.2"), 0).text
+    assert "test individuals" in text and not re.search(r"\brows?\b", text)

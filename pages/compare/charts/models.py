@@ -79,7 +79,7 @@ def models_spec(
         if design.classes[2:]
         else f"positive: {name}, above a threshold of {write_number(current.threshold)}",
     )
-    roc, gain = _curves(candidates, positive, "test rows" if test else "training rows")
+    roc, gain = _curves(candidates, positive, f"{'test' if test else 'training'} {design.noun}s")
     return PlayerSpec(
         [verdict_panel(candidates, comparison, notes), roc, _coefficients(candidates), gain],
         headline_html=subject + _scoreboard(candidates, buttons) + refusals,

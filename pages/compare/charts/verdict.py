@@ -92,7 +92,7 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
     if fixed(ours.mean()) == fixed(theirs.mean()):
         first, second = sorted((best.number, rival.number))
         return (
-            f"Models {first} and {second} predict unseen rows about equally well: cross-validated "
+            f"Models {first} and {second} predict unseen data about equally well: cross-validated "
             f"{label} {fixed(ours.mean())}."
         )
     gains = sign * (theirs - ours).to_numpy()
@@ -102,11 +102,11 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
     )
     if gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5:
         return (
-            f"<b>Model {best.number} predicts unseen rows best</b>, ahead of model "
+            f"<b>Model {best.number} predicts unseen data best</b>, ahead of model "
             f"{rival.number}: {figures}."
         )
     return (
-        f"On unseen rows model {best.number} leads model {rival.number}, but by so little that "
+        f"On unseen data model {best.number} leads model {rival.number}, but by so little that "
         f"it may be luck: {figures}."
     )
 

@@ -96,7 +96,7 @@ def histogram_grid(
         marks=[*marks, Line(x, y, "@muted", width=1), titles, *labels],
         min_width=columns * (11.5 if has_names else 7.5),
         keys=keys,
-        note=f"Bars: share of the class's rows{', stacked' if stacked else ''}",
+        note=f"Bars: share of the class{', stacked' if stacked else ''}",
     )
 
 

@@ -25,7 +25,8 @@ def calibration_spec(
 ) -> PlayerSpec:
     positive = positive_name(run)
     traces = [
-        _trace(calibration(part, equal_rows), PART_STYLES[name][0]) for name, part in parts.items()
+        _trace(calibration(part, equal_rows), PART_STYLES[name][0], run.design.noun)
+        for name, part in parts.items()
     ]
     curve = Chart(
         name="calibration",
@@ -52,7 +53,7 @@ def calibration_spec(
     )
 
 
-def _trace(bins: Calibration, color: str) -> dict[str, Any]:
+def _trace(bins: Calibration, color: str, noun: str) -> dict[str, Any]:
     bars = {"array": bins.high - bins.observed, "arrayminus": bins.observed - bins.low}
     return {
         "type": "scatter",
@@ -64,7 +65,7 @@ def _trace(bins: Calibration, color: str) -> dict[str, Any]:
         "marker": {"size": 11},
         "cliponaxis": False,
         "text": [
-            f"{counted(rows, 'row')}: predicted {percent(predicted)}, observed {percent(observed)}"
+            f"{counted(rows, noun)}: predicted {percent(predicted)}, observed {percent(observed)}"
             for rows, predicted, observed in zip(*(side.tolist() for side in bins[:3]), strict=True)
         ],
         "hoverinfo": "text",
@@ -73,13 +74,14 @@ def _trace(bins: Calibration, color: str) -> dict[str, Any]:
 
 def _scores_panel(run: Run, parts: list[str]) -> Text:
     columns = [map(number, probability_scores(run, name)) for name in parts]
-    header = ["", *(f"{PART_LABELS[name]} rows" for name in parts)]
+    noun = run.design.noun
+    header = ["", *(f"{PART_LABELS[name]} {noun}s" for name in parts)]
     return Text(
         name="quality",
         title="Quality of the probabilities" + (", all classes" * (run.objective.classes > 2)),
         help="Log loss is the mean of −log p of the true class, so it punishes confident mistakes "
         "hardest. The Brier score is the mean squared gap between probability and outcome.",
         html=f'<div class="ledger roomy">{table(header, zip(SCORES, *columns, strict=True))}</div>'
-        '<p class="muted">Lower is better. The baseline ignores the features, and gives every row '
-        "the class shares of the training rows.</p>",
+        '<p class="muted">Lower is better. The baseline ignores the features, and gives every '
+        f"{noun} the class shares of the training {noun}s.</p>",
     )

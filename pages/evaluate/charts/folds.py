@@ -1,4 +1,4 @@
-"""The split, the folds, and how much a score moves from one set of unseen rows to the next."""
+"""The split, the folds, and how much a score moves from one set of unseen data to the next."""
 
 from collections.abc import Sequence
 from html import escape
@@ -126,7 +126,7 @@ def _folds_chart(trials: Sequence[Trial], metric: str) -> Chart:
     span = padded(np.clip(seen, 0, None) if metric == "log_loss" else np.clip([*seen, 0.98], 0, 1))
     return Chart(
         name="folds",
-        title=f"{METRICS[metric]} on unseen rows",
+        title=f"{METRICS[metric]} on unseen data",
         help="Each dot is one fold's score on the rows that it held back. The line is their mean "
         "and the band one standard deviation either side. A difference between two models that "
         "is small beside this spread may be luck.",
