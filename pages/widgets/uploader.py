@@ -54,7 +54,8 @@ def changing_options(
     """Reads the file again with a change to the options shown, on top of any not yet read."""
 
     def apply(options: ReadOptions) -> None:
-        if (pending := work.store.pending.get(name)) and pending.file.id == file.id:
+        pending = work.store.pending.get(name)
+        if pending and pending.file.id == file.id and not pending.message:
             changes = {k: v for k, v in vars(options).items() if v != getattr(shown, k)}
             options = replace(pending.options, **changes)
         read_again(work, name, file, options)
