@@ -19,7 +19,7 @@ ANY_SOLVER = True  # so the sidebar offers every solver's settings
 
 def render(work: Workspace) -> None:
     context = work.context
-    section = context.params.section(views.SECTIONS)
+    section = views.section_of(context)
     bar, below = st.container(horizontal=True, vertical_alignment="center"), st.container()
     with bar:
         controls.tabs()
@@ -59,4 +59,4 @@ def _act(work: Workspace, action: Action) -> None:
             work.results.problem(settings)  # refuses one that does not fit the table
             work.use_model(work.context.words_for(settings))
         elif (verb, number) == ("remove", str(each)):
-            work.set(**{KEPT_PARAMS[each - 1]: None})
+            work.set(tab="models", **{KEPT_PARAMS[each - 1]: None})

@@ -1,6 +1,7 @@
 """The Compare page's sections."""
 
 import sys
+from collections.abc import Callable
 
 from logitlab.core import InputError, Run, Settings
 from logitlab.core.analysis.conditioning import condition_number
@@ -25,6 +26,7 @@ from logitlab.pages.charts.subject import (
 )
 from logitlab.pages.notices import USE_CROSS_ENTROPY, notice_view
 from logitlab.pages.state.context import Context
+from logitlab.pages.state.kept import opening_section
 from logitlab.pages.views import View, offering
 
 from .charts.entries import entries
@@ -123,8 +125,12 @@ SECTIONS = {
 QUERY_PARAMS = ("tab", "race", "against", "edit", "trial_epochs", "folds", *RUN_PARAMS.values())
 
 
+def section_of(context: Context) -> Callable[[Context], View]:
+    return context.params.section(SECTIONS, opening_section(context.link))
+
+
 def view(context: Context) -> View:
-    return context.params.section(SECTIONS)(context)
+    return section_of(context)(context)
 
 
 def _subject(context: Context, run: Run, *facts: str) -> str:

@@ -169,8 +169,15 @@ def inference_of(context: Context) -> Inference:
 
 
 def _curve_feature(context: Context) -> str:
-    names = [feature.name for feature in inference_of(context).design.encoder.features]
-    first = next((name for name in leading_features(context.run()) if name in names), names[0])
+    """By default one that interacts, and a number if there is one: the curves then show it."""
+    encoder = inference_of(context).design.encoder
+    names = [feature.name for feature in encoder.features]
+    interacting = sorted(
+        filter(encoder.partners, names), key=lambda name: bool(encoder.feature(name).levels)
+    )
+    first = next(
+        name for name in (*interacting, *leading_features(context.run()), *names) if name in names
+    )
     return context.params.choice("feature", names, first)
 
 

@@ -1,10 +1,12 @@
 """The header's buttons that put the view on screen into the user's lesson."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from logitlab.core import InputError
+from logitlab.pages.state.context import Context, resolve
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import packed, uses_model, view_of
@@ -53,16 +55,26 @@ def _view_on_screen(work: Workspace) -> Link:
     return context.link
 
 
+def _default_title(context: Context) -> str:
+    view_of(context)  # it reads the section's word
+    page, tab = context.link.page, context.params.options.get("tab")
+    title = tab.allowed[tab.value] if tab else page.capitalize()
+    return f"{title}: {context.dataset.title}" if uses_model(page) else title
+
+
 def _add(work: Workspace) -> None:
-    link, context = _view_on_screen(work), work.context
-    tab = context.params.options.get("tab")
-    title = tab.allowed[tab.value] if tab else link.page.capitalize()
-    title += f": {context.dataset.title}" if uses_model(link.page) else ""
-    lesson, index = edits.add(draft(work), title, link)
+    link = _view_on_screen(work)
+    lesson, index = edits.add(draft(work), _default_title(work.context), link)
     commit(work, lesson)
     work.transient["added"] = index
 
 
 def _update(work: Workspace, index: int) -> None:
-    commit(work, edits.update_view(draft(work), index, _view_on_screen(work))[0])
+    """A title that the user has not written follows the view."""
+    slide = draft(work).slides[index]
+    lesson = edits.update_view(draft(work), index, _view_on_screen(work))[0]
+    with suppress(InputError):  # the old view may be the reason for the change
+        if slide.part == 1 and slide.title == _default_title(resolve(slide.link, work.tables)):
+            lesson = edits.retitle(lesson, index, _default_title(work.context))[0]
+    commit(work, lesson)
     open_editor(work, index)

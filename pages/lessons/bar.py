@@ -147,6 +147,13 @@ def _show_code(work: Workspace, folder: str) -> None:
             "Only this tab holds this table, so a phone could not open the view. Publish the "
             "lesson as one file, or put its project file in the server's lessons folder."
         )
+    if "lesson" in link.words and (bookmark := bookmark_of(work)):
+        scene = bookmark.slide.link.but(**bookmark.slide.answer_words(bookmark.is_answered))
+        with suppress(InputError):
+            views = resolve(scene, work.tables).link, resolve(link, work.tables).link
+            # The scene's number says it all, in a code coarse enough to scan from the back row.
+            if views[0].without(LESSON_PARAMS) == views[1].without(LESSON_PARAMS):
+                link = link.only(LESSON_PARAMS)
     address, segno = urljoin(folder, link.address), imported("segno")
     try:
         image = segno.make_qr(address, error="l").svg_data_uri(light="#fff", omitsize=True)

@@ -11,7 +11,7 @@ from logitlab.core.overrides import read_overrides, write_overrides
 from logitlab.core.settings import TARGET_KEYWORDS, refusal
 
 from .context import Context
-from .link import KEPT_PARAMS
+from .link import KEPT_PARAMS, Link
 
 MODEL_KEYWORDS = (
     *TARGET_KEYWORDS,
@@ -79,3 +79,12 @@ def _settings(context: Context, overrides: dict[str, Any]) -> Settings:
     if _values(settings, TARGET_KEYWORDS) == _values(current, TARGET_KEYWORDS):
         return settings.but(**_values(current, CLASS_KEYWORDS))
     return settings
+
+
+def opening_section(link: Link) -> str:
+    """Compare's default: whoever has kept a model goes there to compare it."""
+    return "models" if link.only(KEPT_PARAMS).words else "race"
+
+
+def shows_models(link: Link) -> bool:
+    return link.page == "compare" and link.words.get("tab", opening_section(link)) == "models"

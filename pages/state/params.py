@@ -60,9 +60,10 @@ class Params:
 
         return self.read(word, parse, next(iter(labels)) if default is None else default, labels)
 
-    def section(self, sections: Mapping[str, tuple[str, T]]) -> T:
+    def section(self, sections: Mapping[str, tuple[str, T]], default: str | None = None) -> T:
         """What the link's `tab` stands for, given each section's title and content."""
-        return sections[self.choice("tab", {word: pair[0] for word, pair in sections.items()})][1]
+        titles = {word: pair[0] for word, pair in sections.items()}
+        return sections[self.choice("tab", titles, default)][1]
 
     def names(self, word: str) -> tuple[str, ...]:
         return self.read(word, read_list, ())

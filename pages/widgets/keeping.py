@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from logitlab.pages.state.kept import current_number, kept_models, words_to_keep
+from logitlab.pages.state.kept import current_number, kept_models, shows_models, words_to_keep
 from logitlab.pages.state.workspace import Workspace
 
 from . import controls
@@ -27,5 +27,5 @@ def render(work: Workspace) -> None:
             width="stretch",
             help="Keep it, change anything, and Compare shows the models side by side.",
         )
-        if kept and work.link.words.get("tab") != "models":
+        if kept and not shows_models(work.link):
             controls.button("Compare", show_models, key="compare models", type="tertiary")

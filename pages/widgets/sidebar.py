@@ -12,6 +12,7 @@ from logitlab.core.model.losses import LOSSES
 from logitlab.core.settings import RANGES, refusal
 from logitlab.core.solvers import SOLVERS
 from logitlab.core.source import Source
+from logitlab.pages.state.kept import shows_models
 from logitlab.pages.state.workspace import Workspace
 
 from . import controls
@@ -36,7 +37,7 @@ def render(work: Workspace, any_solver: bool) -> None:
         key=f"dataset {own.get('upload')}",
         help="The table to learn from. Bring your own on the Data page.",
     )
-    if work.link.page in MODEL_PAGES or work.link.words.get("tab") == "models":
+    if work.link.page in MODEL_PAGES or shows_models(work.link):
         formula_line(work)
         _model(work)
         section("Degree and split", partial(_rows, work))

@@ -10,6 +10,7 @@ from logitlab.core import ReadOptions, load_dataset
 from logitlab.core.overrides import read_overrides, write_overrides
 from logitlab.core.source import Source
 from logitlab.pages.data.adoption import adopt
+from logitlab.pages.interpret.views import curve_axes
 from logitlab.pages.state.cache import Cache
 from logitlab.pages.state.files import File
 from logitlab.pages.state.kept import KEYWORDS, kept_models, words_to_keep
@@ -117,3 +118,14 @@ def test_an_upload_keeps_its_models_until_another_table_comes():
     work.choose(Source("upload"))
     assert work.context.link.words["model1"] == word
     assert upload("chd.csv", load_dataset("chd").table) is None
+
+
+def test_compare_opens_on_the_models_once_one_is_kept():
+    link = "/compare?dataset=berkeley&model1=features:gender"
+    assert "763.4027" in text_at(link)
+    assert spec_at(f"{link}&tab=race").timeline and spec_at("/compare").timeline
+
+
+def test_the_curves_open_on_the_interaction():
+    link = "/interpret?dataset=credit_default&tab=curve&interactions=student,income"
+    assert curve_axes(context_at(link)) == ("income", "student")

@@ -11,7 +11,7 @@ import statsmodels.api as sm
 from scipy.stats import chi2
 
 from logitlab.core import InputError, load_dataset
-from logitlab.pages.lessons import catalogue, edits
+from logitlab.pages.lessons import adding, bar, catalogue, edits
 from logitlab.pages.lessons.captions import figure_text, read_tolerance, slide_words
 from logitlab.pages.lessons.checks import lesson_problems
 from logitlab.pages.lessons.draft import commit, draft
@@ -175,6 +175,34 @@ def test_each_table_of_a_lesson_is_read_once_and_closed_with_it():
     commit(work, edits.EMPTY, is_new=True)
     resolve(links[0], work.tables)
     assert not work.store.still_open
+
+
+def test_a_title_follows_its_view_until_it_is_written():
+    work = new_work()
+    work.open(Link.parse("/interpret?dataset=chd&tab=residuals"))
+    adding._add(work)
+    for tab, title in (("checks", "Checks: Heart disease"), ("curve", "Mine")):
+        work.open(Link.parse(f"/interpret?dataset=chd&tab={tab}"))
+        adding._update(work, 0)
+        assert draft(work).slides[0].title == title
+        commit(work, edits.retitle(draft(work), 0, "Mine")[0])
+
+
+def test_the_qr_code_of_an_unchanged_scene_holds_only_its_number():
+    def address():
+        bar._show_code(work, "http://class.test/")
+        return work.transient["qr"]["address"]
+
+    work = new_work()
+    bar.go_to_slide(work, "modelling", 3, answered=True)
+    short = Link.parse(address())
+    assert short.words == {"lesson": "modelling", "scene": "2", "part": "1", "answer": "true"}
+    phone = new_work()
+    phone.open(short)
+    bar.open_scene(phone)
+    assert phone.link == work.link
+    work.change(l2=0.5)
+    assert "l2=0.5" in address()
 
 
 def test_the_menu_has_every_figure_and_quotes_what_it_shows():
