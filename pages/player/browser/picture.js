@@ -49,6 +49,8 @@ export async function chartCopiers(views) {
   for (const view of views.filter(({ scene }) => scene)) {
     const text = await view.plotly.toImage(view.plot, { format: "svg", imageDataOnly: true, width: null, height: null });
     const still = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    // In Firefox, the text of Plotly's own copy comes out in a fallback font.
+    for (const label of still.querySelectorAll("text")) label.style.fontFamily = view.look.font;
     charts.set(view.viewport, (parent) => copyChart(view, still, parent));
   }
   return charts;
