@@ -1,14 +1,15 @@
-"""No text overlaps, is clipped or labels two things, in the built-in views at four widths."""
+"""No text overlaps, is clipped or labels two things, in any view at any width."""
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import touring
 from tests.browser.bringing import upload, words_of
 from tests.browser.driving import PLAYER, point_on, visit
 from tests.browser.legibility import WINDOWS, faults, faults_in_windows
-from tests.browser.touring import HOURS, address, move_to
+from tests.browser.touring import DEPARTMENT, HOURS, OPINION, address, model_views, move_to
 
 # The scores of the two classes stand above and below one line, on the same scale.
 MIRRORED_SCALE = re.compile(r"scores: “\d+%” labels two things")
@@ -30,9 +31,23 @@ def bring_survey(page, url):
     return words_of(page)
 
 
-def test_built_in_views_are_legible(page, url):
+@pytest.mark.parametrize("views", [touring.built_in_views, touring.scenes])
+def test_built_in_views_are_legible(page, url, views):
     visit(page, f"{url}/data")
-    tour(page, touring.built_in_views())
+    tour(page, views())
+
+
+def test_a_survey_is_legible(open_page, url):
+    page = open_page(color_scheme="dark")
+    words = bring_survey(page, url)
+    by_department = words | {"target": DEPARTMENT, "features": ",".join([*HOURS, OPINION])}
+    categories = [
+        address("data", tab="shares", x=DEPARTMENT, **words),
+        address("interpret", tab="curve", feature=OPINION, **words),
+        address("evaluate", **by_department),
+        address("interpret", **by_department),
+    ]
+    tour(page, [*model_views(**words), *categories])
 
 
 def test_names_keep_what_tells_them_apart_and_show_whole_on_hover(page, url):

@@ -1,10 +1,11 @@
-"""The views, as addresses to open within one session."""
+"""Every view and lesson scene, as addresses to open within one session."""
 
 from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
 
+from logitlab.pages.lessons.library import BUILT_IN, find_lesson
 from logitlab.pages.views import views_module
 from tests.browser.driving import PLAYER
 
@@ -55,6 +56,18 @@ def built_in_views():
     wide = [address(page, dataset="breast_cancer", tab=tab) for page, tab in WIDE_VIEWS]
     classes = [address(page, dataset="iris") for page in ("", "evaluate")]
     return [*model_views(dataset="credit_default"), *wide, *classes, *sections("concepts")]
+
+
+def scenes():
+    """Each part of each built-in lesson, with its answer shown."""
+    return [
+        slide.link.but(
+            lesson=name, scene=slide.scene, part=slide.part, **slide.answer_words(slide.has_answer)
+        ).address
+        for name in BUILT_IN
+        for slide in find_lesson(name).slides
+        if slide.link.words.get("tab") not in WITHOUT_PLAYER
+    ]
 
 
 def move_to(page, address):
