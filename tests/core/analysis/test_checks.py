@@ -72,6 +72,9 @@ def test_counts_are_tested_against_the_saturated_model():
 def test_tests_survive_partial_separation():
     fit = inferred(endometrial(), target="HG")
     assert fit.summary["deviance"] == pytest.approx(55.3932604)
+    finite = fit.table[["estimate", "std_error"]].dropna().to_numpy().ravel()
+    from_r = [4.3045178, 1.6372986, -0.0421834, 0.0443320, -2.9026056, 0.8455516]
+    assert finite == pytest.approx(from_r, abs=1e-5)
     assert fit.tests["chi_square"].tolist() == pytest.approx(
         [9.3576430, 0.9851344, 19.7606339], abs=1e-6
     )
