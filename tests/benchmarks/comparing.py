@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from statistics import median
 
-from logitlab.pages.concepts.page import EXPLORERS
+from logitlab.pages.concepts.views import SECTIONS
 from logitlab.pages.player.packing import pack
 from logitlab.pages.state.cache import Cache
 from logitlab.pages.state.tables import Tables
@@ -13,6 +13,7 @@ from tests.benchmarks.watching import frames_a_second, milliseconds_to_spec
 from tests.browser.driving import chromium, new_page, serving, settle, visit
 from tests.pages.linking import spec_at
 
+EXPLORERS = {name: section for name, section in SECTIONS.items() if section[1]}
 # The section to time, and a quick one to come from.
 STARTS = {"Rate sweep": "peer", "scikit-learn": "race&run1=epochs:1", "Race": "peer"}
 KEPT = {"berkeley": "features:gender", "credit_default": "features:balance", "digits": "l2:0.1"}

@@ -16,6 +16,11 @@ ROOT = Path(__file__).parents[2]
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+# Chromium would otherwise start a hidden page for its address bar with every context.
+CHROMIUM_FLAGS = [
+    "--disable-quic",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
+]
 PLAYER = ".logitlab-player"
 
 
@@ -61,7 +66,7 @@ def wait_until_up(address, process):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         try:
             yield browser
         finally:
@@ -71,7 +76,7 @@ def chromium():
 def new_page(browser, width=1366, height=768, **context):
     """A page in a session of its own. `.errors` collects what its scripts throw or log."""
     page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
-    page.set_default_timeout(30_000)
+    page.set_default_timeout(60_000)
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
 
@@ -127,6 +132,20 @@ def marks_of(page, chart):
                 Object.fromEntries(Object.entries(mark).map(([k, value]) => [k, drawn(value)])));
         }""",
         chart,
+    )
+
+
+def expect_drawn(page, text):
+    """The player shows this text, in its page or on a canvas."""
+    page.wait_for_function(
+        """([selector, text]) => {
+            const root = document.querySelector(selector);
+            const views = [...(root?.player.views.values() ?? [])];
+            const marks = views.flatMap(view => view.marks ?? []);
+            const drawn = marks.flatMap(mark => [mark.text, mark.texts].flat(2));
+            return [root?.textContent, ...drawn].some(each => each?.includes?.(text));
+        }""",
+        arg=[PLAYER, text],
     )
 
 

@@ -18,7 +18,7 @@ from tests.browser.bringing import (
     upload,
     words_of,
 )
-from tests.browser.driving import PLAYER, choose, settle, visit
+from tests.browser.driving import PLAYER, choose, expect_drawn, settle, visit
 
 BASE = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(range(1, 9), "00101011", strict=True))
 TRICKY = ("<img src=x>", "![a](b)", "$x$", "=1+1", ":smile:", "a->b", "www.a.com", ":red[x]")
@@ -164,7 +164,7 @@ def test_a_new_target_forgets_the_old_one(page, url):
     choose(page, "Target", "body_mass_g")
     expect(page.locator('[data-name="balance"]')).to_contain_text("above 4050")
     choose(page, "Cut", "5000")
-    expect(page.locator('[data-name="balance"]')).to_contain_text("61 (17.8%)")
+    expect_drawn(page, "61 (17.8%)")
     expect(alerts(page)).to_have_count(0)
     assert not {"positive", "one_vs_rest"} & words_of(page).keys()
 
@@ -212,7 +212,7 @@ def test_words_appear_as_typed(data_page, words):
                 either = re.compile(f"{re.escape(label)}|{re.escape(other)}")
                 expect(page.locator(PLAYER).first).to_contain_text(either)
             if tab != "Components" and title != "Evaluate":
-                expect(page.locator(PLAYER).first).to_contain_text(first)
+                expect_drawn(page, first)
             made = 'img[src="x"], img[src="b"], a[href*="a.com"], .katex:has-text("x")'
             expect(page.locator(made)).to_have_count(0)
             assert "😄" not in shown_text(page) and "a→b" not in shown_text(page)

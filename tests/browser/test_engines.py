@@ -30,7 +30,8 @@ TRAIN = """
 """
 EVALUATE = """
     const height = (selector) => one(selector).getBoundingClientRect().height;
-    const fills = 2 * height(".confusion .cell") > 0.5 * height('[data-name="confusion"] .prose');
+    const fills = await until(
+        () => height(".confusion") > 0.9 * height('[data-name="confusion"] .prose'));
     const slider = one('input[aria-label="Threshold"]');
     slider.value = 0;
     slider.dispatchEvent(new Event("input"));

@@ -112,8 +112,8 @@ def test_a_matrix_of_fifty_classes_keeps_its_names_in_view(page, url):
     go_to(page, "Evaluate")
     page.locator("[data-name=confusion] .prose").evaluate("box => box.scrollTo(9999, 200)")
     for name in (
-        page.locator('.class-matrix [title="kind 9"]').first,
-        page.get_by_title("kind 2", exact=True).last,
+        page.locator(".class-matrix").get_by_text("kind 9", exact=True).first,
+        page.locator(".class-matrix").get_by_text("kind 2", exact=True).last,
     ):
         expect(name).to_be_in_viewport(ratio=0.9)
         assert name.evaluate("label => label.scrollWidth <= label.clientWidth")
