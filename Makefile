@@ -10,9 +10,8 @@ PY := $(VENV)/bin/python
 run: $(VENV)/has-app
 	$(PY) -m streamlit run app.py $(ARGS)
 
-# Three at once suit two cores, since a browser test mostly waits.
 test: $(VENV)/has-test
-	$(PY) -m pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(PY) -m pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 bench: $(VENV)/has-bench
 	$(PY) -m tests.benchmarks $(ARGS)

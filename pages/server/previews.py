@@ -101,16 +101,23 @@ class _Connection:
     async def answer(self) -> None:
         while await self.has_request.wait():
             self.has_request.clear()
-            if not (request := self.wanted):
+            if not self.wanted:
                 continue
-            try:
+            with suppress(_Superseded):
                 loop = asyncio.get_running_loop()
-                reply, is_public = await loop.run_in_executor(_threads(), self._reply, request)
-            except _Superseded:
-                continue
-            if is_public and len(reply) < MAX_SHARED_BYTES / 16:
-                _shared[request] = reply
-            await self.socket.send_bytes(reply)
+                request, reply, is_public = await loop.run_in_executor(_threads(), self._take_turn)
+                if is_public and len(reply) < MAX_SHARED_BYTES / 16:
+                    _shared[request] = reply
+                if self.wanted == request:
+                    self.wanted = ""
+                await self.socket.send_bytes(reply)
+
+    def _take_turn(self) -> tuple[str, bytes, bool]:
+        """Answers the request that is the newest once the interpreter is free."""
+        with scheduler.turn():
+            if not (request := self.wanted):
+                raise _Superseded
+            return request, *self._reply(request)
 
     def _reply(self, request: str) -> tuple[bytes, bool]:
         """With whether it owes nothing to a table of the user's own."""
@@ -128,13 +135,12 @@ class _Connection:
             Progress(report, scheduler.waiting),
             sessions.served_tables(),
         )
-        with scheduler.turn():
-            try:
-                context = resolve(Link.parse(address), tables, must_train=False)
-                picture = packed_preview(context, view_of(context), action, [step])
-                return with_header(request, picture), context.own is None
-            except (InputError, MemoryError) as error:
-                return with_header(request, pack({"problem": screen_text(error)})), False
+        try:
+            context = resolve(Link.parse(address), tables, must_train=False)
+            picture = packed_preview(context, view_of(context), action, [step])
+            return with_header(request, picture), context.own is None
+        except (InputError, MemoryError) as error:
+            return with_header(request, pack({"problem": screen_text(error)})), False
 
 
 async def serve_previews(socket: WebSocket) -> None:

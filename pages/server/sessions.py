@@ -66,6 +66,7 @@ def find_workspace() -> Workspace | None:
 
 
 def new_workspace(link: Link, progress: Progress) -> Workspace:
+    _open_tabs()  # a closed session's workspace holds on to the results of its last page
     work = Workspace(
         Tables(shared_cache(), store().new_tab(), progress, served_tables()),
         link,

@@ -10,17 +10,17 @@ _WATCH = """() => {
             return [now, now?.player.spec, String(now?.player.server.cue?.id), step];
         };
         const before = state();
-        let acted = null;
-        for (const type of ["click", "keydown", "change"]) {
-            addEventListener(type, event => (acted = event.timeStamp), { capture: true });
+        window.lastAct = null;
+        for (const type of ["click", "change"]) {
+            addEventListener(type, event => (window.lastAct = event.timeStamp), { capture: true });
         }
         const look = () => {
             const now = state();
             const changed = now[0] && now.some((part, index) => part !== before[index]);
-            if (!changed || acted === null) return requestAnimationFrame(look);
+            if (!changed || lastAct === null) return requestAnimationFrame(look);
             // A message posted from a frame callback arrives once that frame is painted.
             const channel = new MessageChannel();
-            channel.port1.onmessage = () => resolve(performance.now() - acted);
+            channel.port1.onmessage = () => resolve(performance.now() - lastAct);
             channel.port2.postMessage(0);
         };
         requestAnimationFrame(look);

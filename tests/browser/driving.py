@@ -77,6 +77,8 @@ def new_page(browser, width=1366, height=768, **context):
     """A page in a session of its own. `.errors` collects what its scripts throw or log."""
     page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
     page.set_default_timeout(60_000)
+    # Ahead of the app's own listeners, which let no other hear a shortcut.
+    page.add_init_script("addEventListener('keydown', e => (window.lastAct = e.timeStamp), true)")
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
 
