@@ -75,7 +75,7 @@ def actions(page):
         for section in others:
             yield f"{title}, {section}", partial(open_tab, page, section)
     yield "Train, back again", partial(go_to, page, "Train")
-    yield "Train, another solver", partial(choose, page, "Solver", SOLVERS["auto"].label)
+    yield "Train, another solver", partial(choose, page, "Solver", SOLVERS["lbfgs"].label)
 
 
 def waits(page, name):

@@ -10,6 +10,12 @@ export function fitEquation(headline, most = Infinity) {
     for (const term of terms) term.hidden = term.dataset.rank >= count;
     const rest = more.dataset.terms - count;
     more.textContent = rest ? ` + ${rest.toLocaleString("en")} more` : "";
-    if (count <= 1 || (equation.scrollWidth <= equation.clientWidth && equation.scrollHeight <= equation.clientHeight + 2)) return count;
+    // Measuring costs a layout, so it is skipped for a text no longer than one that has fitted.
+    const length = equation.innerHTML.length;
+    if (count === most && length <= headline.fittedLength) return count;
+    if (count <= 1 || (equation.scrollWidth <= equation.clientWidth && equation.scrollHeight <= equation.clientHeight + 2)) {
+      headline.fittedLength = length;
+      return count;
+    }
   }
 }

@@ -71,7 +71,8 @@ export class LiveSliders {
       if (!row) continue;
       write(row.box, "value", printed(value));
       // A saved page has pictures for one slider at a time.
-      if (row !== this.lastMoved) row.range.value = nearestIndex(values, value);
+      const stop = nearestIndex(values, value);
+      if (row !== this.lastMoved && stop !== row.range.valueAsNumber) row.range.value = stop;
     }
   }
 }
