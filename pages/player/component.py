@@ -68,13 +68,11 @@ def play(
         if request and catch_up().edits != edits:
             st.rerun()
         content, chunk = spec.content, b""
-        # A player that turns out not to have what was last sent asks for it.
-        if request.get("has", work.transient.get(key)) == spec.id:
+        if request.get("has") == spec.id:
             content = b""
             if request.get("needs"):
                 wanted = Position(*map(int, request["needs"]))
                 chunk = packed_replay(context, view, wanted, request["byUpdate"])
-        work.transient[key] = spec.id
         parts = [content, pack(overlays) if overlays else b"", chunk]
         header = {"id": spec.id, "cue": cue, "large": context.presenting}
         header["sizes"] = [len(part) for part in parts]
