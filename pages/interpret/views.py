@@ -1,9 +1,7 @@
 """The Interpret page's sections."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-from logitlab.core import infer
 from logitlab.core.analysis.effects import overlapping_case
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.influence import has_residuals
@@ -156,16 +154,7 @@ def view(context: Context) -> View | None:
 
 
 def inference_of(context: Context) -> Inference:
-    run = context.run()
-
-    def make() -> Inference:
-        is_large = run.objective.matrix.rows * run.objective.size > 500_000
-        context.report("Fitting all the rows", 0.3, at_once=is_large)
-        return infer(run)
-
-    # The reference class changes the table but not the fit.
-    fitted = context.results.problem_scope(run.settings).get("inference", make)
-    return fitted if fitted.reference == run.reference else replace(fitted, reference=run.reference)
+    return context.results.inference(context.run())
 
 
 def _curve_feature(context: Context) -> str:
