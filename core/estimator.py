@@ -29,9 +29,6 @@ from .solvers.base import State
 from .training.history import record
 from .training.optimum import Optimum, confirm, find_optimum
 
-# Steps this far usually prove that the optimum is finite, which is far dearer to show afterwards.
-PROVING_TOLERANCE = 1e-5
-
 
 class SeparationWarning(ConvergenceWarning):
     """No finite optimum exists, so the coefficients are only a point on the way."""
@@ -187,14 +184,11 @@ def _settings_of(*values: Any) -> Settings:
 
 def _fit_auto(objective: Objective, settings: Settings) -> Optimum:
     """With no history to keep."""
-    tolerance = settings.tolerance
-    if not settings.penalised:
-        tolerance = min(tolerance, PROVING_TOLERANCE)
-    fit = auto.search(objective, None, tolerance, settings.epochs)
+    fit = auto.search(objective, None, settings.tolerance, settings.epochs)
     # A gap in X ends the search at its first gradient, which saves a pass to look for one.
     if not fit.converged:
         assert_all_finite(objective.matrix.features, input_name="X")
-    return confirm(objective, fit, tolerance, settings.epochs, named=False)
+    return confirm(objective, fit, settings.tolerance, settings.epochs, named=False)
 
 
 def _reproducible(objective: Objective, settings: Settings, fit: Optimum) -> Optimum:

@@ -29,7 +29,8 @@ class Cholesky:
     @property
     def least_pivot(self) -> float:
         """The least share of a column's curvature that the earlier columns do not explain."""
-        return float((self._upper.diagonal() ** 2 / (self._diagonal + 1e-80)).min())
+        pivots = self._upper.diagonal()
+        return float(np.minimum.reduce(pivots * pivots / (self._diagonal + 1e-80)))
 
 
 def inverse_root(hessian: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The design matrix X: a column of ones for the intercept, then the features."""
 
 from collections.abc import Callable, Iterator
+from typing import Literal
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Matrix:
         """Some rows of X, ones included."""
         if self.small:
             return self._whole[rows]
-        return np.ascontiguousarray(with_ones(self.features[rows]))
+        return with_ones(self.features[rows], "C")
 
     def terms(self, among: Ints) -> Floats:
         """Some features, as an array."""
@@ -134,24 +135,26 @@ class Matrix:
     @lazy
     def scales(self) -> Scales:
         """From evenly spaced rows of a large X, which is good enough and far quicker."""
-        stride = 1 if self.small else self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
+        if self.small:
+            return Scales(self._transposed[1:].T, 1, self.row_weights)
+        stride = self.rows // max(MIN_SAMPLED_ROWS, 6 * self.width)
         return Scales(self.features, stride, self.row_weights)
 
     @lazy
     def _whole(self) -> Floats:
-        return np.ascontiguousarray(with_ones(self.features))
+        return with_ones(self.features, "C")
 
     @lazy
     def _transposed(self) -> Floats:
-        return np.ascontiguousarray(with_ones(self.features).T)
+        return with_ones(self.features, "F").T
 
     @lazy
     def _over_n(self) -> Floats:
         return self.weighted(self._transposed).T / float(self.rows)
 
 
-def with_ones(features: Floats) -> Floats:
-    block = np.empty_like(features, float, shape=(len(features), features.shape[1] + 1))
+def with_ones(features: Floats, order: Literal["C", "F", "K"] = "K") -> Floats:
+    block = np.empty_like(features, float, order, shape=(len(features), features.shape[1] + 1))
     block[:, 0], block[:, 1:] = 1, features
     return block
 

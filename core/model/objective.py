@@ -22,6 +22,8 @@ from .sparse_matrix import matrix_of
 MAX_HESSIAN_SIZE = 2500  # coefficients; the matrix then takes 50 MB
 MAX_SPARSE_CHECKED_SIZE = 300  # coefficients
 LIGHT_CLASS_SHARE = 0.01  # of the total weight
+MIN_SUBSAMPLE_CELLS = 50_000  # any fewer take no less time, as the calls then cost the most
+RARE_ROWS_PER_TERM = 10  # a class with fewer in a subsample is too rare to be sampled
 MAX_LISTED_ROWS = 2000  # rows
 
 Example = tuple[Floats, float, float]
@@ -85,15 +87,23 @@ class Objective:
         weights, count = self.matrix.row_weights, self.matrix.rows
         if weights is not None:
             count = int(count**2 / weights.dot(weights))  # Kish's effective sample size
-        stride = min(count // max(60 * self.size, 1000), 16)
-        if stride >= 3:
-            rarest = np.bincount(self.labels[:: stride | 1], minlength=self.classes).min() * stride
-            stride = min(stride, rarest // (3 * self.matrix.width))
+        stride = min(count // max(60 * self.size, MIN_SUBSAMPLE_CELLS // self.size), 16)
         if stride < 3 or not self.matrix.is_array:
             return None
-        rows = slice(None, None, (stride - 1) | 1)  # odd: tables often alternate between classes
+        stride = (stride - 1) | 1  # odd: tables often alternate between classes
+        rows: Rows = slice(None, None, stride)
+        sampled = np.bincount(self.labels[rows], minlength=self.classes)
+        if (is_rare := sampled < RARE_ROWS_PER_TERM * self.matrix.width).any():
+            # A rare class keeps all its rows, and each of the others stands for `stride`.
+            kept = is_rare[self.labels]
+            kept[rows] = True
+            if len(rows := np.flatnonzero(kept)) > len(kept) / 2:
+                return None
+            weights = self.matrix.weighted(np.where(is_rare, 1.0, stride)[self.labels[rows]], rows)
+        elif weights is not None:
+            weights = weights[rows]
         features, labels = self.matrix.features[rows].copy(order="K"), self.labels[rows].copy()
-        return self.on(features, labels, None if weights is None else weights[rows])
+        return self.on(features, labels, weights)
 
     @lazy
     def origin(self) -> Floats | None:

@@ -11,6 +11,8 @@ from .preconditioner import clear_cache, least_pivot
 
 EXACT = 1e-10  # the tolerance at which a fit counts as the optimum
 MAX_STEPS = 5000
+# Steps this far usually prove that the optimum is finite, which is far dearer to show afterwards.
+PROVING_TOLERANCE = 1e-5
 WELL_CONDITIONED_PIVOT = 1e-8
 SHORT_STEP = 0.5  # in log-odds. A Newton step under 1 proves an optimum; the rest is a margin
 
@@ -28,12 +30,17 @@ def search(
     tolerance: float = EXACT,
     max_steps: int = MAX_STEPS,
 ) -> Result:
-    """Run from zero, or from a warm start."""
+    """Run from zero, or from a warm start. A loose tolerance is passed if that gives a proof."""
     state = init(np.zeros(objective.size) if start is None else start, objective)
+    steps, goal, penalised = 0, tolerance, bool(objective.l1 or objective.l2)
     with np.errstate(all="ignore"):
-        beta, steps, state = iterate(state, objective, tolerance, max_steps)
-        converged = state.gradient_norm < max(tolerance, EXACT)
-        proved = converged and not (objective.l1 or objective.l2) and _is_proof(state, objective)
+        while True:
+            beta, more, state = iterate(state, objective, goal, max_steps - steps)
+            steps, converged = steps + more, state.gradient_norm < max(tolerance, EXACT)
+            proved = converged and not penalised and _is_proof(state, objective)
+            if proved or penalised or not PROVING_TOLERANCE < state.gradient_norm < goal:
+                break
+            goal = state.gradient_norm
     clear_cache(objective.centred)
     return Result(beta, steps, converged, proved)
 
@@ -48,8 +55,8 @@ def _is_proof(state: AutoState, objective: Objective) -> bool:
     used = state.preconditioner
     if used is None or state.damping or objective.matrix.scales.outliers:
         return False
-    if not least_pivot(objective.centred, used) > WELL_CONDITIONED_PIVOT:
-        return False
     is_newtons = used.kind == "exact" and state.age == 1 and objective.classes == 2
-    change = np.abs(objective.scores(state.direction)).max()
-    return bool(change < (SHORT_STEP if is_newtons else SHORT_STEP / 5))
+    change = np.maximum.reduce(np.abs(objective.scores(state.direction)), axis=None)
+    if not change < (SHORT_STEP if is_newtons else SHORT_STEP / 5):
+        return False
+    return least_pivot(objective.centred, used) > WELL_CONDITIONED_PIVOT

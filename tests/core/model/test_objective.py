@@ -123,3 +123,14 @@ def test_inverses_of_a_badly_scaled_matrix(size):
     )
     assert Cholesky(hessian)(scale) == pytest.approx(expected @ scale, rel=1e-8)
     assert (inverse_root(hessian) ** 2).sum(axis=1) == pytest.approx(expected.diagonal(), rel=1e-8)
+
+
+def test_a_subsample_keeps_every_row_of_a_rare_class_and_stands_for_the_whole():
+    random = np.random.default_rng(0)
+    features = random.standard_normal((60_000, 9))
+    labels = (features[:, 0] + random.logistic(size=len(features)) > 7).astype(int)
+    whole = Objective(features, labels)
+    sample, beta = whole.subsample, np.array([-7.0, 1, *[0] * 8])
+    assert sample.matrix.rows < 10_000
+    assert sample.labels.sum() == labels.sum()
+    assert sample.value(beta) == pytest.approx(whole.value(beta), rel=0.02)
