@@ -7,6 +7,7 @@ from sklearn.metrics import log_loss
 from logitlab.core import InputError
 from logitlab.core.model.cholesky import Cholesky, inverse_root
 from logitlab.core.model.matrix import Matrix
+from logitlab.core.model.objective import Objective
 from tests.core.samples import drawn, objective_of
 
 SMALL, LARGE = 60, 40_000  # rows: a large matrix is worked through in blocks
