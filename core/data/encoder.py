@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..limits import limits
 from ..settings import Settings
@@ -116,7 +116,7 @@ def learn_encoder(
         terms, centre, spread = [terms[index] for index in kept], centre[kept], spread[kept]
         matrix = matrix[:, kept] if is_sparse else np.asfortranarray(matrix[:, kept])
 
-    scaled = np.array([_is_scaled(term, settings.standardize) for term in terms])
+    scaled = _are_scaled(terms, settings.standardize)
     used = {part.feature for term in terms for part in term.parts}
     encoder = Encoder(
         tuple(feature for feature in features if feature.name in used),
@@ -170,10 +170,10 @@ def _independent(
     return kept if penalised else [index for index in kept if index not in redundant]
 
 
-def _is_scaled(term: Term, standardize: bool | Sequence[str]) -> bool:
+def _are_scaled(terms: Sequence[Term], standardize: bool | Sequence[str]) -> Bools:
     if isinstance(standardize, bool):
-        return standardize
-    return any(factor in standardize for factor in term.factors)
+        return np.full(len(terms), standardize)
+    return np.array([any(factor in standardize for factor in term.factors) for term in terms])
 
 
 def _note_constants(names: Sequence[str], notes: list[str]) -> None:

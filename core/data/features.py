@@ -116,7 +116,7 @@ class Feature:
             values = values * (SECONDS_IN[column.unit] / SECONDS_IN[self.unit])
         if self.levels is not None and column.levels is not None:
             indices = np.array([*indices_among(self.levels, column.levels), np.nan])
-            codes = np.nan_to_num(values, nan=MISSING).astype(int)
+            codes = np.fmax(values, MISSING).astype(int)  # a gap becomes MISSING
             values = indices[codes]
             if (unseen := values == MISSING).any():
                 names = [column.levels[code] for code in np.unique(codes[unseen])]

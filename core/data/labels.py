@@ -22,7 +22,7 @@ class Labels(NamedTuple):
 
 
 def label_text(value: object) -> str:
-    return str(_plain(value))
+    return value.strip() if type(value) is str else str(_plain(value))
 
 
 def read_labels(column: pd.Series, ignore_case: bool = True) -> Labels:
@@ -53,13 +53,12 @@ def declares_order(column: pd.Series) -> bool:
 
 def indices_among(values: Sequence[Any], wanted: Sequence[Any]) -> list[int]:
     """Where each wanted label is, exactly or else loosely (any case, 1 for True); or MISSING."""
-    exact = {label_text(value): index_by_key for index_by_key, value in enumerate(values)}
-    loose = {text.casefold(): index_by_key for text, index_by_key in exact.items()}
-    loose = {
-        _SAME[text]: index_by_key for text, index_by_key in loose.items() if text in _SAME
-    } | loose
+    exact = {text: index for index, text in enumerate(map(label_text, values))}
+    loose = {text.casefold(): index for text, index in exact.items()}
+    loose = {other: loose[text] for text, other in _SAME.items() if text in loose} | loose
     return [
-        exact.get(text, loose.get(text.casefold(), MISSING)) for text in map(label_text, wanted)
+        exact[text] if text in exact else loose.get(text.casefold(), MISSING)
+        for text in map(label_text, wanted)
     ]
 
 

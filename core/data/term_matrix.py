@@ -48,11 +48,14 @@ def sparse_term_matrix(terms: Sequence[Term], values_of: ValuesOf, rows: int) ->
             indices.append(np.tile(np.arange(rows), len(block)))
             counts.append(np.full(len(block), rows))
             continue
-        codes, levels = values_of(category).astype(int), [term.parts[0].level for term in block]
-        ones = np.flatnonzero(np.isin(codes, np.array(levels)))
+        codes, levels = values_of(category).astype(int), np.array([t.parts[0].level for t in block])
+        ones = np.flatnonzero(np.isin(codes, levels, kind="table"))
         cells.append(np.ones(len(ones)))
-        indices.append(ones[np.argsort(codes[ones], kind="stable")])
-        counts.append(np.bincount(codes, minlength=(levels[-1] or 0) + 1)[np.array(levels)])
+        # NumPy sorts small integers in linear time.
+        indices.append(
+            ones[codes[ones].astype(np.min_scalar_type(levels[-1])).argsort(stable=True)]
+        )
+        counts.append(np.bincount(codes, minlength=levels[-1] + 1)[levels])
     starts = np.concatenate([[0], *counts]).cumsum()
     stored = (np.concatenate(cells), np.concatenate(indices), starts)
     return imported("scipy.sparse").csc_array(stored, (rows, len(terms)))

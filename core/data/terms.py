@@ -56,7 +56,7 @@ class Term(NamedTuple):
     @property
     def level(self) -> int | None:
         """For a category's own term: the level that gives 1."""
-        return None if self.parts[1:] else self.parts[0].level
+        return self.parts[0].level if len(self.parts) == 1 else None
 
     def of(self, values: Mapping[str, Floats]) -> Floats:
         return reduce(np.multiply, (part.of(values) for part in self.parts))
@@ -112,6 +112,8 @@ def _product(terms: Sequence[Term]) -> Term:
 
 def _named_apart(terms: list[Term]) -> list[Term]:
     """A column may itself be called intercept, or x^2."""
+    if len({"intercept", *(term.name for term in terms)}) > len(terms):
+        return terms
     seen, named = Counter(["intercept"]), []
     for term in terms:
         seen[term.name] += 1

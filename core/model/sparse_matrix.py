@@ -97,6 +97,18 @@ class SparseMatrix(Matrix):
         total[..., self._dense_columns] = dense
         return total / self.rows
 
+    def squares(self, curvature: Floats, centre: Floats) -> Floats:
+        """The diagonal of XᵀWX / n, for columns measured from their mean under W, `centre`."""
+        weights = self.weighted(curvature) / self.rows
+        total = (self._squared @ weights.T).T
+        total -= weights.sum(axis=-1, keepdims=True) * (centre - self._offset) ** 2
+        total[..., self._dense_columns] += weights @ np.square(self._dense).T
+        return total
+
+    @lazy
+    def _squared(self) -> Any:
+        return self._by_column.power(2)
+
     def mean_and_average(self, weights: Floats, of_scores: OfScores) -> tuple[float, Floats]:
         u, v = of_scores(self.times(weights), slice(None))
         return float(self.mean(u)), self.average(v)
@@ -130,7 +142,7 @@ class SparseMatrix(Matrix):
         """Dense columns, and any whose spread is set by extreme cells, are examined in full."""
         entries, shares = self._entries, self.weighted(np.full(self.rows, 1 / self.rows))
         mean = self._by_column @ shares
-        spread = np.sqrt(np.abs(self._by_column.power(2) @ shares - mean**2))
+        spread = np.sqrt(np.abs(self._squared @ shares - mean**2))
         is_tiny = np.abs(entries.data) < spread[entries.indices] / OUTLIER_RATIO
         suspects = np.bincount(entries.indices, is_tiny - 0.5, self.width) > 0
         terms = np.union1d(self._dense_columns[1:], np.flatnonzero(suspects)) - 1

@@ -11,7 +11,7 @@ from logitlab.core import LogisticClassifier
 from logitlab.core.estimator import SeparationWarning
 from logitlab.core.model.matrix import Matrix
 from logitlab.core.model.objective import Objective
-from logitlab.core.model.sparse_matrix import SparseMatrix
+from logitlab.core.model.sparse_matrix import SparseMatrix, matrix_of
 from logitlab.core.solvers import SOLVERS
 from tests.core.samples import drawn, scikit_learn
 
@@ -104,3 +104,19 @@ def test_select_from_model_keeps_what_l1_keeps():
     chosen = SelectFromModel(LogisticClassifier(l1=0.02)).fit(x, y)
     kept = chosen.estimator_.coef_[0] != 0
     assert chosen.get_support().tolist() == kept.tolist() and 0 < kept.sum() < 12
+
+
+def test_squares_are_the_diagonal_of_the_centred_hessian():
+    x, random = one_hot(1500, 100)[0].toarray(), np.random.default_rng(2)
+    x, weights = (x - x.mean(axis=0)) / x.std(axis=0), random.uniform(0.1, 3, 1500)
+    matrix, curvature = matrix_of(x, weights), random.random((3, 1500))
+    whole, shares = np.insert(x, 0, 1, axis=1), curvature * weights / weights.sum()
+    centre = shares @ whole / shares.sum(axis=1, keepdims=True)
+    expected = np.einsum("kn,knj->kj", shares, (whole - centre[:, None]) ** 2)
+    np.testing.assert_allclose(matrix.squares(curvature, centre), expected, atol=1e-12)
+
+
+def test_levels_of_one_class_do_not_slow_a_fit():
+    x, y = one_hot(4000, 800)
+    x = x / np.sqrt(x.power(2).mean(axis=0))
+    assert LogisticClassifier(l2=1e-5).fit(x, y).n_iter_ < 150

@@ -12,11 +12,13 @@ from ...model.cholesky import Cholesky, Inverse, inverse_root
 from ...model.objective import MAX_HESSIAN_SIZE, Objective
 from ...model.sparse_matrix import SparseMatrix
 
-# diagonal: as if the features were uncorrelated. subsample: the Hessian of some rows.
+# diagonal: as if the features were uncorrelated, and β zero. jacobi: the same at the present β,
+# which suits a sparse X, whose columns' curvatures drift apart. subsample: some rows' Hessian.
 # blocks: block-diagonal, as if each class were fitted alone. shared: one block for every class.
-Kind = Literal["diagonal", "subsample", "shared", "blocks", "exact"]
+Kind = Literal["diagonal", "jacobi", "subsample", "shared", "blocks", "exact"]
 
 CHEAP = 1.5  # passes over the rows; a Hessian that costs no more is formed at every step
+MIN_ROW_CURVATURE = 1e-9
 TARGET_GRADIENT_NORM = 1e-9  # for forecasting the steps that are left
 
 
@@ -58,6 +60,8 @@ def choose(
             return exact._replace(kind=kind)
         if due and current.kind != best and now < before / 10:
             return exact._replace(kind=kind, earlier_steps=current.earlier_steps + age)
+        if kind == current.kind:
+            break
     return current
 
 
@@ -100,9 +104,9 @@ def _kinds_and_costs(
             products = (side / width) ** 2 * (500_000 + 4 * rows * entries_per_row) + 10 * side**2
         return (products + side**3 / 50) / one_pass
 
-    kinds: list[tuple[Kind, float]] = []
+    kinds: list[tuple[Kind, float]] = [("jacobi", 2)] if density < 1 else []
     if width > MAX_HESSIAN_SIZE:
-        return (("diagonal", inf),)
+        return (*kinds, ("diagonal", inf))
     if classes > 1 and (cost(size) > 8 * CHEAP or size > MAX_HESSIAN_SIZE):
         fits = classes * width**2 <= MAX_HESSIAN_SIZE**2
         kinds.append(("blocks", classes * cost(width)) if fits else ("shared", cost(width)))
@@ -119,8 +123,6 @@ def inverse(objective: Objective, preconditioner: Preconditioner) -> Inverse:
     """g → the preconditioner's estimate of H⁻¹g."""
     if preconditioner.kind == "diagonal":
         return _diagonal(objective)
-    if preconditioner.kind in ("shared", "blocks"):
-        return _for_each_class(objective, _cached_inverse(objective, preconditioner))
     return _cached_inverse(objective, preconditioner)
 
 
@@ -146,14 +148,18 @@ def _invert(objective: Objective, preconditioner: Preconditioner) -> Inverse:
     if preconditioner.kind in ("subsample", "exact"):
         return Cholesky(damped_hessian(objective, preconditioner))
     p = objective.loss.probabilities(objective.scores(preconditioner.beta))
-    ridge = np.diag(objective.l2 + preconditioner.damping * objective.column_scales[1] ** 2)
-    ridge[0, 0] = 0
+    ridge = objective.l2 + preconditioner.damping * objective.column_scales[1] ** 2
+    ridge[0] = 0
+    if preconditioner.kind == "jacobi":
+        return _jacobi(objective, p[0] * p[1] if objective.classes == 2 else p * (1 - p), ridge)
     if preconditioner.kind == "shared":
-        root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + ridge)
-        return lambda gradients: gradients @ root @ root.T
+        root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + np.diag(ridge))
+        return _for_each_class(objective, lambda gradients: gradients @ root @ root.T)
     grams = (_gram_of_heavy_rows(objective, weights) for weights in p * (1 - p))
-    roots = np.array([inverse_root(gram + ridge) for gram in grams])
-    return lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
+    roots = np.array([inverse_root(gram + np.diag(ridge)) for gram in grams])
+    return _for_each_class(
+        objective, lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
+    )
 
 
 def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
@@ -171,10 +177,27 @@ def _diagonal(objective: Objective) -> Inverse:
     mean, spread = objective.column_scales
     weight = 1 / 4 if objective.classes == 2 else 1 / objective.classes
     curvature = weight * spread**2 + objective.l2 * (np.arange(len(mean)) > 0)
+    return _uncorrelated(objective, mean, curvature)
+
+
+def _jacobi(objective: Objective, weights: Floats, ridge: Floats) -> Inverse:
+    """Each column's own curvature, where the rows have these weights in the Hessian."""
+    matrix = objective.matrix
+    assert isinstance(matrix, SparseMatrix)
+    weights = weights + MIN_ROW_CURVATURE
+    sums = matrix.average(weights)
+    mean = sums / sums[..., :1]
+    mean[..., 0] = 0
+    floor = MIN_ROW_CURVATURE * objective.column_scales[1] ** 2  # for a constant column
+    return _uncorrelated(objective, mean, np.maximum(matrix.squares(weights, mean) + ridge, floor))
+
+
+def _uncorrelated(objective: Objective, mean: Floats, curvature: Floats) -> Inverse:
+    """For a Hessian that is diagonal once each column is measured from its `mean`."""
 
     def solve(gradient: Floats) -> Floats:
         direction = (gradient - gradient[..., :1] * mean) / curvature
-        direction[..., 0] -= direction @ mean
+        direction[..., 0] -= np.vecdot(direction, mean)
         return direction
 
     return solve if objective.classes == 2 else _for_each_class(objective, solve)
