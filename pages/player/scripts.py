@@ -7,12 +7,13 @@ from graphlib import TopologicalSorter
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-
-from .packing import fingerprint
+from zlib import crc32
 
 BROWSER = Path(__file__).with_name("browser")
 GIF_ENCODER = Path(__file__).with_name("vendor") / "gifenc-1.0.3.js"
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+# Plotly's list of its kinds of trace, which begins with bar, box and heatmap. Scatter is built in.
+_TRACE_MODULES = re.compile(r"(\.register\(\[(?:[\w$]+\(\),){3})(?:[\w$]+\(\),?){30,}")
 
 
 def browser_file(name: str) -> str:
@@ -37,7 +38,9 @@ def bundle(entry: str) -> str:
 
 
 def plotly_script() -> str:
+    """With only the kinds of trace that the charts use: setting up the others takes 0.4 s."""
     script = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    script = _TRACE_MODULES.sub(r"\1", script, count=1)
     # This comment has Chromium compile it in the background, while the page is still starting.
     return f"//# allFunctionsCalledOnLoad\n{script}"
 
@@ -46,7 +49,7 @@ def plotly_script() -> str:
 def script_paths() -> dict[str, str]:
     """Where each script is served, in the app's folder. The path changes when the script does."""
     return {
-        "app": f"scripts/app-{fingerprint(bundle('app.js').encode())}.js",
-        "plotly": f"scripts/plotly-{version('plotly')}.js",
+        "app": f"scripts/app-{crc32(bundle('app.js').encode()):08x}.js",
+        "plotly": f"scripts/plotly-{version('plotly')}-2d.js",
         "gif": f"scripts/{GIF_ENCODER.name}",
     }
