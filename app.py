@@ -1,25 +1,36 @@
-"""Logit Lab: `streamlit run app.py`."""
+"""Logit Lab: `streamlit run app.py`.
+
+It imports little, so that the server answers while `process.load` imports the rest.
+"""
+
+import asyncio
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket
 
+from logitlab.core.lazy import imported
 from logitlab.pages.server import process, scheduler
 from logitlab.pages.server.lifespan import lifespan
-from logitlab.pages.server.previews import serve_previews
 from logitlab.pages.server.static import base_path, preload_scripts, routes, static_from_memory
-from logitlab.pages.widgets.shell import render_shell
 
 
 def main() -> None:
+    process.loaded.wait()
     with scheduler.turn():
-        render_shell()
+        imported("logitlab.pages.widgets.shell").render_shell()
     process.warm_up()
+
+
+async def previews(socket: WebSocket) -> None:
+    await asyncio.to_thread(process.loaded.wait)
+    await imported("logitlab.pages.server.previews").serve_previews(socket)
 
 
 app = st.App(
     main,
-    routes=[*routes(), WebSocketRoute(f"{base_path()}/previews", serve_previews)],
+    routes=[*routes(), WebSocketRoute(f"{base_path()}/previews", previews)],
     middleware=[Middleware(static_from_memory), Middleware(preload_scripts)],
     lifespan=lifespan,
 )

@@ -3,25 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .analysis.curves import curves
-from .data.datasets import Dataset, load_dataset
 from .errors import InputError
-from .settings import Settings
-from .training.run import Run, train
 
 if TYPE_CHECKING:
     from .analysis.comparison import compare
+    from .analysis.curves import curves
     from .analysis.inference import infer
+    from .data.datasets import Dataset, load_dataset
     from .data.reading import ReadOptions, read_table
     from .estimator import LogisticClassifier
+    from .settings import Settings
+    from .training.run import Run, train
 
-# Imported on first use: what they need would delay the app's first chart.
+# Imported on first use: the app's server starts listening before it has NumPy.
 _ON_DEMAND = {
+    "Dataset": ".data.datasets",
     "LogisticClassifier": ".estimator",
     "ReadOptions": ".data.reading",
+    "Run": ".training.run",
+    "Settings": ".settings",
     "compare": ".analysis.comparison",
+    "curves": ".analysis.curves",
     "infer": ".analysis.inference",
+    "load_dataset": ".data.datasets",
     "read_table": ".data.reading",
+    "train": ".training.run",
 }
 
 __all__ = [
@@ -44,3 +50,7 @@ def __getattr__(name: str) -> Any:
     if name not in _ON_DEMAND:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_ON_DEMAND[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -11,6 +11,7 @@ from logitlab.core.analysis.thresholds import threshold_of
 from logitlab.core.data.labels import listing
 from logitlab.core.data.reading import ReadOptions
 from logitlab.core.data.reading.alike import options_like
+from logitlab.core.ranges import screen_text
 from logitlab.pages.charts.class_weights import weights_effect
 from logitlab.pages.charts.subject import positive_words, rows_words, run_words
 from logitlab.pages.state.files import LARGE_BYTES, File
@@ -52,8 +53,8 @@ def scoring_section(work: Workspace, run: Run) -> None:
     file, chosen = store.to_score
     try:
         _render_scores(work, file, chosen, _scored(work, run, file, chosen))
-    except InputError as error:  # the model has changed since
-        st.error(f"**{plain(file.name)}**: {plain(error)}", icon=":material/error:")
+    except (InputError, MemoryError) as error:  # the model has changed since
+        st.error(f"**{plain(file.name)}**: {plain(screen_text(error))}", icon=":material/error:")
     controls.button("Forget this file", forget, type="tertiary")
 
 

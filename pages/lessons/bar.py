@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 from urllib.parse import urljoin
 
@@ -20,7 +21,6 @@ from logitlab.pages.state.link import LESSON_PARAMS
 from logitlab.pages.state.params import Params
 from logitlab.pages.state.workspace import Workspace
 
-from .captions import prefetch_slide, slide_words
 from .lesson import Lesson, Slide
 from .library import BUILT_IN, OWN_LESSON, find_lesson
 
@@ -100,6 +100,11 @@ def render(work: Workspace) -> None:
     component("lesson", **PARTS)(key="lesson-bar", data=data)
 
 
+def _captions() -> ModuleType:
+    """Imported late: its figures need most of the analysis, which would delay the first chart."""
+    return imported("logitlab.pages.lessons.captions")
+
+
 def _slide_data(work: Workspace, bookmark: Bookmark) -> Mapping[str, Any]:
     slides, slide, strayed = bookmark.lesson.slides, bookmark.slide, False
     with suppress(InputError):
@@ -107,7 +112,7 @@ def _slide_data(work: Workspace, bookmark: Bookmark) -> Mapping[str, Any]:
         strayed = (scene.link.page, scene.settings) != (shown.link.page, shown.settings)
     following = slides[bookmark.index + 1 : bookmark.index + 2]
     label = (following and following[0].button) or "Next"
-    return slide_words(bookmark.lesson, bookmark.index, work.tables) | {
+    return _captions().slide_words(bookmark.lesson, bookmark.index, work.tables) | {
         "answered": not bookmark.hides_answer,
         "next": "Show the answer" if bookmark.hides_answer else label,
         "isFirst": bookmark.index == 0 and not bookmark.is_answered,
@@ -172,6 +177,6 @@ def prefetch(work: Workspace) -> None:
         link = slide.link.but(lesson=bookmark.name, present=work.presenting or None)
         tables = replace(work.tables.quiet(), own=None)
         # The pause lets this slide reach the browser first.
-        timer = threading.Timer(0.3, prefetch_slide, (link, tables))
+        timer = threading.Timer(0.3, _captions().prefetch_slide, (link, tables))
         timer.daemon = True
         timer.start()

@@ -4,16 +4,23 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from . import process, scheduler, sessions, uploads
+from logitlab.core.lazy import imported
+
+from . import downloads, process, scheduler
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     process.configure()
-    uploads.configure()
+    downloads.configure()
     scheduler.start()
-    expiry = asyncio.create_task(sessions.expire_for_ever())
+    background = asyncio.create_task(_load_then_expire())
     try:
         yield
     finally:
-        expiry.cancel()
+        background.cancel()
+
+
+async def _load_then_expire() -> None:
+    await asyncio.to_thread(process.load)
+    await imported("logitlab.pages.server.sessions").expire_for_ever()

@@ -8,13 +8,22 @@ import threading
 from contextlib import suppress
 from functools import cache
 
-from streamlit import net_util
+from starlette.formparsers import MultiPartParser
+from streamlit import config, net_util
 from threadpoolctl import threadpool_limits
 
 from logitlab.core.lazy import imported
+from logitlab.core.limits import limits
 
 OPEN_FILES = 10_240  # the most that macOS grants
+FIRST_IMPORTS = (
+    "logitlab.pages.widgets.shell",
+    "logitlab.pages.train.page",
+    "logitlab.pages.server.previews",
+)
 LATE_IMPORTS = ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection")
+
+loaded = threading.Event()
 
 
 def configure() -> None:
@@ -24,12 +33,24 @@ def configure() -> None:
     # The event loop gives up the interpreter at every message, and waits this long to get it back.
     sys.setswitchinterval(0.001)
     _send_at_once()
-    if "OPENBLAS_NUM_THREADS" not in os.environ:
-        # Idle BLAS threads spin on a core that the browser or another session needs.
-        threadpool_limits(1, "blas")
-    # Modules never become garbage, and searching them is most of a collection.
-    gc.freeze()
     _allow_many_files()
+    _limit_uploads()
+
+
+def load() -> None:
+    """Imports the app and its libraries, while the first browser is loading its scripts."""
+    # Modules never become garbage, and searching them is most of a collection.
+    gc.disable()
+    try:
+        for name in FIRST_IMPORTS:
+            imported(name)
+        if "OPENBLAS_NUM_THREADS" not in os.environ:
+            # Idle BLAS threads spin on a core that the browser or another session needs.
+            threadpool_limits(1, "blas")
+    finally:
+        gc.freeze()
+        gc.enable()
+        loaded.set()
 
 
 def _send_at_once() -> None:
@@ -49,6 +70,16 @@ def warm_up() -> None:
     timer = threading.Timer(1.5, lambda: [imported(name) for name in LATE_IMPORTS])
     timer.daemon = True
     timer.start()
+
+
+def _limit_uploads() -> None:
+    """The smaller of Streamlit's limit, if it was set, and ours applies."""
+    megabytes = limits().file_mb
+    if config.is_manually_set("server.maxUploadSize"):
+        megabytes = min(megabytes, config.get_option("server.maxUploadSize"))
+    config.set_option("server.maxUploadSize", megabytes)
+    # Past this size Starlette would move an arriving file to disk. Streamlit refuses it earlier.
+    MultiPartParser.spool_max_size = (megabytes + 2) * 2**20
 
 
 def _allow_many_files() -> None:

@@ -1,22 +1,9 @@
-"""Keeps Streamlit from writing an upload to disk, and from holding a copy of it."""
+"""Keeps Streamlit from holding a copy of an upload."""
 
-from starlette.formparsers import MultiPartParser
-from streamlit import config
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
-from logitlab.core.limits import limits
 from logitlab.pages.state.files import File
-
-
-def configure() -> None:
-    """The smaller of Streamlit's limit, if it was set, and ours applies."""
-    megabytes = limits().file_mb
-    if config.is_manually_set("server.maxUploadSize"):
-        megabytes = min(megabytes, config.get_option("server.maxUploadSize"))
-    config.set_option("server.maxUploadSize", megabytes)
-    # Past this size Starlette would move an arriving file to disk. Streamlit refuses it earlier.
-    MultiPartParser.spool_max_size = (megabytes + 2) * 2**20
 
 
 def claim(value: object) -> File | None:

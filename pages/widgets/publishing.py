@@ -6,6 +6,7 @@ import streamlit as st
 
 from logitlab.core import InputError
 from logitlab.core.lazy import imported
+from logitlab.core.ranges import screen_text
 from logitlab.pages.lessons.files import file_stem
 from logitlab.pages.lessons.library import OWN_LESSON, find_lesson
 from logitlab.pages.state.context import resolve
@@ -43,8 +44,9 @@ def _publication(work: Workspace, name: str) -> None:
         # Imported late: it needs every page's views, which would delay the first chart.
         with st.spinner("Working out every scene…"):
             publication = imported("logitlab.pages.publishing.lesson").publish(lesson, work.tables)
-    except InputError as error:
-        st.error("  \n".join(map(plain, str(error).splitlines())), icon=":material/error:")
+    except (InputError, MemoryError) as error:
+        lines = screen_text(error).splitlines()
+        st.error("  \n".join(map(plain, lines)), icon=":material/error:")
         return
     st.markdown("One HTML file that plays with no server or network, and prints as a document.")
     st.info("\n\n".join(map(plain, publication.disclosure)), icon=":material/table_rows:")

@@ -33,7 +33,7 @@ class Student:
         self._channel, self._needs_visit, self._visit, self._events = "", False, {"name": ""}, []
         self._states, self._cached, self._offered = {}, {}, {}
         self._finished, self.sees_progress = asyncio.Event(), asyncio.Event()
-        self._file_urls = asyncio.Queue()
+        self._file_urls, self._downloads = asyncio.Queue(), asyncio.Queue()
 
     @property
     def players(self):
@@ -110,6 +110,17 @@ class Student:
         await self.rerun()
         return time.perf_counter() - began
 
+    async def download(self, label):
+        """Clicks a download button. Returns the server's reply."""
+        (button,), message = (
+            [b for b in self._all("download_button") if b.label == label],
+            BackMsg(),
+        )
+        message.backend_operation_request.session_id = self._session
+        message.backend_operation_request.deferred_file.file_id = button.deferred_file_id
+        await self._socket.send(message.SerializeToString())
+        return await asyncio.wait_for(self._downloads.get(), PATIENCE_SECONDS)
+
     async def rerun(self):
         message = BackMsg()
         state = message.rerun_script
@@ -157,6 +168,8 @@ class Student:
                 self._session = self.welcome.initialize.session_id
             case "file_urls_response":
                 self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
+            case "backend_operation_response":
+                self._downloads.put_nowait(message.backend_operation_response)
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 self._see(kind, getattr(message.delta.new_element, kind))
             case "script_finished":
