@@ -22,6 +22,8 @@ from .state.link import MODEL_PARAMS, POSITION_PARAMS
 
 Remedy = Callable[[str, Mapping[str, float]], Cure | None]
 
+EARLY = "#early"  # ends the address that the player has of an early view
+
 
 @dataclass(frozen=True)
 class Action:
@@ -81,9 +83,10 @@ def uses_model(page: str) -> bool:
     return getattr(views_module(page), "USES_MODEL", True)
 
 
-def view_of(context: Context) -> View | None:
-    """None where the section has no player."""
-    return views_module(context.link.page).view(context)
+def view_of(context: Context, early: bool = False) -> View | None:
+    """None where the section has no player. A page that has an `early` view has `early_view`."""
+    views = views_module(context.link.page)
+    return (getattr(views, "early_view", views.view) if early else views.view)(context)
 
 
 def spec_of(context: Context, view: View) -> PlayerSpec:

@@ -27,7 +27,7 @@ def render(work: Workspace) -> None:
     view = section(context)
 
     def table() -> pd.DataFrame:
-        return coefficient_table(views.inference_of(context), run).reset_index()
+        return coefficient_table(views.inference_of(context), context.run()).reset_index()
 
     if not work.presenting:
         with st.sidebar:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -12,7 +12,7 @@ from logitlab.pages.charts.spec import Overlay
 from logitlab.pages.server.sessions import stop_if_superseded
 from logitlab.pages.state.link import POSITION_PARAMS
 from logitlab.pages.state.workspace import Workspace
-from logitlab.pages.views import Action, View, cue_of, packed, packed_replay
+from logitlab.pages.views import EARLY, Action, View, cue_of, packed, packed_replay, view_of
 from logitlab.pages.widgets.failures import showing_failure
 from logitlab.pages.widgets.session import call_handler, catch_up, receive, workspace
 
@@ -47,16 +47,19 @@ def play(
     cue = cue_of(context, view) | {"id": work.cue_id}
     cue["position"] = cue["position"] or work.resume_at
 
-    address, edits = context.link.without(POSITION_PARAMS).address, work.edits
+    # The handlers below outlast the rerun, so they find the view again and do not hold its results.
+    sliders, find_view = view.sliders, partial(view_of, context, view.is_early)
+    address = context.link.without(POSITION_PARAMS).address + view.is_early * EARLY
+    edits = work.edits
 
     def slide(values: Mapping[str, float]) -> None:
-        for word, (_, default) in view.sliders.items():
+        for word, (_, default) in sliders.items():
             if word in values:
                 work.set(**{word: None if values[word] == default else values[word]})
 
     def act(event: Mapping[str, Any]) -> None:
         action = Action(**{k: v for k, v in event.items() if k in Action.__dataclass_fields__})
-        if cure := view.remedy(action.name, action.sliders):
+        if (shown := find_view()) and (cure := shown.remedy(action.name, action.sliders)):
             work.change(**cure.changes)
         elif on_action:
             on_action(action)
@@ -70,9 +73,9 @@ def play(
         content, chunk = spec.content, b""
         if request.get("has") == spec.id:
             content = b""
-            if request.get("needs"):
+            if request.get("needs") and (shown := find_view()):
                 wanted = Position(*map(int, request["needs"]))
-                chunk = packed_replay(context, view, wanted, request["byUpdate"])
+                chunk = packed_replay(context, shown, wanted, request["byUpdate"])
         parts = [content, pack(overlays) if overlays else b"", chunk]
         header = {"id": spec.id, "cue": cue, "large": context.presenting}
         header["sizes"] = [len(part) for part in parts]

@@ -19,6 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from logitlab.core import InputError
 from logitlab.core.ranges import screen_text
+from logitlab.core.solvers.auto import watched
 from logitlab.core.training.stepping import Position
 from logitlab.pages.player.packing import pack, with_header
 from logitlab.pages.state.context import resolve
@@ -26,7 +27,7 @@ from logitlab.pages.state.link import Link
 from logitlab.pages.state.progress import Progress
 from logitlab.pages.state.store import TabStore
 from logitlab.pages.state.tables import Tables
-from logitlab.pages.views import Action, packed_preview, view_of
+from logitlab.pages.views import EARLY, Action, packed_preview, view_of
 
 from . import scheduler, sessions
 
@@ -114,7 +115,7 @@ class _Connection:
 
     def _take_turn(self) -> tuple[str, bytes, bool]:
         """Answers the request that is the newest once the interpreter is free."""
-        with scheduler.turn():
+        with scheduler.preview_turn():
             if not (request := self.wanted):
                 raise _Superseded
             return request, *self._reply(request)
@@ -136,8 +137,10 @@ class _Connection:
             sessions.served_tables(),
         )
         try:
-            context = resolve(Link.parse(address), tables, must_train=False)
-            picture = packed_preview(context, view_of(context), action, [step])
+            with watched(lambda: report("Finding the optimum")):
+                context = resolve(Link.parse(address), tables, must_train=False)
+                view = view_of(context, early=address.endswith(EARLY))
+                picture = packed_preview(context, view, action, [step])
             return with_header(request, picture), context.own is None
         except (InputError, MemoryError) as error:
             return with_header(request, pack({"problem": screen_text(error)})), False

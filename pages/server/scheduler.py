@@ -29,12 +29,28 @@ class _Turn:
 
 _queue: PriorityQueue[_Turn] = PriorityQueue()
 _mine = threading.local()
+_next_preview = threading.Lock()
 
 
 @contextmanager
 def turn() -> Iterator[None]:
     """Waits for the interpreter, and holds it while a rerun lasts."""
     _wait_for(_Turn(time.monotonic(), FIRST_TURN_SECONDS))
+    try:
+        yield
+    finally:
+        _end()
+
+
+@contextmanager
+def preview_turn() -> Iterator[None]:
+    """Previews queue one at a time, and a backlog of them counts as one long rerun.
+
+    Otherwise a page would wait behind everybody who is dragging.
+    """
+    delay = GIVE_WAY_SECONDS if _next_preview.locked() else 0
+    with _next_preview:
+        _wait_for(_Turn(time.monotonic() + delay, FIRST_TURN_SECONDS))
     try:
         yield
     finally:

@@ -11,6 +11,7 @@ from logitlab.core.ranges import screen_text
 from logitlab.core.source import Source
 from logitlab.core.training.stepping import Position
 
+from .cache import Entry
 from .context import Context, model_words, resolve
 from .history import History
 from .link import KEPT_PARAMS, LESSON_PARAMS, MODEL_PARAMS, POSITION_PARAMS, Link, Value
@@ -34,7 +35,7 @@ class Workspace:
         self.edits = 0  # actions and opened links so far, each of which needs the page drawn again
         self.resume_at: Position | None = None  # where it plays on from, if not from the start
         # What the page on screen needs and no link holds.
-        self.handlers: dict[str, Callable[..., Any]] = {}  # by control
+        self.handlers: dict[str, Callable[..., Any]] = {}  # by control; they hold no result
         self.transient: dict[str, Any] = {}  # lasts until a link is opened
         self.controls: dict[str, Any] = {}  # each one's revision, and which sections are open
         # A superseded rerun goes on for a moment beside the one that replaces it.
@@ -42,6 +43,7 @@ class Workspace:
         self._acting: int | None = None  # the thread, during an action
         self._context: Context | None = None
         self._new_entry = True
+        self._held: set[Entry] = set()
 
     @property
     def store(self) -> TabStore:
@@ -75,6 +77,18 @@ class Workspace:
             self.store.last_words[context.source.dataset] = words
             if context.source.dataset == "upload":
                 self.store.setups[context.own.setup_key] = words
+
+    def release_results(self, was_slow: bool) -> None:
+        """After a rerun, leaves results on built-in data to the shared cache, and so to its bound.
+
+        Those of a slow rerun are held for as long as the page uses them.
+        """
+        in_use = context.results.scope.in_use if (context := self._context) else set()
+        if context and context.own:
+            self._held = set()
+            return
+        self._held = in_use.copy() if was_slow else self._held & in_use
+        in_use.clear()
 
     @property
     def settings(self) -> Settings:

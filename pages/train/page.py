@@ -35,7 +35,8 @@ def render(work: Workspace) -> None:
         elif action.name == "own_data":
             work.go_to_page("data")
         elif action.name == "start" or action.name in live.LABELS:
-            work.use_model(work.context.words_for(live.settings_after(work.context, train, action)))
+            shown = views.train_context(work.context, early)
+            work.use_model(work.context.words_for(live.settings_after(work.context, shown, action)))
             if action.position:  # the same step, so that the picture stays as it was dragged
                 work.set(step=action.position[0], update=action.position[1] or None)
 

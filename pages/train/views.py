@@ -51,3 +51,6 @@ def view(context: Context, early: bool = False) -> View:
         is_early=early,
         preview=partial(preview, context, train),
     )
+
+
+early_view = partial(view, early=True)

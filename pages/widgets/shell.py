@@ -1,5 +1,6 @@
 """What surrounds every page: the address, the links to the pages, messages and progress."""
 
+import time
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -25,10 +26,19 @@ from .logo import ICON, WORDMARK
 from .session import CHANNEL, catch_up, receive, workspace
 from .text import plain
 
+SLOW_SECONDS = 2  # of CPU
+
 
 def render_shell() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=280)
-    work = _start()
+    work, began = _start(), time.thread_time()
+    try:
+        _render(work)
+    finally:
+        work.release_results(was_slow=time.thread_time() > began + SLOW_SECONDS)
+
+
+def _render(work: Workspace) -> None:
     st.logo(WORDMARK, icon_image=ICON)
     _connect(work)
     st.set_page_config(page_title=f"{work.link.page.capitalize()} · Logit Lab", page_icon=ICON)
@@ -44,7 +54,7 @@ def render_shell() -> None:
         seen, invalid = _render_page(work, pages, address)
     work.correct(seen, invalid)
     if not work.presenting:
-        with corner:
+        with notices, showing_failure(), corner:
             header.tools(work)
     for message in work.messages:
         notices.warning(plain(message), icon=":material/warning:")

@@ -2,11 +2,14 @@
 
 import asyncio
 import json
+import zlib
 
 import pytest
 from starlette.websockets import WebSocket
 
+from logitlab.core.training.problem import Problem
 from logitlab.pages.server import previews, scheduler, sessions
+from logitlab.pages.views import EARLY
 
 RATE = {"name": "learning_rate", "x": 0.5}
 
@@ -75,3 +78,13 @@ def test_a_request_is_answered_and_leaves_no_store_behind(text):
 )
 def test_a_malformed_message_closes_the_socket(message):
     assert reply_to(message)["code"] == 1008
+
+
+@pytest.mark.parametrize(
+    "drag", [RATE, {"name": "l2", "x": 0.01}, {"name": "start", "x": 1, "y": 1}]
+)
+def test_a_drag_on_an_early_view_waits_for_no_optimum(monkeypatch, drag):
+    monkeypatch.setattr(Problem, "optimum", property(lambda problem: pytest.fail("It waited.")))
+    text = request(f"/?dataset=chd&seed=5{EARLY}", drag=drag)
+    reply = reply_to(text)["bytes"]
+    assert b"panels" in zlib.decompress(reply[4 + len(text) :])

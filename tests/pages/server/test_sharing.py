@@ -31,10 +31,10 @@ def no_lapse(monkeypatch):
     monkeypatch.setattr(scheduler, "LAPSE", 10_000)
 
 
-def queued(work):
+def queued(work, turn=scheduler.turn):
     """Starts a rerun while another has the turn."""
     waiting = scheduler._queue.qsize()
-    thread = threading.Thread(target=scheduler.turn()(work), daemon=True)
+    thread = threading.Thread(target=turn()(work), daemon=True)
     thread.start()
     while scheduler._queue.qsize() == waiting:
         time.sleep(0.001)
@@ -53,6 +53,20 @@ def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch)
     for thread in threads:
         thread.join()
     assert order == [0, 1, 2, 3, 4, "long"]
+
+
+def test_a_page_waits_for_one_preview_however_many_are_dragging(no_lapse):
+    order = []
+    with scheduler.turn():
+        threads = [queued(lambda: order.append("preview"), scheduler.preview_turn)]
+        for _ in range(5):
+            work = scheduler.preview_turn()(lambda: order.append("preview"))
+            threads.append(threading.Thread(target=work, daemon=True))
+            threads[-1].start()
+        threads.append(queued(lambda: order.append("page")))
+    for thread in threads:
+        thread.join()
+    assert order == ["preview", "page", *["preview"] * 5]
 
 
 def test_a_rerun_that_cannot_pause_holds_nobody_up():

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -139,3 +142,21 @@ def test_an_action_that_runs_out_of_memory_says_so_and_changes_nothing(opened):
         raise MemoryError
     assert work.link == before
     assert "not enough memory" in work.messages[0]
+
+
+@pytest.mark.parametrize("was_slow", [False, True])
+def test_a_tab_holds_shared_results_only_if_they_were_slow_and_are_in_use(opened, was_slow):
+    work = opened(f"{PETS}&seed=77")
+    history = weakref.ref(work.run().history)
+
+    def is_held_after_rerun(was_slow):
+        work.run()
+        work.release_results(was_slow)
+        work.tables.shared.evict(2**40)
+        gc.collect()
+        return history() is not None
+
+    assert is_held_after_rerun(was_slow) == was_slow
+    assert is_held_after_rerun(False) == was_slow
+    work.change(seed=78)
+    assert not is_held_after_rerun(False)
