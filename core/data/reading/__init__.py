@@ -13,28 +13,15 @@ from ..unpacking.process import WORKBOOK_SIGNATURES
 from . import typed, workbook
 from .delimited import read_delimited
 from .grid import EMPTY_FILE, Grid, as_text, check_bytes
-from .options import (
-    DECIMAL_MARKS,
-    ENCODINGS,
-    NO_HEADER,
-    SEPARATORS,
-    Question,
-    Reading,
-    ReadOptions,
-    SkippedRow,
-)
+from .options import NO_HEADER, Question, Reading, ReadOptions
 from .tidy import tidy
 from .type_inference import infer_types
 
 __all__ = [
-    "DECIMAL_MARKS",
-    "ENCODINGS",
     "NO_HEADER",
-    "SEPARATORS",
     "Question",
     "ReadOptions",
     "Reading",
-    "SkippedRow",
     "read_cells",
     "read_file",
     "read_table",

@@ -12,7 +12,7 @@ import pyarrow.csv as arrow_csv
 from ...errors import InputError
 from ...limits import limits
 from .grid import Grid, blank_rows, check_shape
-from .layout import HEAD_ROWS, find_layout, rows_to_look_at
+from .layout import HEAD_ROWS, find_layout
 from .options import ReadOptions
 from .quotes import refuse_swallowed_rows, unclosed_quote, unwrapped
 from .text import Dialect, as_utf8, guess_dialect
@@ -27,7 +27,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     declared = _SEPARATOR_LINE.match(data)
     dialect = guess_dialect(data, options.separator or (declared[1].decode() if declared else None))
     data = _without_padding(data, dialect)
-    head = _head(data, dialect, rows_to_look_at(options.header_row))
+    head = dict(enumerate(_head(data, dialect, HEAD_ROWS + (options.header_row or 0))))
     options = replace(options, encoding=encoding, separator=dialect.separator)
     grid, start, width = find_layout(head, options)
     table, uneven = _parse(data, dialect, width)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from statistics import median_high
@@ -18,42 +19,38 @@ from .options import NO_HEADER, Question, ReadOptions, SkippedRow
 HEAD_ROWS = 120
 ABOVE_TABLE = "above the table"
 NO_ROWS = "The file has no rows of data. Put the column names in one row, and the data below them."
-# How a title ends: "Results, 2024" or "Results, May 2024".
-_TITLE_DATE = re.compile(r"(?i)(^|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*) \d{4}$")
+_MONTH_AND_YEAR = re.compile(
+    r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).{,11} \d{4}$"
+)
 _YEAR = re.compile(r"(19|20)\d\d")
-
-
-def rows_to_look_at(header_row: int | None) -> int:
-    return HEAD_ROWS + (header_row or 0)
 
 
 class Head:
     """The first rows of a file. Their later half stands for the data."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
-        self.typed = rows
-        self.rows = [[cell.strip(PADDING) for cell in row] for row in rows]
+    def __init__(self, rows: Mapping[int, Sequence[str]]) -> None:
+        self.rows = {index: [cell.strip(PADDING) for cell in row] for index, row in rows.items()}
         # For each row that has any: column -> text, for the cells that are filled.
         self.cells = {
-            index: filled
-            for index, row in enumerate(self.rows)
-            if (filled := {position: cell for position, cell in enumerate(row) if cell})
+            index: {position: cell for position, cell in enumerate(row) if cell}
+            for index, row in self.rows.items()
+            if any(row)
         }
         if not self.cells:
             raise InputError(EMPTY_FILE)
         body = list(self.cells)[len(self.cells) // 2 :]
         self.usual_filled = median_high(len(self.cells[index]) for index in body)
         self.usual_length = median_high(len(self.rows[index]) for index in body)
-        texts = set[str]().union(*self.rows)
+        texts = set[str]().union(*self.rows.values())
         # 1 for a number, -1 for a word, and 0 for a missing value.
         self.kind = {text: 0 if looks_missing(text) else 2 * is_number(text) - 1 for text in texts}
         columns = zip_longest(
-            *(map(self.kind.__getitem__, self.rows[i]) for i in body), fillvalue=0
+            *([self.kind[cell] for cell in self.rows[i]] for i in body), fillvalue=0
         )
         # The positions of the columns that hold mostly numbers.
         self.numeric = {i for i, kinds in enumerate(columns) if any(kinds) and sum(kinds) >= 0}
         # A header that is repeated further down counts once.
-        distinct = zip_longest(*set(map(tuple, self.rows)))
+        distinct = zip_longest(*set(map(tuple, self.rows.values())))
         self.seen = [Counter(column) for column in distinct]
 
     def numbers(self, index: int) -> list[str]:
@@ -84,13 +81,15 @@ class Head:
         return len(row) if all(row[1:]) else len(self.cells[index])
 
 
-def find_layout(rows: list[list[str]], options: ReadOptions) -> tuple[Grid, int, int]:
+def find_layout(rows: Mapping[int, Sequence[str]], options: ReadOptions) -> tuple[Grid, int, int]:
     """A grid with names but no cells yet; its first row, counted from 0; and its width."""
     head, header_row = Head(rows), options.header_row
     top = next(index for index in head.cells if head.filled(index) > head.usual_filled / 2)
     if header_row is None:
         top = _top_row(head, top)
         header_row = top + 1 if _is_header(head, top) else NO_HEADER
+        if header_row and top - 1 in head.cells and not _is_title(head, top - 1, top):
+            raise _header_question(head, top - 1, top)
     elif header_row != NO_HEADER and (top := header_row - 1) not in head.cells:
         raise InputError(f"Row {header_row} is empty. Choose the row that has the column names.")
     grid, width = Grid(replace(options, header_row=header_row)), head.usual_length
@@ -120,29 +119,27 @@ def _top_row(head: Head, top: int) -> int:
             continue
         above = [row for row in head.cells if row < index]
         is_apart = index - 1 not in head.cells and len(above) < min(10, len(head.cells) / 2)
-        # Right above the names, a wide row may be a header with a number or a blank in it.
-        is_rival = above[-1] == top and (head.is_data(top) or head.filled(top) < head.filled(index))
-        if all(_is_title(head, row, index, is_rival and row == top) for row in above):
+        # Right above the names, a wide row may be a header with a number, a blank or a repeat.
+        names = head.cells[top].values()
+        is_flawed = head.numbers(top) or len(set(names)) < len(names)
+        is_rival = above[-1] == top and (is_flawed or head.filled(top) < head.filled(index))
+        if all(_is_title(head, row, index) for row in above):
             top = index
         elif is_apart or is_rival:
             raise _header_question(head, top, index)
     return top
 
 
-def _is_title(head: Head, index: int, header: int, is_rival: bool) -> bool:
+def _is_title(head: Head, index: int, header: int) -> bool:
     """Whether a row above a possible header can be neither the header itself nor data."""
-    row, names = head.rows[index], set(head.cells[header].values())
-    groups = Counter(head.cells[index].values()).values()
-    may_have_blank_names = is_rival and index + 1 == header and len(row) == head.usual_length
-    if re.match("#+ |##", row[0]) or (head.filled(index) < len(names) and not may_have_blank_names):
+    row, filled, names = head.rows[index], head.filled(index), len(head.cells[header])
+    if re.match("#+ |##", row[0]) or filled == 1 < names:
         return True
     if len(head.cells[index]) > head.usual_length:
-        return len(names) == head.usual_length  # a title with commas in it
-    if len(groups) > 1 and min(groups) > 1 and len(names) == len(row):
-        return True  # names for groups of columns
-    is_dated = any(map(_TITLE_DATE.search, head.typed[index])) and head.typed[header][-1][:1] != " "
-    is_apart = index + 1 not in head.cells and (head.numeric or head.numbers(index))
-    return bool(is_dated or is_apart) and [i for i in head.cells if i < header] == [index]
+        return names == head.usual_length  # a title with commas in it
+    if filled < names and (len(row) < head.usual_length or header - 1 not in head.cells):
+        return True
+    return index == min(head.cells) and any(map(_MONTH_AND_YEAR.search, row))
 
 
 def _header_question(head: Head, *rows: int) -> Question:
@@ -166,10 +163,7 @@ def _is_header(head: Head, index: int) -> bool:
     if len(numbers) > 2 and numbers == [str(count) for count in range(len(numbers))]:
         return True  # as pandas names columns that have no name
     has_labels = any(map(head.recurring, head.cells))
-    are_years = all(map(_YEAR.fullmatch, numbers))
-    if len(numbers) > 1 and has_labels and are_years:
-        return True
-    if are_years or (len(numbers) > 1 and has_labels):
+    if all(map(_YEAR.fullmatch, numbers)) or (len(numbers) > 1 and has_labels):
         raise _header_question(head, index)
     return False
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from unicodedata import category, is_normalized, normalize
 
@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import PADDING, joined_bytes, sample, trim
+from .grid import PADDING, is_text, joined_bytes, sample, trim
 from .missing import looks_missing
 
 _SYMBOLS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
@@ -34,6 +34,7 @@ _DIGITS = {
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _ONES = bytes.maketrans(b"23456789", b"11111111")
 _NUMBER = re.compile(
+    r"(?!.{400})"  # longer text is no number, and slow to rule out
     rf"(?:{_CURRENCY} *)?(?:(?P<minus>[{_MINUS}]) ?|\+ ?|(?P<bracket>\())?(?:{_CURRENCY} ?)?"
     rf"(?P<digits>{_DIGITS['.'].pattern}|{_DIGITS[','].pattern})"
     rf"(?: ?(?:%|{_CURRENCY}))?(?(bracket)\)|(?(minus)|(?P<last>-)?))"
@@ -51,6 +52,7 @@ class Numbers:
     ambiguous: dict[str, np.ndarray] = field(default_factory=dict)  # mark -> row positions
     percent: bool = False
     currencies: dict[str, int] = field(default_factory=dict)  # sign -> its first row position
+    unit: str = ""
     missing: dict[str, int] = field(default_factory=dict)  # word -> how many cells
 
 
@@ -58,21 +60,19 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell) or _ACCOUNTING_ZERO.fullmatch(cell))
 
 
-def without_unit(cells: pa.Array) -> tuple[pa.Array, str | None]:
-    """70 kg is 70, provided that a sample shows hardly any other unit."""
-    texts = sample(cells)
-    found = Counter(match[1] for match in map(_UNIT.fullmatch, texts) if match)
-    unit, count = found.most_common(1)[0] if found else ("", 0)
-    is_mixed = found.total() - count > max(1, count / 20)
-    if not unit or is_mixed or count <= sum(not looks_missing(text) for text in texts) / 2:
-        return cells, None
-    return pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1"), unit
-
-
-def parse_numbers(cells: pa.Array, decimal: str | None = None) -> Numbers | None:
-    """The numbers in a column of text; None if a sample shows that it holds something else."""
-    texts = sample(cells)
-    if not any(map(is_number, set(texts))) and sum(not looks_missing(t) for t in texts) > 50:
+def read_numbers(
+    column: pa.ChunkedArray, decimal: str | None = None, forced: bool = False
+) -> Numbers | None:
+    """The numbers in a column. Unless `forced`, None if a sample shows only words."""
+    if not is_text(column):
+        is_numeric = pa.types.is_floating(column.type) or pa.types.is_integer(column.type)
+        return Numbers(column.to_numpy().astype(float)) if is_numeric else None
+    cells = column.combine_chunks()
+    texts = [text for text in sample(cells) if not looks_missing(text)]
+    if unit := _shared_unit(texts):
+        bare = pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1")
+        return replace(parse_every_cell(bare), unit=unit)
+    if not forced and len(texts) > 50 and not any(map(is_number, set(texts))):
         return None
     marks = (_parse_cell(text)[1] for text in texts if "." in text or "," in text)
     mark = next((mark for mark in marks if mark in _DIGITS), "")
@@ -80,6 +80,13 @@ def parse_numbers(cells: pa.Array, decimal: str | None = None) -> Numbers | None
         with suppress(ValueError):
             return Numbers(_parse_plain(cells, mark), set(mark))
     return parse_every_cell(cells)
+
+
+def _shared_unit(texts: list[str]) -> str:
+    """The kg of 70 kg, if most of the texts have it and hardly any have another."""
+    found = Counter(match[1] for match in map(_UNIT.fullmatch, texts) if match)
+    unit, count = found.most_common(1)[0] if found else ("", 0)
+    return unit if count > len(texts) / 2 and found.total() - count <= max(1, count / 20) else ""
 
 
 def _parse_plain(cells: pa.Array, mark: str) -> np.ndarray:

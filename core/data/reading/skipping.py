@@ -78,7 +78,7 @@ def _skip_repeated_headers(grid: Grid, names: list[str]) -> None:
 def _skip_header_lines(grid: Grid, names: list[str]) -> None:
     """Units or descriptions under the column names."""
     columns = [as_text(column[:HEAD_ROWS]).to_pylist() for column in grid.columns]
-    head = Head([list(row) for row in zip(*columns, strict=True)])
+    head = Head(dict(enumerate(zip(*columns, strict=True))))
     index = np.arange(len(grid.rows))
     for row in (0, 1):
         # Qualtrics writes the questions, and then their identifiers.
@@ -136,6 +136,6 @@ def _find_footer(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.r_[grid.rows, np.array([row.number for row in grid.skipped], int)]
     after_empty = np.flatnonzero(~np.isin(grid.rows - 1, numbers))
     if len(after_empty) <= count / 2 + 1:  # otherwise the file is double-spaced
-        for row in after_empty[after_empty > 0][-_MAX_FOOTER_ROWS:]:
-            is_footer[row:] |= _starts_other_matter(grid, row)
+        starts = after_empty[after_empty > 0][-_MAX_FOOTER_ROWS:]
+        is_footer[next((row for row in starts if _starts_other_matter(grid, row)), count) :] = True
     return is_footnote, is_footer

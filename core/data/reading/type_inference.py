@@ -12,7 +12,7 @@ from .decimals import resolve_decimal_marks
 from .grid import Grid, as_text, is_text, listed, name_rows, quoted, trim
 from .labels import read_labels
 from .missing import looks_missing
-from .numbers import Numbers, parse_every_cell, parse_numbers, without_unit
+from .numbers import Numbers, parse_every_cell, read_numbers
 from .options import Question, Reading
 
 
@@ -46,15 +46,9 @@ def infer_types(grid: Grid, names: list[str], format: str) -> Reading:
 
 
 def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | None:
-    options, numbers, unit = grid.options, None, None
+    options = grid.options
     forced, chosen = name in options.number_columns, options.missing_in(name)
-    if name in options.text_columns:
-        return None
-    if is_text(cells):
-        cells, unit = without_unit(cells.combine_chunks())
-        numbers = parse_every_cell(cells) if forced else parse_numbers(cells, options.decimal)
-    elif pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
-        numbers = Numbers(cells.to_numpy().astype(float))
+    numbers = None if name in options.text_columns else read_numbers(cells, options.decimal, forced)
     if numbers is None or (not forced and holds_codes(cells, numbers.values)):
         return None
 
@@ -88,8 +82,8 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | N
             )
         values[infinite], counts["inf"] = np.nan, len(infinite)
     column = f"Column {quoted(name)}"
-    if unit:
-        grid.notes.append(f"{column} is read as numbers, in {unit}.")
+    if numbers.unit:
+        grid.notes.append(f"{column} is read as numbers, in {numbers.unit}.")
     if numbers.percent:
         grid.notes.append(f"{column} is in percent, and is read as shares: 25% is 0.25.")
     if strays:

@@ -32,7 +32,9 @@ def read_typed(data: bytes, format: str, options: ReadOptions) -> Grid:
     try:
         if format == "Parquet":
             about = pq.ParquetFile(pa.BufferReader(data))
-            check_shape(about.metadata.num_rows, len(about.schema_arrow))
+            groups = map(about.metadata.row_group, range(about.num_row_groups))
+            size = sum(group.total_byte_size for group in groups)
+            _check_size(data, about.metadata.num_rows, len(about.schema_arrow), size)
             stream, notes = unpack("columns.parquet", data, damaged=damaged)
         elif format == "ARFF":
             text, encoding = as_utf8(data, options.encoding)
@@ -42,13 +44,11 @@ def read_typed(data: bytes, format: str, options: ReadOptions) -> Grid:
             job, max_rows = f"labelled.{format.lower()}", limits().rows + 1
             stream, notes = unpack(job, data, max_rows, options.number_columns, damaged=damaged)
         table = pa.ipc.open_stream(stream).read_all()
-        check_shape(*table.shape)
         table.validate(full=True)
         size = sum(_unpacked_size(chunk) for column in table for chunk in column.chunks)
-        check_bytes(size)
-        if max(size, 8 * table.num_rows * table.num_columns) > memory_for(data) / 4:
-            raise TooLarge
-        table = _as_declared(table, options, notes)
+        _check_size(data, table.num_rows, table.num_columns, size)
+        declared = about.schema_arrow if format == "Parquet" else table.schema
+        table = _as_declared(table, declared, options, notes)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):  # or in its metadata
@@ -58,11 +58,21 @@ def read_typed(data: bytes, format: str, options: ReadOptions) -> Grid:
     return Grid(options, table.column_names, table.columns, 1 + np.arange(table.num_rows), notes)
 
 
-def _as_declared(table: pa.Table, options: ReadOptions, notes: list[str]) -> pa.Table:
+def _check_size(data: bytes, rows: int, columns: int, unpacked_bytes: int) -> None:
+    check_shape(rows, columns)
+    check_bytes(unpacked_bytes)
+    if max(unpacked_bytes, 8 * rows * columns) > memory_for(data) / 4:
+        raise TooLarge
+
+
+def _as_declared(
+    table: pa.Table, schema: pa.Schema, options: ReadOptions, notes: list[str]
+) -> pa.Table:
     """Without pandas' unnamed index, with categories in their order and durations in hours."""
-    described = (table.schema.pandas_metadata or {}).get("columns", ())
+    categorical = {field.name for field in schema if pa.types.is_dictionary(field.type)}
     # Parquet gives categories back as such only if they are text.
-    categorical = {c.get("field_name") for c in described if c["pandas_type"] == "categorical"}
+    described = (schema.pandas_metadata or {}).get("columns", ())
+    categorical |= {c.get("field_name") for c in described if c["pandas_type"] == "categorical"}
     names, columns, chosen = [], [], {*options.text_columns, *options.number_columns}
     for name, column in zip(table.column_names, table.columns, strict=True):
         kind = column.type
@@ -75,7 +85,7 @@ def _as_declared(table: pa.Table, options: ReadOptions, notes: list[str]) -> pa.
             ticks = column.cast(pa.int32() if kind.bit_width == 32 else pa.int64())
             column = pc.divide(ticks.cast(pa.float64(), safe=False), _UNITS_AN_HOUR[kind.unit])
             notes.append(f"Column {quoted(name)} is read as numbers, in hours.")
-        elif (pa.types.is_dictionary(kind) or name in categorical) and name not in chosen:
+        elif name in categorical and name not in chosen:
             column = _categories(column, options.missing_in(name))
         else:
             column = _simplified(column)

@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from ...errors import InputError
 from ..unpacking.process import WORKBOOK_SIGNATURES, TooLarge, memory_for, unpack
-from .grid import Grid, check_bytes, check_shape, quoted
-from .layout import find_layout, rows_to_look_at
+from .grid import Grid, check_bytes, check_shape, is_text, quoted
+from .layout import HEAD_ROWS, find_layout
 from .options import Question, ReadOptions
 
 _DAMAGED = (
@@ -22,6 +22,8 @@ _DAMAGED = (
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # What a cell, and a character in it, cost at most on their way to the table.
 _CELL_BYTES, _CHARACTER_BYTES = 150, 10
+# A column's distinct texts are parsed one by one. Charging each this much bounds that time.
+_DISTINCT_TEXT_BYTES = 1000
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -64,15 +66,13 @@ def _far_cell(data: bytes) -> InputError | None:
 
 def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
     rows, columns = sheet["rows"], sheet["columns"]
-    look_at = rows_to_look_at(options.header_row)
+    look_at = HEAD_ROWS + (options.header_row or 0)
     height = rows[-1] + 1 if options.keep_rows else len(rows)
     check_shape(height - look_at, len(columns))
     if (spare := memory_for(data) - height * len(columns) * _CELL_BYTES) < 0:
         raise _far_cell(data) or TooLarge
     _check_text(columns, spare)
-    head: list[list[str]] = [[]] * min(rows[0] + look_at, rows[-1] + 1)
-    for index, row in enumerate(rows[: bisect_left(rows, len(head))]):
-        head[row] = [_text(column[index]) for column in columns]
+    head = {row: [_text(cells[i]) for cells in columns] for i, row in enumerate(rows[:look_at])}
     grid, start, _ = find_layout(head, options)
     first = bisect_left(rows, start)
     _fill_merged(columns, sheet["merges"], first)
@@ -88,6 +88,9 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
             name = "".join((grid.names or [])[index : index + 1]) or f"column {index + 1}"
             grid.notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
         grid.columns.append(_array(cells))
+    distinct = sum(len(column.unique()) for column in filter(is_text, grid.columns))
+    if distinct * _DISTINCT_TEXT_BYTES > memory_for(data):
+        raise TooLarge
     return grid
 
 

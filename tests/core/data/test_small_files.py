@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from logitlab.core.data.reading import ReadOptions, read_table
+from logitlab.core.data.reading import ReadOptions, read_table, totals
 from logitlab.core.errors import InputError
 from tests.core.data.reading.workbooks import (
     ods,
@@ -66,6 +66,9 @@ EXPANDING = {
     ),
     "repeated cells": lambda: ods_of(ods_row(ods_cell(1, columns_repeated=90), repeated=10**6)),
     "repeated text": lambda: ods_of(ods_row(ods_cell("x" * 31_000), repeated=10**6)),
+    "repeated amounts": lambda: ods_of(
+        "".join(ods_row(ods_cell(f"${n}", columns_repeated=200)) for n in range(1000))
+    ),
     "Parquet levels": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}),
     "Parquet text": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}, store_schema=False),
     "Parquet constants": lambda: parquet(
@@ -78,6 +81,30 @@ EXPANDING = {
 def test_a_file_that_expands_hugely_is_refused(kind):
     with pytest.raises(InputError, match=r"LOGITLAB_(UNPACK|FILE)_MB"):
         read_table(EXPANDING[kind]())
+
+
+def test_parquet_is_refused_by_its_metadata_or_before_its_text_is_expanded(monkeypatch):
+    with pytest.raises(InputError, match="LOGITLAB_FILE_MB"):  # not the child's memory
+        read_table(EXPANDING["Parquet text"]())
+    monkeypatch.delattr(subprocess, "run")
+    with pytest.raises(InputError, match="LOGITLAB_UNPACK_MB"):
+        read_table(EXPANDING["Parquet constants"]())
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.string_view()])
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY"])
+def test_parquet_text_is_no_category_however_it_is_stored(kind, encoding):
+    columns = {"x": pa.array(["b", "a", "b"], kind)}
+    table = read_table(parquet(columns, use_dictionary=False, column_encoding=encoding))
+    assert (table["x"].dtype, table["x"].tolist()) == ("str", ["b", "a", "b"])
+
+
+def test_a_column_is_parsed_a_few_times_however_many_hold_a_label(monkeypatch):
+    parsed, read = [], totals.read_numbers
+    monkeypatch.setattr(totals, "read_numbers", lambda cells: parsed.append(1) or read(cells))
+    rows = [",".join([grade] * 50) for grade in ["grade", *["Good", "Average", "Poor"] * 5]]
+    assert read_table("\n".join(rows).encode()).shape == (15, 50)
+    assert len(parsed) <= 3 * 50
 
 
 def test_huge_merged_ranges_add_no_rows():

@@ -323,18 +323,29 @@ def test_joined_files_with_their_columns_in_another_order_are_refused():
 
 
 @pytest.mark.parametrize(
-    "header", ["id,2020", "x,x", "id,x,", "patient id,2020-01-31", "id,score 2020"]
+    "header",
+    ["id,2020", "x,x", "id,x,", "id,2020-01-31", "id,,,y", ",a,,b", "a,a,b,b", "id,x\n", "a,b,,,"],
 )
-def test_an_odd_header_above_a_row_of_words_is_no_title(header):
-    rows = ["Ann,absent,late", "Bo,5,1", "Cy,7,0", "Di,6,1", "Ed,5,0"]
+@pytest.mark.parametrize("cells", ["5,1,7,0", "red,no,red,no"])
+def test_an_odd_header_above_a_row_of_words_is_no_title(header, cells):
+    rows = ["Ann,absent,late,ill,away", *(f"{name},{cells}" for name in ("Bo", "Cy", "Di", "Ed"))]
     rows = [",".join(row.split(",")[: header.count(",") + 1]) for row in rows]
-    data = "\n".join([header, *rows]).encode()
-    options = ReadOptions(skip_doubtful_rows=False)
-    with pytest.raises(Question) as asked:
-        read_table(data)
-    if asked.value.option == "header_row":
-        options = asked.value.answer(options, 1)
-    assert read_table(data, options).iloc[:, 0].tolist() == ["Ann", "Bo", "Cy", "Di", "Ed"]
+    text = "\n".join([header, *rows])
+    try:
+        table = read(text)
+    except Question:
+        table = read(text, ReadOptions(header_row=1, skip_doubtful_rows=False))
+    assert table.iloc[:, 0].tolist() == ["Ann", "Bo", "Cy", "Di", "Ed"]
+
+
+@pytest.mark.parametrize(
+    "above", ["Who,Who,Trial,Trial\n", "Who,,Trial,\n", "Study,2024,wave,two\n", "A,B,C,D\n\n"]
+)
+def test_a_row_above_the_names_that_may_be_the_header_is_a_question(above):
+    with pytest.raises(Question, match="Which row names") as asked:
+        read(above + CLEAN)
+    options = asked.value.answer(ReadOptions(), max(asked.value.choices))
+    assert_frame_equal(read(above + CLEAN, options), TABLE)
 
 
 @pytest.mark.parametrize("title", ["", "Second wave\n"])
