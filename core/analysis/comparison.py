@@ -14,12 +14,13 @@ from ..data.design import Design
 from ..data.labels import counted, indices_among, listing
 from ..errors import InputError
 from ..lazy import lazy
+from ..model.losses import Loss
 from ..settings import TARGET_KEYWORDS, Settings
 from ..training.problem import Problem
 from ..training.run import Run
 from .cross_validation import fit_outright
 from .inference import Inference, infer_model
-from .measures import score_rows
+from .measures import measures_of
 from .nesting import nesting
 from .thresholds import Scored
 
@@ -87,15 +88,6 @@ class SharedRows(NamedTuple):
     is_test: Bools
     notes: list[str]
 
-    def are_those_of(self, design: Design) -> bool:
-        """Whether the design has just these classes, rows and split already."""
-        parts = ((design.train, ~self.is_test), (design.test, self.is_test))
-        return design.classes == self.classes and all(
-            np.array_equal(part.rows, self.rows[chosen])
-            and np.array_equal(part.labels, self.labels[chosen])
-            for part, chosen in parts
-        )
-
 
 def shared_rows(designs: Sequence[Design]) -> SharedRows:
     """The split is that of the first design with the fewest rows. The classes are the first's."""
@@ -133,56 +125,86 @@ def _mask(rows: Ints, size: int) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class ModelFit:
-    """One model, fitted twice: to all the shared rows, and to the training rows among them."""
+    """One model, fitted twice: to all the shared rows, and to the training rows among them.
+
+    It holds only results, so that several large models fit in memory.
+    """
 
     settings: Settings
-    inference: Inference
-    problem: Problem
-    beta: Floats  # of the training rows
-
-    @property
-    def likelihood_figures(self) -> dict[str, float]:
-        return {name: self.inference.summary[name] for name in LIKELIHOOD_FIGURES}
+    design: Design  # an outline of the shared rows, with the encoder of the fit to them all
+    table: pd.DataFrame  # that fit's `Inference.table`
+    likelihood_figures: dict[str, float]
+    why_no_likelihood: str | None  # why it has no AIC, BIC or likelihood-ratio test
+    # By the fit to the training rows: of the test rows or, if there are none, the training rows.
+    scores: Floats
+    labels: Ints
+    loss: Loss
 
     def test_measures(self, threshold: float) -> dict[str, float]:
         """NaN if there are no test rows."""
-        held = self.problem.test_objective
-        scores = score_rows(held, self.beta, threshold) if held else {}
-        return {name: scores.get(name, np.nan) for name in TEST_MEASURES}
+        if not len(self.design.test.rows):
+            return dict.fromkeys(TEST_MEASURES, np.nan)
+        measures = measures_of(self.loss, self.scores, self.labels, threshold)
+        return {name: measures[name] for name in TEST_MEASURES}
 
     def scored(self, label: int) -> Scored:
-        """One class against the rest: on the test rows or, if there are none, the training rows."""
-        rows = self.problem.test_objective or self.problem.objective
-        return Scored(rows.labels == label, rows.loss.log_odds(rows.scores(self.beta), label))
+        """One class against the rest."""
+        return Scored(self.labels == label, self.loss.log_odds(self.scores, label))
 
-    @lazy
-    def why_no_likelihood(self) -> str | None:
-        """Why it has no AIC, BIC or likelihood-ratio test, if it has none."""
-        inference, settings = self.inference, self.settings
-        if not inference.problem.objective.loss.convex:
-            return "its loss is not the likelihood"
-        if settings.penalised:
-            return "a penalty keeps it from the maximum likelihood"
-        if inference.problem.objective.is_weighted:
-            return "class weights keep it from the maximum likelihood"
-        if inference.design.has_fillings:
-            return "its filled gaps would pass for measurements"
-        if inference.separation and inference.separation.complete:
-            return "it separates the classes, so its likelihood has no maximum"
-        return None if inference.converged else "its fit ended short of the optimum"
+    def term_matrix(self) -> Floats:
+        """Of all the shared rows, made afresh."""
+        design = self.design.with_columns()
+        rows = np.sort(np.concatenate([design.train.rows, design.test.rows]))
+        return design.encoder.encode_columns(design.columns, rows, [])
 
 
 def fit_model(design: Design, settings: Settings, shared: SharedRows) -> ModelFit:
-    """Fitted afresh, since the model's own training rows may hold some of the shared test rows."""
+    """Fitted afresh, since the model's own training rows may hold some of the shared test rows.
+
+    Of `design`, an outline with its columns is enough.
+    """
     is_known = indices_among(shared.classes, [settings.reference_class])[0] >= 0
     settings = settings.but(reference_class=settings.reference_class if is_known else None)
     gaps = {c.name: int(np.isnan(c.values[shared.rows]).sum()) for c in design.columns}
     missing = {name: count for name, count in gaps.items() if count}
     design = replace(design, classes=shared.classes, missing=missing)
-    design = design.resplit(settings, shared.rows, shared.labels, shared.is_test)
-    problem = Problem.of(design, settings)
-    beta, _ = fit_outright(problem, settings)
-    return ModelFit(settings, infer_model(design, settings), problem, beta)
+    split, scores, labels, loss = _fit_training_rows(design, settings, shared)
+    inference = infer_model(replace(split, columns=design.columns), settings)
+    return ModelFit(
+        settings,
+        replace(split, encoder=inference.design.encoder),
+        inference.table,
+        {name: inference.summary[name] for name in LIKELIHOOD_FIGURES},
+        _why_no_likelihood(inference, settings),
+        scores,
+        labels,
+        loss,
+    )
+
+
+def _fit_training_rows(
+    design: Design, settings: Settings, shared: SharedRows
+) -> tuple[Design, Floats, Ints, Loss]:
+    """The split's outline, and what `ModelFit` keeps of its fit. Its matrix is freed on return."""
+    split = design.resplit(settings, shared.rows, shared.labels, shared.is_test)
+    problem = Problem.of(split, settings)
+    judged = problem.test_objective or problem.objective
+    scores = judged.scores(fit_outright(problem, settings)[0])
+    return split.outline(), scores, judged.labels, judged.loss
+
+
+def _why_no_likelihood(inference: Inference, settings: Settings) -> str | None:
+    if not inference.problem.objective.loss.convex:
+        return "its loss is not the likelihood"
+    if settings.penalised:
+        return "a penalty keeps it from the maximum likelihood"
+    if inference.problem.objective.is_weighted:
+        return "class weights keep it from the maximum likelihood"
+    if inference.design.has_fillings:
+        return "its filled gaps would pass for measurements"
+    if inference.separation and inference.separation.complete:
+        return "it separates the classes, so its likelihood has no maximum"
+    return None if inference.converged else "its fit ended short of the optimum"
 
 
 class LikelihoodRatio(NamedTuple):
@@ -199,7 +221,7 @@ class Comparison:
     @lazy
     def nested(self) -> Bools:
         """Entry (i, j): whether model j can give every fit that model i can."""
-        return nesting([fit.inference.design.train.features for fit in self.fits])
+        return nesting([fit.term_matrix for fit in self.fits])
 
     def test(self, smaller: int, larger: int) -> LikelihoodRatio:
         """The likelihood-ratio test of one model against another that may be nested in it."""
@@ -214,7 +236,7 @@ class Comparison:
             return LikelihoodRatio(note=f"No test: this model {why} the one above.")
         if not self.nested[smaller, larger]:
             return LikelihoodRatio(note="No test: the model above is not nested in this one.")
-        before, after = null.inference.summary, full.inference.summary
+        before, after = null.likelihood_figures, full.likelihood_figures
         chi_square = max(before["deviance"] - after["deviance"], 0.0)
         df = after["parameters"] - before["parameters"]
         return LikelihoodRatio(chi_square, df, float(chdtrc(df, chi_square)))

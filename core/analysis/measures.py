@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..model.objective import Objective, log_losses
+from ..arrays import Floats, Ints
+from ..model.losses import Loss, likelihood_loss
+from ..model.objective import Objective
 from ..solvers.base import State
 from .confusion import against_rest, tabulate
 from .curves import drawn_ranks, rank
@@ -57,23 +58,29 @@ def measure(
 
 
 def score_rows(objective: Objective, beta: Floats, threshold: float) -> dict[str, float]:
-    """The measures of one β on the objective's rows. NaN where undefined.
+    """The measures of one β on the objective's rows."""
+    return measures_of(objective.loss, objective.scores(beta), objective.labels, threshold)
+
+
+def measures_of(loss: Loss, scores: Floats, labels: Ints, threshold: float) -> dict[str, float]:
+    """The measures of rows that have these scores. NaN where undefined.
 
     Two classes are told apart at the threshold. Of more, each row gets its likeliest class, and
     recall, F1 and the areas are means over the classes, each against the rest.
     """
-    scores, loss, labels = objective.scores(beta), objective.loss, objective.labels
-    matrix = tabulate(labels, loss.predict(scores, threshold), objective.classes)
+    classes = 2 if scores.ndim == 1 else len(scores)
+    matrix = tabulate(labels, loss.predict(scores, threshold), classes)
     counts, present = against_rest(matrix), np.flatnonzero(matrix.sum(axis=1))
-    judged = list(range(objective.classes)) if objective.classes > 2 else [1]
+    judged = list(range(classes)) if classes > 2 else [1]
     ranked = [Scored(labels == label, loss.log_odds(scores, label)) for label in judged]
+    log_loss = likelihood_loss(loss).of_rows(scores, loss.targets(labels)).mean()
     return {
         "rows": len(labels),
         "accuracy": float(matrix.trace() / len(labels)),
         "balanced_accuracy": float(counts.recall[present].mean()),
         "recall": float(counts.recall[judged].mean()),
         "f1": float(counts.f1[judged].mean()),
-        "log_loss": float(log_losses(objective, beta).mean()) if loss.has_probabilities else np.nan,
+        "log_loss": float(log_loss) if loss.has_probabilities else np.nan,
         "auc": float(np.mean([one.auc for one in ranked])),
         "average_precision": float(np.mean([one.average_precision for one in ranked])),
     }

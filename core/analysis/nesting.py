@@ -1,6 +1,6 @@
 """Whether one model's terms can be made from another's, whatever they are called."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,27 +10,38 @@ from ..arrays import Bools, Floats
 TOLERANCE = 1e-6
 
 
-def nesting(matrices: Sequence[Floats]) -> Bools:
+def nesting(makers: Sequence[Callable[[], Floats]]) -> Bools:
     """Entry (i, j): whether matrix i lies in the span of matrix j and an intercept.
 
-    All have the same rows. A random mix of a matrix's columns lies in a span only if they all do,
-    so one vector stands for each matrix.
+    Each maker gives a new matrix of the same rows, so that only one is held at a time. A random mix
+    of a matrix's columns lies in a span only if they all do, so one vector stands for each matrix.
     """
     random = np.random.default_rng(0)
-    mixes = np.column_stack([_standardised(m) @ random.uniform(1, 2, m.shape[1]) for m in matrices])
-    left = [np.linalg.norm(_residuals(_standardised(m), mixes), axis=0) for m in matrices]
-    return (np.array(left) <= TOLERANCE * np.linalg.norm(mixes, axis=0)).T
+
+    def mix(matrix: Floats) -> Floats:
+        return matrix @ random.uniform(1, 2, matrix.shape[1])
+
+    mixes = np.column_stack([mix(_standardised(make())) for make in makers])
+    left = [_lengths(_residuals(_standardised(make()), mixes)) for make in makers]
+    return (np.array(left) <= TOLERANCE * _lengths(mixes)).T
+
+
+def _lengths(matrix: Floats) -> Floats:
+    """Of its columns. `norm` would make a copy."""
+    return np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
 
 
 def _standardised(matrix: Floats) -> Floats:
-    centred = matrix - matrix.mean(axis=0)
-    centred /= np.sqrt(np.einsum("ij,ij->j", centred, centred))  # `norm` would make a copy
-    return centred
+    """In place."""
+    matrix -= matrix.mean(axis=0)
+    matrix /= _lengths(matrix)
+    return matrix
 
 
 def _residuals(matrix: Floats, vectors: Floats) -> Floats:
     """Least squares by the normal equations, with iterative refinement for near-collinear terms."""
     inverse = np.linalg.pinv(matrix.T @ matrix, rtol=1e-15, hermitian=True)
+    vectors = vectors.copy()
     for _ in range(3):
-        vectors = vectors - matrix @ (inverse @ (matrix.T @ vectors))
+        vectors -= matrix @ (inverse @ (matrix.T @ vectors))
     return vectors

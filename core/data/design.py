@@ -1,6 +1,6 @@
 """From a table and settings to the training and test rows that the solver sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +65,20 @@ class Design:
         """One feature in the data's units (for categories, places in its levels)."""
         column = next(column for column in self.columns if column.name == name)
         return self.encoder.feature(name).values_of(column.take(rows), True, [])
+
+    def outline(self) -> "Design":
+        """The same without the values of its columns and terms, which take most of its memory."""
+        train, test = (
+            part._replace(features=np.empty((len(part.rows), 0)))
+            for part in (self.train, self.test)
+        )
+        columns = tuple(column._replace(values=np.empty(0)) for column in self.columns)
+        return replace(self, columns=columns, train=train, test=test)
+
+    def with_columns(self) -> "Design":
+        """An outline with its columns read from the table again, so that it can be `resplit`."""
+        columns = (read_column(self.table, c.name, c.levels is not None) for c in self.columns)
+        return replace(self, columns=tuple(columns))
 
     def resplit(
         self, settings: Settings, rows: Ints, labels: Ints, is_test: Bools, fit_only: bool = False

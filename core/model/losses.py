@@ -180,3 +180,8 @@ LOSSES: dict[str, TwoClassLoss] = {
     "squared": Squared(),
     "perceptron": Perceptron(),
 }
+
+
+def likelihood_loss(loss: Loss) -> Loss:
+    """Cross-entropy, for as many classes as `loss` has."""
+    return loss if loss.convex else LOSSES["cross_entropy"]

@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Rows
 from ..errors import InputError
 from ..lazy import lazy
-from .losses import LOSSES, Loss, Softmax, TwoClassLoss
+from .losses import LOSSES, Loss, Softmax, TwoClassLoss, likelihood_loss
 from .matrix import SMALL_CELLS, Matrix
 from .softmax_hessian import softmax_hessian
 from .sparse_matrix import matrix_of
@@ -296,5 +296,4 @@ class Objective:
 
 def log_losses(objective: Objective, beta: Floats) -> Floats:
     """Each row's cross-entropy, whichever loss was minimised, without the row's weight."""
-    loss = objective.loss if objective.loss.convex else LOSSES["cross_entropy"]
-    return loss.of_rows(objective.scores(beta), objective.targets)
+    return likelihood_loss(objective.loss).of_rows(objective.scores(beta), objective.targets)

@@ -1,22 +1,24 @@
 """The Models section: the kept models and the current one, fitted to the same rows."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from hashlib import blake2b
 
 from logitlab.core import InputError, Settings
 from logitlab.core.analysis.comparison import (
     Comparison,
-    ModelFit,
     SharedRows,
     fit_model,
     shared_rows,
     target_difference,
 )
-from logitlab.core.analysis.cross_validation import FOLDS, cross_validate, fit_outright
+from logitlab.core.analysis.cross_validation import FOLDS, cross_validate
+from logitlab.core.data.design import Design, prepare
 from logitlab.core.ranges import screen_text
 from logitlab.core.solvers.auto import watched
+from logitlab.core.training.problem import Problem
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.state.context import Context
 from logitlab.pages.state.kept import current_number, kept_models
@@ -55,7 +57,7 @@ def fitted_models(context: Context) -> tuple[list[Candidate], dict[int, str], li
         with leaving_out(number):
             if why := target_difference(settings, context.settings):
                 raise InputError(f"Unlike the current model, {why}.")
-            designs[number] = context.results.problem(settings).design
+            designs[number] = _outline(context, settings, number)
     try:
         shared = shared_rows(list(designs.values())) if designs else None
     except InputError as error:
@@ -85,28 +87,40 @@ def _spec(context: Context, kept: dict[int, Settings]) -> PlayerSpec:
     )
 
 
+def _key(settings: Settings) -> Hashable:
+    # A perceptron has no optimum, so its fit depends on the solver's course.
+    last = "changes" if settings.loss == "perceptron" else "l2"
+    return "model", settings.up_to(last), settings.reference_class
+
+
+def _outline(context: Context, settings: Settings, number: int) -> Design:
+    """Only the current model's matrices are cached: those of several could fill the memory."""
+    results = context.results
+
+    def make() -> Design:
+        if _key(settings) == _key(context.settings):
+            return results.problem(settings).design.outline()
+        context.report(f"Fitting model {number}", at_once=results.dataset.table.size > 1_000_000)
+        return Problem.of(prepare(results.dataset.table, settings), settings).design.outline()
+
+    return results.scope.get(_key(settings), make)
+
+
 def _candidate(
     context: Context, number: int, settings: Settings, shared: SharedRows, folds: int
 ) -> Candidate:
-    results, report = context.results, partial(context.report, f"Fitting model {number}")
-    # A perceptron has no optimum, so its fit depends on the solver's course.
-    scope = (results.run_scope if settings.loss == "perceptron" else results.problem_scope)(
-        settings
-    )
+    report = partial(context.report, f"Fitting model {number}")
+    outline = _outline(context, settings, number)
+    scope, with_columns = context.results.scope.under(_key(settings)), cache(outline.with_columns)
     rows = blake2b(b"".join(a.tobytes() for a in (shared.rows, shared.labels, shared.is_test)))
-    key = ("on shared rows", rows.digest(), shared.classes, settings.reference_class)
-    design = results.design(settings)
+    key = (rows.digest(), shared.classes)
     with watched(report):
-        if shared.are_those_of(design):
-            # The other pages' matrices serve. Only β is kept, so that the cache can free those.
-            problem = results.problem(settings)
-            beta = scope.get(key, lambda: fit_outright(problem, settings)[0])
-            fit = ModelFit(settings, results.inference_for(settings), problem, beta)
-        else:
-            fit = scope.get(key, lambda: fit_model(design, settings, shared))
+        fit = scope.get(key, lambda: fit_model(with_columns(), settings, shared))
     validation = scope.under(key).get(
         (folds, settings.threshold),
-        lambda: cross_validate(fit.problem.design, settings, folds, report),
+        lambda: cross_validate(
+            replace(fit.design, columns=with_columns().columns), settings, folds, report
+        ),
     )
     is_current = number == current_number(context)
     return Candidate(number, is_current, fit, fit.test_measures(settings.threshold), validation)

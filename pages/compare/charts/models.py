@@ -63,7 +63,7 @@ def models_spec(
     if not candidates:
         html = "".join(f"<p>{escape(note)}</p>" for note in notes) + refusals
         return PlayerSpec([Text(name="notice", title="Nothing to compare", html=html)])
-    design = candidates[0].fit.problem.design
+    design = candidates[0].fit.design
     # The class that the curves are about: the last, unless the link names another.
     named = indices_among(design.classes, [current.positive])[0] if current.positive else -1
     positive = named % len(design.classes)
@@ -96,7 +96,7 @@ def _buttons(model: int, buttons: Mapping[int, bool]) -> str:
 
 def _scoreboard(candidates: Sequence[Candidate], buttons: Mapping[int, bool]) -> str:
     """A row for each model. The best of each column is bold."""
-    design = candidates[0].fit.problem.design
+    design = candidates[0].fit.design
     figures = pd.DataFrame([each.fit.likelihood_figures for each in candidates])
     groups = {
         f"all {figures['rows'][0]:,} {design.noun}s": {
@@ -145,7 +145,7 @@ def _cells(texts: Sequence[str], more_is_better: bool) -> list[str]:
 
 
 def _heading(candidate: Candidate) -> str:
-    settings, design = candidate.fit.settings, candidate.fit.inference.design
+    settings, design = candidate.fit.settings, candidate.fit.design
     remarks = (
         objective_words(settings),
         scaling_words(settings.standardize) if settings.penalised else "",
@@ -187,7 +187,7 @@ def _coefficients(candidates: Sequence[Candidate]) -> Text:
 
 def _estimates(candidate: Candidate, with_errors: bool) -> dict[tuple[object, str], str]:
     """By class and term."""
-    fitted = candidate.fit.inference.table
+    fitted = candidate.fit.table
     return {
         name: ("–" if np.isnan(estimate) else number(estimate, 4))
         + (f" ({number(error)})" if with_errors and not np.isnan(error) else "")

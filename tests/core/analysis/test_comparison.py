@@ -112,7 +112,8 @@ def test_nesting_among_nearly_collinear_columns():
     year = np.linspace(1990, 2020, 500)[:, None]
     cubic, changed = year ** [1, 2, 3], year.copy()
     changed[7] += 0.1
-    assert nesting([(year - 2005) ** 3, changed, cubic])[:, 2].tolist() == [True, False, True]
+    makers = [lambda: (year - 2005) ** 3, changed.copy, cubic.copy]
+    assert nesting(makers)[:, 2].tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from logitlab.pages.state.files import File
 from logitlab.pages.state.kept import KEYWORDS, kept_models, words_to_keep
 from logitlab.pages.state.link import Link
 from logitlab.pages.state.store import TabStore
+from logitlab.pages.state.tables import Tables
 from logitlab.pages.state.workspace import Workspace
 from tests.pages.linking import TABLES, context_at, spec_at
 
@@ -129,3 +130,11 @@ def test_compare_opens_on_the_models_once_one_is_kept():
 def test_the_curves_open_on_the_interaction():
     link = "/interpret?dataset=credit_default&tab=curve&interactions=student,income"
     assert curve_axes(context_at(link)) == ("income", "student")
+
+
+def test_a_kept_model_holds_no_matrix():
+    address, sizes = f"{MODELS}blobs&size=5000&degree=10&l2=0.01&folds=2&model1=degree:10", []
+    for more in ("", "&model2=degree:9;l2:0.01&model3=degree:11;l2:0.01"):
+        spec_at(f"{address};l2:0.1{more}", Tables(cache := Cache(200)))
+        sizes.append(cache.bytes)
+    assert sizes[1] - sizes[0] < 5000 * 54 * 8 / 2
