@@ -17,11 +17,9 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 # Chromium would otherwise start a hidden page for its address bar with every context.
-CHROMIUM_FLAGS = [
-    "--disable-quic",
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
-]
+DISABLED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI"
 PLAYER = ".logitlab-player"
+TIMEOUT_MS = 60_000
 
 
 def free_port():
@@ -64,9 +62,19 @@ def wait_until_up(address, process):
 
 
 @contextmanager
-def chromium():
+def chromium(shares_scripts=False):
+    """As users have it, or with a site's tabs sharing one process and its compiled scripts.
+
+    The second opens a page in about a third of the time, but is no use for timing one.
+    """
+    program, flags = CHROMIUM, [f"--disable-features={DISABLED_FEATURES}"]
+    if shares_scripts:
+        program = shutil.which("chromium-headless-shell") or CHROMIUM
+        flags = [f"{flags[0]},ScriptStreaming", "--process-per-site"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-quic", *flags]
+        )
         try:
             yield browser
         finally:
@@ -74,9 +82,15 @@ def chromium():
 
 
 def new_page(browser, width=1366, height=768, **context):
+    """A page in a browser profile of its own, with nothing cached."""
+    return new_tab(browser.new_context(viewport={"width": width, "height": height}, **context))
+
+
+def new_tab(context):
     """A page in a session of its own. `.errors` collects what its scripts throw or log."""
-    page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
-    page.set_default_timeout(60_000)
+    page = context.new_page()
+    page.set_default_timeout(TIMEOUT_MS)
+    page.add_init_script(path=Path(__file__).with_name("settling.js"))
     # Ahead of the app's own listeners, which let no other hear a shortcut.
     page.add_init_script("addEventListener('keydown', e => (window.lastAct = e.timeStamp), true)")
     page.errors = []
@@ -99,10 +113,7 @@ def visit(page, address):
 
 def settle(page):
     """Waits until the server has finished and the page is drawn."""
-    for _ in range(2):
-        page.wait_for_timeout(150)
-        page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate("timeout => settled(timeout)", TIMEOUT_MS)
 
 
 def choose(page, label, option):

@@ -25,7 +25,8 @@ def racers_in_link(page):
     return [text for word, (text,) in words.items() if word.startswith("run")]
 
 
-def test_the_race_plays_to_the_end_and_agrees_with_the_core(page, url):
+def test_the_race_plays_to_the_end_and_agrees_with_the_core(playing_page, url):
+    page = playing_page
     descent, newton = pets_run(learning_rate=0.1), pets_run(solver="newton")
     visit(page, f"{url}/compare?{PAIR}")
     expect(page.locator(PLAYER)).to_have_attribute("data-step", "200", timeout=30_000)

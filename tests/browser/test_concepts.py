@@ -49,7 +49,8 @@ def test_a_steep_sigmoid_becomes_the_step(page, url):
     expect(stat(page, "Sigmoid")).to_have_text("1.000")
 
 
-def test_the_solver_finishes_from_the_students_fit(page, url):
+def test_the_solver_finishes_from_the_students_fit(playing_page, url):
+    page = playing_page
     pets, beta = concepts.Pets.load(), concepts.curve_through(7.0, 4.0)
     by_hand = f"{pets.judge(beta).mean_loss:.3f}"
     visit(page, f"{url}/concepts?tab=by_hand")

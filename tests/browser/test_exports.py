@@ -107,7 +107,7 @@ def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
     picture = ElementTree.parse(download(page, tmp_path, "SVG", frontier))
     assert set(NASTY[1:]) <= set(picture.getroot().itertext())
 
-    offline = open_page(offline=True)
+    offline = open_page(offline=True, reduced_motion="no-preference")
     requests = []
     offline.on("request", lambda request: requests.append(request.url))
     open_save_menu(page)

@@ -32,7 +32,8 @@ def expect_step(page, step, update=0):
     expect(page.locator(PLAYER)).to_have_attribute("data-update", str(update))
 
 
-def test_back_returns_to_the_step_and_leaving_a_page_is_one_entry(page, url):
+def test_back_returns_to_the_step_and_leaving_a_page_is_one_entry(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?step=3")
     before = entries(page)
     page.get_by_label("Timeline").fill("40")
@@ -46,7 +47,8 @@ def test_back_returns_to_the_step_and_leaving_a_page_is_one_entry(page, url):
     assert entries(page) == before + 1
 
 
-def test_single_updates_make_no_entries_so_back_leaves(page, url):
+def test_single_updates_make_no_entries_so_back_leaves(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?step=2")
     choose(page, "Solver", "Stochastic descent")
     page.keyboard.press("Home")
@@ -62,7 +64,7 @@ def test_single_updates_make_no_entries_so_back_leaves(page, url):
 
 
 def test_any_rate_of_presses_ends_on_the_right_scene_with_its_own_picture(open_page, url):
-    page, fresh = open_page(reduced_motion="reduce"), open_page(reduced_motion="reduce")
+    page, fresh = open_page(), open_page()
     slides = find_lesson("lecture").slides
     stops = [(s, shown) for s in slides for shown in ([False, True] if s.answer else [False])]
     at = next(n for n, (slide, _) in enumerate(stops) if slide.scene == 10)
@@ -95,7 +97,7 @@ def assert_same_as_fresh(page, fresh):
 
 
 def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(open_page, url):
-    page, fresh = open_page(reduced_motion="reduce"), open_page(reduced_motion="reduce")
+    page, fresh = open_page(), open_page()
     chance = random.Random(10)
 
     def setting():
@@ -150,7 +152,8 @@ def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(open_p
         assert entries(page) == len(seen) + 1
 
 
-def test_a_closed_lecture_leaves_no_filter_and_a_reload_keeps_its_answer(page, url):
+def test_a_closed_lecture_leaves_no_filter_and_a_reload_keeps_its_answer(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?lesson=lecture&scene=14")
     page.get_by_role("link", name="Concepts").click()
     page.get_by_role("button", name="Back to the scene").click()
@@ -164,7 +167,8 @@ def test_a_closed_lecture_leaves_no_filter_and_a_reload_keeps_its_answer(page, u
     expect(page.locator(".panel")).to_have_count(6)
 
 
-def test_a_typed_value_is_applied_on_leaving_its_box(page, url):
+def test_a_typed_value_is_applied_on_leaving_its_box(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?step=0")
     page.get_by_role("combobox", name="Learning rate").click()
     page.keyboard.type("0.25")
@@ -181,7 +185,8 @@ def test_a_typed_value_is_applied_on_leaving_its_box(page, url):
     expect_words(page, f"/interpret.*threshold={shown}$")
 
 
-def test_the_keys_work_after_any_click(page, url):
+def test_the_keys_work_after_any_click(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?lesson=failures&dataset=pets&step=5")
     page.get_by_role("button", name="Next step").click()
     page.keyboard.press("Space")

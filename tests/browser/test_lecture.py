@@ -57,7 +57,7 @@ def expect_slide(page, scene, part):
 
 
 def test_the_whole_lecture_by_keyboard(open_page, url):
-    page = open_page(width=1920, height=1080)
+    page = open_page(width=1920, height=1080, reduced_motion="no-preference")
     visit(page, f"{url}/?lesson=lecture&present=true")
     slides = find_lesson("lecture").slides
     assert slides[-1].scene == 14

@@ -100,7 +100,8 @@ def test_charts_that_cannot_keep_up_say_so_and_keep_their_own_label(page, url):
     assert loss_on_screen(page) == pytest.approx(loss_of(learning_rate=rate, epochs=50), 1e-5)
 
 
-def test_a_change_holds_when_it_comes_with_a_pause_or_between_two_keys(page, url):
+def test_a_change_holds_when_it_comes_with_a_pause_or_between_two_keys(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?epochs=5000&tolerance=0")
     slider = page.get_by_role("slider", name="Learning rate")
     slider.evaluate(

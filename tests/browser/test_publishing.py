@@ -82,7 +82,7 @@ def published(tmp_path_factory):
 def test_a_published_lesson_works_from_disk(engine, published, open_page):
     @contextmanager
     def chromium():
-        page = open_page(offline=True)
+        page = open_page(offline=True, reduced_motion="no-preference")
         yield lambda address, script: (page.goto(address), page.evaluate(script))[1]
 
     start, program = {

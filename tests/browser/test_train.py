@@ -54,7 +54,8 @@ def assert_shows(page, run):
     assert wrong == ((scores > 0) != rows.labels).tolist()
 
 
-def test_it_plays_pauses_steps_and_scrubs(page, url):
+def test_it_plays_pauses_steps_and_scrubs(playing_page, url):
+    page = playing_page
     page.goto(url)
     page.wait_for_function(f"Number(document.querySelector('{PLAYER}')?.dataset.step) > 3")
     press(page, "Reset")
@@ -215,7 +216,8 @@ def test_a_chart_enlarges_on_a_click(page, url):
     expect(page.locator(".panel:visible")).to_have_count(6)
 
 
-def test_the_microscope_chooses_a_start_changes_course_and_shows_the_source(page, url):
+def test_the_microscope_chooses_a_start_changes_course_and_shows_the_source(playing_page, url):
+    page = playing_page
     visit(page, f"{url}/?dataset=chd&learning_rate=0.1&microscope=true&step=0")
     page.mouse.click(*point_on(page, "landscape", -0.4, 0.2))
     expect_link(page, "start=")

@@ -20,6 +20,7 @@ export class Bridge {
   receive({ data, setTriggerValue }) {
     this.trigger = (request) => isConnected() && setTriggerValue("request", request);
     this.arrivals = this.arrivals.then(() => this.open(data)).catch(console.error);
+    return this.arrivals;
   }
 
   async open(message) {

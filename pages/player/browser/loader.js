@@ -30,6 +30,7 @@ function loadPlotly(src) {
 }
 
 const parts = new WeakMap();
+const latest = new WeakMap(); // each one's last message, as it is being drawn
 
 export default function (component) {
   const scripts = (window.logitlab ??= {
@@ -40,7 +41,11 @@ export default function (component) {
   const host = component.parentElement;
   if (!parts.has(host)) parts.set(host, scripts.app.then((app) => app.COMPONENTS.COMPONENT_NAME(host, scripts)));
   const part = parts.get(host);
-  part.then((ready) => ready.receive(component));
+  const box = host.host ?? host; // the element, if it is a shadow root
+  const received = part.then((ready) => ready.receive(component));
+  latest.set(box, received);
+  box.ariaBusy = true;
+  received.finally(() => (box.ariaBusy = latest.get(box) !== received));
   return () => {
     parts.delete(host);
     part.then((ready) => ready.remove());
