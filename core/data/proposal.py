@@ -62,11 +62,11 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
     if counts is None:
         return _propose(table, target, None, left_out)
     if counts.successes and target is None:
-        # A clear column of classes is a rival to the counts, and beats a doubtful pair.
+        # A clear column of classes is a rival to the counts, and beats doubtful trials.
         with suppress(InputError):
             plain = _propose(table, None, None, left_out)
             if plain.sure and plain.target not in (counts.successes, counts.column):
-                if not counts.sure:
+                if not counts.sure and counts.keyword == "trials":
                     return plain
                 counts = counts._replace(sure=False)
     return _propose(table, target, counts, left_out)

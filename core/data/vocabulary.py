@@ -1,12 +1,12 @@
-"""English words that hint at a column's role, as patterns that match one lower-case word."""
+"""Words that hint at a column's role, as patterns that match one lower-case word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Pattern = re.Pattern[str]
 
 
-def _any_of(words: str) -> Pattern:
+def any_of(words: str) -> Pattern:
     """A pattern for the listed words and their plurals. A * stands for any letters."""
     return re.compile("(" + "|".join(words.replace("*", ".*").split()) + ")s?")
 
@@ -15,74 +15,91 @@ def has(pattern: Pattern, words: Iterable[str]) -> bool:
     return any(map(pattern.fullmatch, words))
 
 
-TARGET = _any_of("y target outcome label class response result depvar dv")
+def names_an_event(words: Sequence[str]) -> bool:
+    return has(ADVERSE_EVENT, words) or has(OTHER_EVENT, words)
+
+
+TARGET = any_of(
+    "y target outcome label response result depvar dv resultado r[ée]sultat risultato esito "
+    "ergebnis uitkomst wynik результат תוצאה النتيجة 结果 結果"
+)
 # Ways to name what became of a row, without saying what the event is.
-STATE = _any_of(
-    "*status *stat event decision choice chose* verdict diagnosis species variety cens* delta dx "
-    "resp indicator flag case prefer* rating opinion attitude stance truth yes answer eval "
-    "evaluation"
+STATE = any_of(
+    "class classe clase klasse classif* *status *stat event decision *choice chose* verdict "
+    "diagnosis diag species variety cultivar cens* delta dx resp outc out indicator flag case "
+    "prefer* opinion attitude stance truth actual yes yn yesno answer eval evaluation direction "
+    "disposition prognosis severity dependent"
 )
 # What happens to a person or thing, and gets predicted.
-ADVERSE_EVENT = _any_of(
-    "died die dead *death* deceased mortality kill* fatal* *disease* ill illness sick* *infect* "
-    "*cancer* tumo?u?r malignan* chd cvd stroke attack diabet* obes* relaps* recur* readmi* "
-    "complication injur* toxic* abnormal* disorder problem damage* defect* fault* fail* "
-    "churn* exit exited attrition left leave quit dropout cancel* default* bankrupt* delinq* "
-    "overdra* fraud* spam claim accident crash* arrest* recid* convict* guilty violat* late "
-    "delayed affected symptomatic hospitali* metasta* premature preterm resign* terminat* "
-    "turnover lapse* noshow extinct* sentenced"
+ADVERSE_EVENT = any_of(
+    "died die *dead *death* deceased mort mortality kill* fatal* *disease* ill illness sick* "
+    "*infect* *cancer* tumo?u?r malignan* chd cvd cad ahd stroke attack relaps* recur* readmi* "
+    "complication injur* toxic* poisonous abnormal* malform* disorder damage* defect* fault* "
+    "fail* *churn* exit exited attrit* left leaver quit dropout dropped cancel* *default* "
+    "bankrupt* delinq* overdra* foreclos* chargeoff *fraud* spam phishing malicious malware "
+    "anomal* intrusion counterfeit fake claim accident crash* *arrest* recid* reoffend* convict* "
+    "guilty violat* late delay delayed affected symptomatic metasta* resign* terminat* turnover "
+    "lapse* noshow extinct* sentenced lowbw* lbw lowbirth* bad broke breakdown eaten infest* "
+    "parasiti[sz]ed cheat* expelled evicted stolen escaped drown* suicide"
 )
-OTHER_EVENT = _any_of(
-    "surviv* alive lived success* succeed* pass passed admit* admission accept* approv* deny "
-    "denied denial reject* hired promot* grad graduat* *win won winner *vote vote* turnout "
-    "purchas* buy bought sold click* convert* conversion subscri* renew* respond* switch* adopt* "
-    "enrol* retained recover* cure cured heal healed improv* remission satisf* happy correct "
-    "present presence participat* detected occur* support* agree* use used callback takeup uptake "
-    "attend* completed finish* retention donat* upgrad* germinat* hatch* pregnant released "
-    "returned hit made"
+OTHER_EVENT = any_of(
+    "surviv* surv alive lived success* succeed* pass passed admit* admission accept* approv* deny "
+    "denied denial reject* granted funded hired placed graduated *win won winner *vote vote* "
+    "turnout purchas* buy buyer bought sold click* convert* conversion subscri* renew* respond "
+    "responded responder switch* adopt* retained recover* cure cured heal healed improv* "
+    "remission relief satisfied happy correct present presence pres occupied occupancy detected "
+    "occur* support* agree* favou?r* callback takeup uptake completed finish* retention donat* "
+    "upgrad* germinat* hatch* released returned repaid hit made scored signup booked recommend* "
+    "edible potab* ontime upsell reorder* redeem* opened (re)?elected mated fledged solved "
+    "acquitted selected"
 )
-# What is known beforehand: who, where and when, and what the experimenter set.
-PREDICTOR = _any_of(
-    "sex gender male female man men woman women boy girl race racial ethn* eth black white hisp* "
-    "asian caucasian minority foreign native immigrant nationality age* old young married marr "
-    "marital single kid child children parent educ* degree college school religio* occupation "
-    "income region area urban rural city country state north south east west location site "
-    "cent(er|re) year yr month day week weekday weekend season quarter period wave visit "
-    "treat* trt rx tx arm group grp control placebo drug dose therapy condition intervention "
-    "exposure exposed method block batch type size smok* history prior previous prev* pre "
-    "baseline stage own owner cohort study sample unit version source party language player"
+# The outcome of some studies, and a predictor in others.
+CONDITION = any_of(
+    "diabet* obes* hypertens* asthma* depress* anxi* dementia *pain* ache headache nausea wheez* "
+    "sore cough pregnan* preterm prem(ie|ature) hospital* problem an?emi* allerg* caries hiv "
+    "smoke smoker drinker alcohol marijuana user? used usage vaccin* immun* screen* test "
+    "participat* partic lfp inlf *employed unem* work* union insur* coverage own owner* "
+    "*ownership member enrol* attend* grad graduat* promot* satisf* happi* health rating quality "
+    "grade risk* credit loan deposit mortgage offer order sale revenue paid tip party ideology "
+    "belie* affair divorce* abortion migrat* move* brand mode product plan segment category type "
+    "kind cluster genre rain* fire flood goal shot playoff champion* competitive high low pos "
+    "positive volunteer* trade active repeat engag* war onset coup conflict protest nest* stress* "
+    "*osis *itis *pathy"
+)
+# Who someone is, where and when, and what the experimenter set.
+PREDICTOR = any_of(
+    "*sex gender male female fem man men woman women boy girl race racial ethn* eth black *white* "
+    "afam hisp* asian caucasian minority foreign native immigrant nationality citizen* age* old "
+    "older young senior* married marr marital* single spouse partner kid child children parent "
+    "dependents mom* mother* dad father* husband wife sibling educ* degree college religio* "
+    "occupation job profession region area urban rural metro smsa city town county country state "
+    "province district geography zone north* south* east* west* location site cent(er|re) clinic "
+    "department dept division branch year yr month day week weekday weekend holiday season "
+    "quarter period wave visit time hour session round treat* trt rx tx arm control placebo drug "
+    "*dose conc therapy intervention exposure exposed assign* method block batch plot rep "
+    "replicate cohort study sample unit source language player team subject smoking colou?r "
+    "weather scenario condition program* version"
+)
+# Parts of a name that make it a count, a level or something earlier, rather than the event itself.
+QUALIFIER = any_of(
+    "history hist hx family fam prior previous prev* pre past last baseline initial ever num "
+    "number no n count total per since pred predicted prediction group grp size level stage"
 )
 # Measurements that are more often explained than used to explain.
-AMOUNT = _any_of("*price *wage salary earning sale yield cost rate score gain loss growth amount")
-TIME = _any_of("*time* duration day week month followup fu tenure t")
+AMOUNT = any_of("*price *wage salary earning sale yield cost rate score gain loss growth amount")
+TIME = any_of("*time* duration day week month followup fu tenure t")
 
-# The columns of a table of counts. All but SUCCESSES match a whole name, without its spaces.
-FREQUENCY = _any_of("freq frequency frequencies count n fr number num nobs")
-TRIALS = _any_of(
-    "n m total tot ntot ntotal totaln *trial *exposed *tested *examined *atrisk attempt "
-    "number num samplesize groupsize"
+# Labels, rather than column names. The lists of what is not the event are in many languages.
+NEGATION = any_of(
+    "no not non never without none neither nor didn doesn n false absent neg* "
+    "nein nicht kein keine falsch sans faux não nao sin sem falso nee niet geen nej nei ei nie "
+    "ne nem nu hayır hayir yok tidak không hapana όχι οχι нет не ні отрицат* לא אין שלילי لا نه "
+    "خیر 否 不 不是 无 無 没有 阴性 陰性 いいえ なし 아니오 아니요 음성"
 )
-SUCCESSES = _any_of("y r yes event n?case positive pos")
-OPPOSITES = tuple(
-    (_any_of(event), _any_of(other))
-    for event, other in {
-        "yes y": "no",
-        "n?success*": "n?fail*",
-        "pass passed": "fail failed",
-        "n?dead died n?death killed": "n?alive live lived living surviv*",
-        "n?case": "n?control",
-        "admit* accepted approved": "reject* denied",
-        "pos positive": "neg negative",
-        "present": "absent",
-        "ill sick disease diseased infected": "healthy well",
-        "correct right": "incorrect wrong",
-    }.items()
-)
-
-# Labels, rather than column names.
-NEGATION = _any_of("no not non never without none neither nor didn doesn n false absent neg*")
-AFFIRMATION = _any_of("yes y true t pos positive case event high higher bad poor")
-NO_EVENT = _any_of(
+NO_EVENT = any_of(
     "control healthy well norm normal benign alive live living lived surviv* censored stay* "
-    "retained current existing legit* genuine ham safe good paid repaid ok low lower"
+    "retained current existing legit* genuine ham safe good paid repaid ok low lower "
+    "gesund lebend überlebt kontrolle saine? vivante? témoin san[oa] viv[oa] sobreviv* saudável "
+    "benigno gezond zdrowy здоров* жив* выжил* בריא חי سليم 健康 正常 生存 存活 良性 정상 생존"
 )
+AFFIRMATION = any_of("yes y true t pos positive case event high higher bad poor")

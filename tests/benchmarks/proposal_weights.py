@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from logitlab.core.data import proposal
 from logitlab.core.data.target_ranking import WEIGHTS, rank_targets, signs_of
 
-RIDGE = 0.1
+RIDGE = 0.4
 SIGNS = list(WEIGHTS)
 # From the free parameters to the weights. R's tables tend to put the outcome first and other
 # collections last, so a last column is made to weigh the same as a first one of two values.

@@ -190,6 +190,20 @@ def test_one_slip_in_an_upload_is_named_rather_than_fitted(table, column, value)
         train(table, propose(table).settings())
 
 
+@pytest.mark.parametrize(
+    ("successes", "trials"), [("numdead", "ninsects"), ("germinated", "seeds"), ("mature", "total")]
+)
+def test_trials_are_recognised_under_other_names(successes, trials):
+    proposal = propose(pd.DataFrame({"dose": DOSE, trials: SIZES, successes: HITS + 6}))
+    assert (proposal.counts, proposal.sure) == (Counts("trials", trials, successes), True)
+
+
+def test_two_counts_for_each_cell_of_a_grid_are_asked_about():
+    grid = pd.DataFrame({"perch": [*"aaabbb"], "light": [*"pqrpqr"]})
+    proposal = propose(grid.assign(green=HITS, brown=SIZES - HITS))
+    assert (proposal.counts, proposal.sure) == (Counts("failures", "brown", "green", False), False)
+
+
 def test_a_full_grid_with_whole_numbers_is_asked_about():
     proposal = propose(BERKELEY.table)
     assert (proposal.sure, proposal.counts.column) == (False, "applicants")

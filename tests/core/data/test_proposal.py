@@ -32,6 +32,8 @@ def table(rows=200, **kinds):
         ({"x": "number", "y": "number", "colour": "three"}, "colour"),
         ({"age": "number", "prevalentStroke": "two", "TenYearCHD": "two"}, "TenYearCHD"),
         ({"hours": "number", "left": "two", "promoted": "two", "salary": "three"}, "left"),
+        ({"class": "three", "sex": "two", "survived": "two"}, "survived"),
+        ({"marital_status": "two", "loan_status": "two", "term": "two"}, "loan_status"),
         ({"switch": "two", "distance": "number", "association": "two"}, "switch"),
     ],
 )
@@ -74,6 +76,13 @@ def test_weak_evidence_is_admitted(kinds, sure):
         ("y", "Y", "N"),
         ("y", "present", "absent"),
         ("y", "positive", "negative"),
+        ("y", "כן", "לא"),
+        ("y", "да", "нет"),
+        ("y", "Ja", "Nein"),
+        ("y", "有效", "无效"),
+        ("y", "通过", "未通过"),
+        ("y", "enfermo", "sano"),
+        ("y", "Aprobado", "Suspenso"),
         ("y", "dog", "cat"),
         ("y", 1, -1),
         ("y", True, False),
@@ -84,6 +93,21 @@ def test_the_event_is_the_positive_class(name, event, other):
     data[name] = np.where(data.x + data.pop("noise") > 0, event, other)
     coefficients = train(data, propose(data).settings()).coefficients
     assert list(coefficients) == [event] and coefficients.loc["x", event] > 0
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "count", "positive"),
+    [("kuollut", "parantunut", 30, "kuollut"), ("cat", "dog", 90, None), ("no", "yes", 30, None)],
+)
+def test_where_no_word_decides_the_event_is_a_rare_class(first, last, count, positive):
+    data = table(x="number").assign(y=[first] * count + [last] * (200 - count))
+    assert propose(data).positive == positive
+
+
+def test_dummies_of_one_factor_give_way_to_a_column_that_they_predict():
+    data = table(x="number", level="three", sprouts="two")
+    dummies = pd.get_dummies(data.pop("level"), dtype=int).set_axis(["oak", "elm", "fir"], axis=1)
+    assert propose(data.join(dummies)).target == "sprouts"
 
 
 def test_a_new_target_or_reading_gets_its_own_event():
