@@ -66,13 +66,16 @@ def cross_validated(choices, folds=10):
                 yield "asked" if not is_sure else "right" if is_right[best] else "silently wrong"
 
 
-def choices_in(labels, read):
-    found = (choice(read(row.table), row.outcome) for row in labels.itertuples())
+def choices_in(labels, tables):
+    rows = labels[labels.table.isin(tables)].itertuples()
+    found = (choice(tables[row.table], row.outcome) for row in rows)
     return [each for each in found if each]
 
 
 if __name__ == "__main__":
-    from .proposal import DEVELOPMENT, uploaded
+    from .proposal_tables import LABELS, installed_tables
 
-    for sign, weight in zip(SIGNS, fit(choices_in(DEVELOPMENT, uploaded)), strict=True):
+    labels = LABELS[LABELS.set == "development"]
+    weights = fit(choices_in(labels, installed_tables(labels)))
+    for sign, weight in zip(SIGNS, weights, strict=True):
         print(f'"{sign}": {weight:.1f},')
