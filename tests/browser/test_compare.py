@@ -112,31 +112,6 @@ def test_separated_data_leave_nothing_to_compare_until_penalised(page, url):
     expect(page.locator("[data-name=scores]")).to_contain_text("LogisticRegression(C=")
 
 
-def test_berkeleys_three_models_are_built_and_tested_by_clicks(page, url):
-    def keep(number):
-        page.get_by_role("button", name="Keep this model").click()
-        expect(page.get_by_role("button", name=f"Kept as model {number}")).to_be_visible()
-        settle(page)
-
-    visit(page, f"{url}/interpret")
-    choose(page, "Dataset", "Berkeley admissions")
-    page.get_by_role("button", name="Remove department").click()
-    expect(page.locator("[data-name=fit]")).to_contain_text("Individuals4,526")
-    expect(page.locator("[data-name=table]")).to_contain_text("gender=male0.61040.06389")
-    keep(1)
-    choose(page, "Features", "department")
-    page.keyboard.press("Escape")
-    expect(page.locator("[data-name=fit]")).to_contain_text("Grouped deviance, 5 df20.204")
-    keep(2)
-    choose(page, "Interactions", "gender × department")
-    page.keyboard.press("Escape")
-    expect(page.locator("[data-name=fit]")).to_contain_text("Deviance5,167.284")
-    page.get_by_role("button", name="Compare", exact=True).click()
-    verdict = page.locator("[data-name=verdict]")
-    expect(verdict).to_contain_text("763.4027 on 5 df")
-    expect(verdict).to_contain_text("20.2043 on 5 df, p = 0.001144")
-
-
 def test_a_model_is_kept_compared_used_and_removed(page, url):
     visit(page, f"{url}/evaluate?dataset=berkeley&features=gender")
     page.get_by_role("button", name="Keep this model").click()

@@ -2,7 +2,9 @@
 
 import random
 import re
+from functools import cache
 
+import pytest
 from playwright.sync_api import expect
 
 from logitlab.pages.lessons.library import find_lesson
@@ -16,6 +18,23 @@ PICTURE = """() => {
     return [root.player.server.id, root.dataset.step, root.querySelector(".bar").innerText,
         root.querySelector(".band").innerText, [...boxes].map((box) => box.value), document.title];
 }"""
+
+
+@pytest.fixture
+def assert_same_as_fresh(open_page):
+    """Checks a page against another tab, which opens each address once."""
+    fresh = open_page()
+
+    @cache
+    def picture_at(address):
+        visit(fresh, address)
+        return fresh.evaluate(PICTURE)
+
+    def check(page):
+        settle(page)
+        assert page.evaluate(PICTURE) == picture_at(page.url), page.url
+
+    return check
 
 
 def entries(page):
@@ -63,8 +82,9 @@ def test_single_updates_make_no_entries_so_back_leaves(playing_page, url):
     expect_step(page, 2)
 
 
-def test_any_rate_of_presses_ends_on_the_right_scene_with_its_own_picture(open_page, url):
-    page, fresh = open_page(), open_page()
+def test_any_rate_of_presses_ends_on_the_right_scene_with_its_own_picture(
+    page, url, assert_same_as_fresh
+):
     slides = find_lesson("lecture").slides
     stops = [(s, shown) for s in slides for shown in ([False, True] if s.answer else [False])]
     at = next(n for n, (slide, _) in enumerate(stops) if slide.scene == 10)
@@ -76,28 +96,18 @@ def test_any_rate_of_presses_ends_on_the_right_scene_with_its_own_picture(open_p
         slide, shown = stops[at := at + presses]
         expect_words(page, f"scene={slide.scene}&part={slide.part}&{'answer=true&' * shown}data")
         expect(page.locator(".bar h1")).to_have_text(slide.title)
-        assert_same_as_fresh(page, fresh)
+        assert_same_as_fresh(page)
     for _ in range(4):
         page.evaluate("history.back()")
         page.wait_for_timeout(40)
     slide, _ = stops[at - 4]
     expect_words(page, f"scene={slide.scene}&part={slide.part}&")
-    assert_same_as_fresh(page, fresh)
+    assert_same_as_fresh(page)
 
 
-def assert_same_as_fresh(page, fresh):
-    """The page may still be catching up, and its player may be on its way to the end."""
-    for _ in range(5):
-        address = page.url
-        visit(fresh, address)
-        settle(page)
-        if page.url == address and page.evaluate(PICTURE) == fresh.evaluate(PICTURE):
-            return
-    assert page.evaluate(PICTURE) == fresh.evaluate(PICTURE), page.url
-
-
-def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(open_page, url):
-    page, fresh = open_page(), open_page()
+def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(
+    page, url, assert_same_as_fresh
+):
     chance = random.Random(10)
 
     def setting():
@@ -144,7 +154,7 @@ def test_a_random_walk_always_shows_what_its_address_shows_in_a_fresh_tab(open_p
     for _ in range(24):
         action = chance.choice([setting, setting, another_page, step, back, back, forward, reload])
         at += action() or 0
-        assert_same_as_fresh(page, fresh)
+        assert_same_as_fresh(page)
         if action in (setting, another_page):
             at += 1
             del seen[at:]
@@ -178,6 +188,10 @@ def test_a_typed_value_is_applied_on_leaving_its_box(playing_page, url):
     page.keyboard.type("77")
     page.locator("nav").get_by_text("Evaluate").click()
     expect_words(page, "/evaluate.*learning_rate=0.25&epochs=77")
+    page.go_back()
+    expect_words(page, r"/\?.*learning_rate=0.25&epochs=77")
+    page.go_forward()
+    expect_words(page, "/evaluate")
     for value in ("20", "30"):
         page.get_by_role("slider", name="Threshold").fill(value)
     shown = float(page.locator(".slider b").inner_text())
