@@ -10,8 +10,14 @@ from ..arrays import Floats, Ints
 from ..data.terms import Term
 from ..model.objective import Objective
 from ..solvers import auto
+from ..solvers.auto.watching import notify_watcher
+from ..solvers.lbfgs import Pairs, remember, two_loop_recursion
+from ..solvers.line_search import backtrack
 from ..training.optimum import confirm
 from ..training.problem import Problem
+
+CHI_SQUARE_TOLERANCE = 1e-8
+MAX_STEPS = 50
 
 
 def term_groups(terms: Sequence[Term]) -> dict[str, list[int]]:
@@ -46,21 +52,58 @@ def drop_tests(problem: Problem, fit: auto.Refined | None) -> pd.DataFrame:
     chi_square = np.full(len(groups), np.nan)
     if fit:
         beta, objective = objective.recentre(fit.beta), objective.centred
-        full = objective.value(beta)
+        full, root = objective.value(beta), fit.factor.root
+        # Otherwise a smaller model may lack curvature that the full one has, and end too early.
+        is_regular = not (fit.factor.null_space.size or objective.matrix.scales.outliers)
         for done, terms in enumerate(groups.values()):
+            indices = coefficient_indices(terms, objective.matrix.width, objective.classes - 1)
             # A separated β is far out along a direction that the smaller model may lack.
-            start = None if problem.separation else _warm_start(objective, beta, fit, terms)
-            rise = _least_loss_without(objective, terms, start) - full
-            chi_square[done] = 2 * objective.matrix.rows * np.maximum(rise, 0)
+            start, least = None, None
+            if not problem.separation:
+                start = _warm_start(beta, root, indices)
+                least = _least_loss_near(objective, start, root, indices) if is_regular else None
+                start = np.delete(start, indices)
+            if least is None:
+                least = _least_loss_without(objective, terms, start)
+            chi_square[done] = 2 * objective.matrix.rows * np.maximum(least - full, 0)
     columns = {"chi_square": chi_square, "df": df, "p_value": chdtrc(df, chi_square)}
     return pd.DataFrame(columns, pd.Index(list(groups), name="feature"))
 
 
-def _warm_start(objective: Objective, beta: Floats, fit: auto.Refined, terms: list[int]) -> Floats:
-    """The optimum of the loss's quadratic approximation, with these terms held at zero."""
-    indices = coefficient_indices(terms, objective.matrix.width, objective.classes - 1)
-    root = fit.factor.root
-    return np.delete(beta - root @ np.linalg.lstsq(root[indices], beta[indices])[0], indices)
+def _warm_start(beta: Floats, root: Floats, indices: Ints) -> Floats:
+    """The optimum of the loss's quadratic approximation, with some coefficients held at zero."""
+    start = beta - root @ np.linalg.lstsq(root[indices], beta[indices])[0]
+    start[indices] = 0
+    return start
+
+
+def _least_loss_near(
+    objective: Objective, beta: Floats, root: Floats, indices: Ints
+) -> float | None:
+    """By L-BFGS with some coefficients held at zero; None if that is slow to get there.
+
+    The full fit's H⁻¹ = RRᵀ is the preconditioner, so no Hessian is formed and X is not copied.
+    """
+    held = np.linalg.qr(root[indices].T)[0]
+    is_free = np.ones(len(beta))
+    is_free[indices] = 0
+
+    def solve(gradient: Floats) -> Floats:
+        whitened = (gradient * is_free).dot(root)
+        return root.dot(whitened - held.dot(whitened.dot(held))) * is_free
+
+    history: Pairs = ()
+    value, gradient = objective.value_and_gradient(beta)
+    for _ in range(MAX_STEPS if value < np.log(objective.classes) else 0):
+        notify_watcher()
+        direction = two_loop_recursion(gradient, history, solve)
+        decrement = float(gradient.dot(direction))
+        if abs(decrement) < CHI_SQUARE_TOLERANCE / objective.matrix.rows:
+            return value - decrement / 2
+        moved = backtrack(objective, beta, value, gradient, direction)
+        history = remember(history, moved.beta - beta, moved.gradient - gradient)
+        beta, value, gradient = moved.beta, moved.value, moved.gradient
+    return None
 
 
 def _least_loss_without(objective: Objective, terms: list[int], start: Floats | None) -> float:

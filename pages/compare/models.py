@@ -93,12 +93,17 @@ def _key(settings: Settings) -> Hashable:
     return "model", settings.up_to(last), settings.reference_class
 
 
+def _terms_key(settings: Settings) -> Hashable:
+    """Models that agree on this share their matrices."""
+    return settings.up_to("seed"), settings.penalised, settings.reference_class
+
+
 def _outline(context: Context, settings: Settings, number: int) -> Design:
     """Only the current model's matrices are cached: those of several could fill the memory."""
     results = context.results
 
     def make() -> Design:
-        if _key(settings) == _key(context.settings):
+        if _terms_key(settings) == _terms_key(context.settings):
             return results.problem(settings).design.outline()
         context.report(f"Fitting model {number}", at_once=results.dataset.table.size > 1_000_000)
         return Problem.of(prepare(results.dataset.table, settings), settings).design.outline()
