@@ -10,7 +10,7 @@ from ..data.design import Design
 from ..model.objective import Objective, log_losses
 from ..ranges import check_choice
 from ..settings import RANGES, Settings
-from ..solvers.auto import minimise
+from ..solvers.auto import Continuation
 from ..training.problem import Problem
 from .cross_validation import OnProgress, fold_problem, make_folds
 
@@ -88,11 +88,12 @@ def choose_strength(path: Path, folds: int = 5, on_progress: OnProgress | None =
 def follow(objective: Objective, penalty: str, strengths: Floats) -> Iterator[Floats]:
     """The optimum at each strength, each found from where the last two point."""
     beta = before = _intercepts_only(objective)
+    path = Continuation()
     for strength in strengths.tolist():
         guess = 2 * beta - before
         guess[guess * beta <= 0] = 0
         here = objective.with_penalty(*((strength, 0.0) if penalty == "l1" else (0.0, strength)))
-        before, beta = beta, minimise(here, guess, min(TOLERANCE * strength, 1e-6))
+        before, beta = beta, path.minimise(here, guess, min(TOLERANCE * strength, 1e-6))
         yield beta
 
 

@@ -7,7 +7,7 @@ Hessian and under an L1 penalty a direction from `l1`. `minimisation` runs them 
 
 from ..base import CROSS_ENTROPY_ONLY, Solver
 from .iteration import init, rough_optimum, update
-from .minimisation import EXACT, MAX_STEPS, SHORT_STEP, Result, minimise, search
+from .minimisation import EXACT, MAX_STEPS, SHORT_STEP, Continuation, Result, minimise, search
 from .refinement import Refined, refine
 from .watching import watched
 
@@ -16,6 +16,7 @@ __all__ = [
     "MAX_STEPS",
     "SHORT_STEP",
     "SOLVER",
+    "Continuation",
     "Refined",
     "Result",
     "minimise",

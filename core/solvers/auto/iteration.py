@@ -15,6 +15,7 @@ from ..lbfgs import Pairs, remember, two_loop_recursion
 from ..line_search import LineSearchResult, backtrack
 from . import l1
 from .initial_guess import first_step_scale, initial_guess
+from .l1_hessian import choose_hessian
 from .preconditioner import Preconditioner, choose, inverse, least_pivot
 from .watching import notify_watcher
 
@@ -63,7 +64,7 @@ def update(state: AutoState, objective: Objective, step: Step | None = None) -> 
         point, has_moved = initial_guess(centred, objective.recentre(state.beta), rough_optimum)
         beta = objective.recentre(point.beta, back=True)
         gradient_norm = centred.gradient_norm(point.beta, point.gradient)
-        state = AutoState(beta, state.beta - beta, 1.0, point, gradient_norm)
+        state = AutoState(beta, state.beta - beta, 1.0, point, gradient_norm, state.preconditioner)
         if has_moved or state.is_stuck:
             return state
     state = _step(state, centred)
@@ -85,17 +86,13 @@ def _step(state: AutoState, objective: Objective) -> AutoState:
         history = history if chosen is previous else ()
         direction = two_loop_recursion(gradient, history, inverse(objective, chosen))
     elif (working_set := l1.working_set(objective, beta, gradient)) is not None:
-        # A subsample's Hessian serves for as long as each step gains well.
-        gaining = previous is None or (
-            previous.kind == "subsample" and state.gradient_norm < previous.gradient_norm / 4
-        )
-        chosen = exact._replace(kind="subsample") if gaining and objective.subsample else exact
-        direction = l1.proximal_newton(objective, chosen, gradient, working_set)
+        chosen = choose_hessian(objective, previous, exact, gradient, working_set)
+        direction = l1.proximal_newton(objective, chosen, beta, gradient, working_set)
     else:
         chosen, stop_at_zero = exact._replace(kind="diagonal"), True
         direction = l1.orthant_wise(objective, beta, gradient, history, inverse(objective, chosen))
 
-    if previous is None and objective.classes == 2 and not np.count_nonzero(beta):
+    if not state.age and objective.classes == 2 and not np.count_nonzero(beta):
         direction = direction * first_step_scale(float(gradient.dot(direction)))
     moved = backtrack(objective, beta, value, gradient, direction, stop_at_zero)
     change = moved.beta - beta
@@ -127,7 +124,7 @@ def _is_idle(
 
 def _damping(state: AutoState, objective: Objective) -> float:
     """Levenberg–Marquardt damping: more after a step that was cut back hard, else less."""
-    if state.preconditioner is None:
+    if not state.age:
         # L1 adds no curvature, and softmax or more terms than rows leave flat directions.
         wide = 2 * objective.size > objective.matrix.rows
         flat = objective.l1 and (objective.classes > 2 or wide)

@@ -8,7 +8,8 @@ from ...arrays import Bools, Floats, Ints
 from ...model.cholesky import Cholesky, Inverse
 from ...model.objective import Objective
 from ..lbfgs import Pairs, two_loop_recursion
-from .preconditioner import Preconditioner, damped_hessian, hessian_is_cheap
+from .l1_hessian import hessian_on
+from .preconditioner import Preconditioner, hessian_is_cheap
 
 MIN_WORKING_SET, MAX_WORKING_SET = 64, 800
 MAX_ROUNDS = 30
@@ -31,10 +32,14 @@ def working_set(objective: Objective, beta: Floats, gradient: Floats) -> Ints | 
 
 
 def proximal_newton(
-    objective: Objective, preconditioner: Preconditioner, gradient: Floats, indices: Ints
+    objective: Objective,
+    preconditioner: Preconditioner,
+    beta: Floats,
+    gradient: Floats,
+    indices: Ints,
 ) -> Floats:
     """The step to the minimum of the quadratic model plus the L1 penalty, on a working set."""
-    beta, hessian = preconditioner.beta, damped_hessian(objective, preconditioner, indices)
+    hessian = hessian_on(objective, preconditioner, indices)
     penalty = objective.l1 * objective.penalised[indices]
     # Far from the optimum, polishing pays only where a new Hessian is costly.
     is_far = preconditioner.gradient_norm > 1e-3

@@ -7,7 +7,8 @@ import numpy as np
 from ...arrays import Floats
 from ...model.objective import Objective
 from .iteration import AutoState, init, iterate
-from .preconditioner import clear_cache, least_pivot
+from .l1_hessian import forget_hessian
+from .preconditioner import Preconditioner, clear_cache, least_pivot
 
 EXACT = 1e-10  # the tolerance at which a fit counts as the optimum
 MAX_STEPS = 5000
@@ -42,12 +43,31 @@ def search(
                 break
             goal = state.gradient_norm
     clear_cache(objective.centred)
+    forget_hessian(objective.centred)
     return Result(beta, steps, converged, proved)
 
 
 def minimise(objective: Objective, start: Floats | None = None, tolerance: float = EXACT) -> Floats:
     """The optimum, or a point far along the way if there is none."""
     return search(objective, start, tolerance).beta
+
+
+class Continuation:
+    """`minimise` for the same rows under one strength of a penalty after another.
+
+    L1 adds no curvature, so each of its searches begins with the Hessian that the last ended with.
+    """
+
+    def __init__(self) -> None:
+        self._last: Preconditioner | None = None
+
+    def minimise(self, objective: Objective, start: Floats, tolerance: float) -> Floats:
+        state = init(start, objective)._replace(preconditioner=self._last)
+        with np.errstate(all="ignore"):
+            beta, _, state = iterate(state, objective, tolerance, MAX_STEPS)
+        if objective.l1 and state.preconditioner:
+            self._last = state.preconditioner._replace(gradient_norm=np.inf)
+        return beta
 
 
 def _is_proof(state: AutoState, objective: Objective) -> bool:

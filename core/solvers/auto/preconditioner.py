@@ -27,9 +27,10 @@ class Preconditioner(NamedTuple):
 
     kind: Kind
     beta: Floats  # where the Hessian is taken
-    gradient_norm: float  # at `beta`
+    gradient_norm: float  # at `beta`; under L1, where it was last used
     damping: float = 0.0
     earlier_steps: int = 0  # taken with cheaper kinds since the best kind was last made
+    among: Ints | None = None  # under L1: the coefficients that it covers, if it is to be reused
 
 
 def choose(
@@ -65,22 +66,33 @@ def choose(
     return current
 
 
-def damped_hessian(
+def undamped_hessian(
     objective: Objective, preconditioner: Preconditioner, among: Ints | None = None
 ) -> Floats:
-    """Damping adds curvature, in standardised units, which shortens steps in flat directions."""
+    """Of all the rows or of the subsample, as its kind says."""
     rows = (preconditioner.kind == "subsample" and objective.subsample) or objective
-    hessian = rows.hessian(preconditioner.beta, among)
-    if preconditioner.damping:
+    return rows.hessian(preconditioner.beta, among)
+
+
+def add_damping(
+    objective: Objective, hessian: Floats, damping: float, among: Ints | None = None
+) -> Floats:
+    """In place. It adds curvature in standardised units, to shorten steps in flat directions."""
+    if damping:
         variances = np.tile(objective.column_scales[1] ** 2, objective.classes)[objective.pinned :]
-        extra = preconditioner.damping * variances * objective.penalised
+        extra = damping * variances * objective.penalised
         hessian.ravel()[:: len(hessian) + 1] += extra if among is None else extra[among]
     return hessian
 
 
 def hessian_is_cheap(objective: Objective) -> bool:
     """Whether the best kind of estimate costs only a few passes over the rows."""
-    return _estimates(objective)[-1][1] <= 3 * CHEAP
+    return hessian_cost(objective) <= 3 * CHEAP
+
+
+def hessian_cost(objective: Objective) -> float:
+    """Of the best kind of estimate, in passes over the rows."""
+    return _estimates(objective)[-1][1]
 
 
 def _estimates(objective: Objective) -> tuple[tuple[Kind, float], ...]:
@@ -146,7 +158,8 @@ def _cached_inverse(objective: Objective, preconditioner: Preconditioner) -> Inv
 
 def _invert(objective: Objective, preconditioner: Preconditioner) -> Inverse:
     if preconditioner.kind in ("subsample", "exact"):
-        return Cholesky(damped_hessian(objective, preconditioner))
+        hessian = undamped_hessian(objective, preconditioner)
+        return Cholesky(add_damping(objective, hessian, preconditioner.damping))
     p = objective.loss.probabilities(objective.scores(preconditioner.beta))
     ridge = objective.l2 + preconditioner.damping * objective.column_scales[1] ** 2
     ridge[0] = 0

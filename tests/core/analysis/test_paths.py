@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -9,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from logitlab.core import Settings
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
 from logitlab.core.data.design import prepare
+from logitlab.core.solvers.auto import l1_hessian
 from tests.core.samples import drawn, scikit_learn, table_of
 
 
@@ -66,3 +68,19 @@ def test_the_choice_is_the_least_held_out_loss(penalty):
 def test_progress_can_abandon_the_work():
     with pytest.raises(ZeroDivisionError):
         path_of(*drawn(), "l1", lambda share: 1 / (share - 0.5))
+
+
+def test_a_path_that_reuses_its_hessians_stays_at_the_optimum(monkeypatch):
+    made, make = [], l1_hessian.undamped_hessian
+    monkeypatch.setattr(
+        l1_hessian, "undamped_hessian", lambda *given: made.append(1) or make(*given)
+    )
+    x, y = drawn(1500, 20, 6)
+    path = path_of(x, y, "l1")
+    assert len(made) < 50
+    x = np.insert(path.design.train.features, 0, 1, axis=1)
+    for strength, weights in zip(path.strengths, path.scaled_weights, strict=True):
+        gradient = (softmax(x @ weights.T, axis=1) - np.eye(6)[y]).T @ x / len(y)
+        slopes, pull = weights[:, 1:], -gradient[:, 1:] / strength
+        assert np.abs(pull).max() < 1 + 1e-3
+        assert pull[slopes != 0] == pytest.approx(np.sign(slopes[slopes != 0]), abs=1e-3)
