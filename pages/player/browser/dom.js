@@ -37,7 +37,37 @@ export function iconButton(name, parent, onclick, label = name) {
 /** Writes only what changed: touching the page costs a layout. */
 export function write(target, property, value) {
   if (target.written === value) return;
-  target.written = target[property] = value;
+  target.written = value;
+  if (property === "textContent" && value && target.firstChild?.nodeValue) target.firstChild.nodeValue = value; // see `patch`
+  else target[property] = value;
+}
+
+/**
+ * Like writing `innerHTML`, but it keeps the nodes that it can. Adding a node has the browser
+ * match the page's `:has` rules again, which takes longer than drawing a frame.
+ */
+export function patch(target, html) {
+  if (target.written === html) return;
+  target.written = html;
+  match(target, element("template", "", null, { innerHTML: html }).content);
+}
+
+function match(target, model) {
+  const [olds, news] = [[...target.childNodes], [...model.childNodes]];
+  if (olds.length !== news.length || olds.some((old, index) => old.nodeName !== news[index].nodeName)) {
+    target.replaceChildren(...news);
+    return;
+  }
+  olds.forEach((old, index) => {
+    const wanted = news[index];
+    if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
+    if (!old.attributes) return;
+    for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
+    for (const name of wanted.getAttributeNames()) {
+      if (old.getAttribute(name) !== wanted.getAttribute(name)) old.setAttribute(name, wanted.getAttribute(name));
+    }
+    match(old, wanted);
+  });
 }
 
 /** Fills `target` with a legend, and returns what brings its labels up to date. */

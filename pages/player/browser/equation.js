@@ -1,4 +1,7 @@
 // Drops the weakest terms of the equation (pages/charts/readout.py) until it fits its line.
+import { write } from "./dom.js";
+
+const THOUSANDS = new Intl.NumberFormat("en");
 
 /** `most` is the number of terms that fitted last time. Returns the number that fit now. */
 export function fitEquation(headline, most = Infinity) {
@@ -9,7 +12,8 @@ export function fitEquation(headline, most = Infinity) {
   for (let count = Math.min(most, terms.length); ; count--) {
     for (const term of terms) term.hidden = term.dataset.rank >= count;
     const rest = more.dataset.terms - count;
-    more.textContent = rest ? ` + ${rest.toLocaleString("en")} more` : "";
+    more.written = null; // the headline may have been rewritten
+    write(more, "textContent", rest ? ` + ${THOUSANDS.format(rest)} more` : "");
     // Measuring costs a layout, so it is skipped for a text no longer than one that has fitted.
     const length = equation.innerHTML.length;
     if (count === most && length <= headline.fittedLength) return count;

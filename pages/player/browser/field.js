@@ -31,19 +31,23 @@ export function probabilityField({ across, up, level }, nodes) {
   }
   const winner = new Uint8Array(width * height);
   const probability = new Float32Array(width * height);
-  const classes = scores.length;
-  for (let cell = 0; cell < winner.length; cell++) {
-    let best = 0;
-    for (let k = 1; k < classes; k++) if (scores[k][cell] > scores[best][cell]) best = k;
-    const top = scores[best][cell];
-    let total = 1;
-    for (let k = 0; k < classes; k++) {
-      const gap = scores[k][cell] - top;
-      if (k !== best && gap > -12) total += Math.exp(gap);
+  const top = scores[0].slice();
+  for (let k = 1; k < scores.length; k++) {
+    const grid = scores[k];
+    for (let cell = 0; cell < grid.length; cell++) {
+      if (!(grid[cell] > top[cell])) continue;
+      top[cell] = grid[cell];
+      winner[cell] = k;
     }
-    winner[cell] = best;
-    probability[cell] = 1 / total;
   }
+  for (let k = 0; k < scores.length; k++) {
+    const grid = scores[k];
+    for (let cell = 0; cell < grid.length; cell++) {
+      const gap = grid[cell] - top[cell];
+      if (gap > -12 && k !== winner[cell]) probability[cell] += Math.exp(gap);
+    }
+  }
+  for (let cell = 0; cell < winner.length; cell++) probability[cell] = 1 / (1 + probability[cell]);
   return { width, height, scores, winner, probability, level };
 }
 
@@ -71,62 +75,78 @@ export function shadeField(canvas, field, colors, hard) {
 export function traceFrontier(pen, field, box) {
   const { width, height, scores, winner, level } = field;
   if (scores.length === 2) return traceLevel(pen, scores[1], width, height, level, box);
-  const between = (c, present) => {
-    for (const [index, j] of present.entries()) {
-      for (const k of present.slice(index + 1)) {
-        const rivals = present.filter((m) => m !== j && m !== k);
-        const lead = (m) => (cell) => scores[j][cell] - scores[m][cell];
-        cutCell(pen, c, width, height, box, lead(k), rivals.map(lead));
-      }
-    }
-  };
+  const cut = cellCutter(pen, width, height, box);
   for (let row = 0; row < height - 1; row++) {
     for (let c = row * width; c < (row + 1) * width - 1; c++) {
       const own = winner[c];
-      if (own !== winner[c + 1] || own !== winner[c + width] || own !== winner[c + width + 1]) {
-        between(c, [...new Set([own, winner[c + 1], winner[c + width], winner[c + width + 1]])]);
+      if (own === winner[c + 1] && own === winner[c + width] && own === winner[c + width + 1]) continue;
+      const present = [own];
+      for (const other of [winner[c + 1], winner[c + width], winner[c + width + 1]]) if (!present.includes(other)) present.push(other);
+      const lead = (j, k) => atCorners((cell) => scores[j][cell] - scores[k][cell], c, width);
+      for (let first = 0; first < present.length; first++) {
+        for (let second = first + 1; second < present.length; second++) {
+          const bounds = [];
+          for (let rival = 0; rival < present.length; rival++) {
+            if (rival !== first && rival !== second) bounds.push(lead(present[first], present[rival]));
+          }
+          cut(c, lead(present[first], present[second]), bounds);
+        }
       }
     }
   }
 }
 
 function traceLevel(pen, grid, width, height, level, box) {
-  const gap = (cell) => grid[cell] - level;
+  const [cut, gap] = [cellCutter(pen, width, height, box), (cell) => grid[cell] - level];
   for (let row = 0; row < height - 1; row++) {
     for (let c = row * width; c < (row + 1) * width - 1; c++) {
       const above = (grid[c] > level) + (grid[c + 1] > level) + (grid[c + width] > level) +
         (grid[c + width + 1] > level);
-      if (above % 4) cutCell(pen, c, width, height, box, gap, []);
+      if (above % 4) cut(c, atCorners(gap, c, width), []);
     }
   }
 }
 
-/** Draws where `gap` crosses zero in one cell, as far as every one of `bounds` stays positive. */
-function cutCell(pen, first, width, height, box, gap, bounds) {
-  const corners = [first, first + 1, first + width + 1, first + width];
-  const x = (cell) => box.left + (box.width * (cell % width)) / (width - 1);
-  const y = (cell) => box.top + box.height * (1 - Math.floor(cell / width) / (height - 1));
-  const crossings = [];
-  for (let side = 0; side < 4; side++) {
-    const from = corners[side];
-    const to = corners[(side + 1) % 4];
-    if (gap(from) > 0 === gap(to) > 0) continue;
-    const share = gap(from) / (gap(from) - gap(to));
-    crossings.push([x, y, ...bounds].map((read) => read(from) + share * (read(to) - read(from))));
-  }
-  for (let pair = 0; pair < crossings.length; pair += 2) {
-    const p = crossings[pair];
-    const q = crossings[pair + 1];
-    let [start, end] = [0, 1];
-    for (let bound = 2; bound < p.length; bound++) {
-      const zero = p[bound] / (p[bound] - q[bound]);
-      if (p[bound] < 0) start = Math.max(start, q[bound] < 0 ? 1 : zero);
-      else if (q[bound] < 0) end = Math.min(end, zero);
+/** Anticlockwise from a cell's lower left. */
+const atCorners = (read, first, width) => [read(first), read(first + 1), read(first + width + 1), read(first + width)];
+const [CORNER_X, CORNER_Y] = [[0, 1, 1, 0], [0, 0, 1, 1]];
+/** The value at a place on a cell's edge: `share` of the way from corner `side` to the next. */
+const onEdge = (corners, side, share) => corners[side] + share * (corners[(side + 1) % 4] - corners[side]);
+
+/** Returns what draws where `gap` crosses zero in one cell, as far as every one of `bounds` stays positive. */
+function cellCutter(pen, width, height, box) {
+  const toX = (column) => box.left + (box.width * column) / (width - 1);
+  const toY = (row) => box.top + box.height * (1 - row / (height - 1));
+  return (cell, gap, bounds) => {
+    let entry = -1;
+    for (let side = 0; side < 4; side++) {
+      if (gap[side] > 0 === gap[(side + 1) % 4] > 0) continue;
+      if (entry < 0) {
+        entry = side;
+        continue;
+      }
+      const from = gap[entry] / (gap[entry] - gap[(entry + 1) % 4]);
+      const to = gap[side] / (gap[side] - gap[(side + 1) % 4]);
+      let start = 0;
+      let end = 1;
+      for (const bound of bounds) {
+        const p = onEdge(bound, entry, from);
+        const q = onEdge(bound, side, to);
+        if (p < 0) start = Math.max(start, q < 0 ? 1 : p / (p - q));
+        else if (q < 0) end = Math.min(end, p / (p - q));
+      }
+      const x = onEdge(CORNER_X, entry, from);
+      const y = onEdge(CORNER_Y, entry, from);
+      const dx = onEdge(CORNER_X, side, to) - x;
+      const dy = onEdge(CORNER_Y, side, to) - y;
+      entry = -1;
+      if (start >= end) continue;
+      const column = (cell % width) + x;
+      const row = Math.floor(cell / width) + y;
+      pen.moveTo(toX(column + start * dx), toY(row + start * dy));
+      pen.lineTo(toX(column + end * dx), toY(row + end * dy));
     }
-    if (start >= end) continue;
-    pen.moveTo(p[0] + start * (q[0] - p[0]), p[1] + start * (q[1] - p[1]));
-    pen.lineTo(p[0] + end * (q[0] - p[0]), p[1] + end * (q[1] - p[1]));
-  }
+  };
 }
 
 /** A contour map, drawn once at the chart's size: the deeper the colour, the lower the value. */

@@ -14,6 +14,7 @@ const POLYGONS = {
 };
 const DASHES = { solid: [], dash: [7, 5], dot: [2, 4] };
 const STEPS_ASIDE = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5];
+const FEW_DOTS = 8;
 const MIN_CELL_TEXT = 0.7; // letter heights
 
 const several = (value) => (typeof value === "object" && value !== null ? value : [value ?? NaN]);
@@ -34,6 +35,8 @@ function traceMarker(pen, shape, x, y, radius) {
   }
   pen.closePath();
 }
+
+const outlineOf = (name, radius) => ({ name, radius, trace: (pen, x, y) => traceMarker(pen, name, x, y, radius) });
 
 function markerStyle({ color, hollow, opacity }, look) {
   const zoom = look.size / BASE_SIZE;
@@ -87,12 +90,14 @@ const DRAW = {
     const style = markerStyle(mark, look);
     const within = (value, low, length, radius) =>
       mark.pinned ? Math.min(Math.max(value, low + radius), low + length - radius) : value;
+    const stamp = sizes.length === 1 && x.length > FEW_DOTS && surface.markers(outlineOf(mark.shape, (sizes[0] * look.size) / BASE_SIZE / 2), style);
     for (let i = 0; i < x.length; i++) {
       const radius = ((sizes[i] ?? sizes[0]) * look.size) / BASE_SIZE / 2;
       const px = within(toX(x[i]), box.left, box.width, radius);
       const py = within(toY(y[i]), box.top, box.height, radius);
       if (!(shown[i] ?? shown[0]) || Number.isNaN(px + py + radius)) continue;
-      surface.shape((pen) => traceMarker(pen, mark.shape, px, py, radius), style);
+      if (stamp) stamp(px, py);
+      else surface.shape((pen) => traceMarker(pen, mark.shape, px, py, radius), style);
     }
   },
 

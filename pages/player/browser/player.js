@@ -1,7 +1,7 @@
 // Shows one frame at a time of what Python made (pages/charts/spec.py). It only draws.
 import { Previews } from "./previews.js";
 import { Sliders } from "./sliders.js";
-import { element, legend, write } from "./dom.js";
+import { element, legend, patch, write } from "./dom.js";
 import { fitEquation } from "./equation.js";
 import { onShortcut } from "./keys.js";
 import { LiveSliders } from "./live.js";
@@ -157,9 +157,9 @@ export class Player {
   writeFrame() {
     const [chunk, frame] = this.spec.timeline ? this.transport.select(this.preview) : [this.preview ?? this.spec, this.sliders.select()];
     this.live.label(chunk.live);
-    write(this.stats, "innerHTML", at(chunk.stats_html, frame));
-    write(this.headline, "innerHTML", at(chunk.headline_html, frame));
-    write(this.footer, "innerHTML", at(chunk.footer_html, frame));
+    patch(this.stats, at(chunk.stats_html, frame));
+    patch(this.headline, at(chunk.headline_html, frame));
+    patch(this.footer, at(chunk.footer_html, frame));
     this.writeKeys(chunk.keys, frame);
     for (const view of this.shownViews()) view.write(chunk.panels[view.index], frame);
     this.equationTerms = fitEquation(this.headline, this.equationTerms);

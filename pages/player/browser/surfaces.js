@@ -1,8 +1,36 @@
 // Two things to draw on, so that a saved picture is made by the same code as the one on screen.
 // `shape(trace, style)` calls `trace` with a pen that has moveTo, lineTo, arc and closePath.
+// `markers(outline, style)` returns what draws a marker at a place; `outline` has its name, its
+// radius, and `trace(pen, x, y)`.
+
+const MAX_SPRITES = 500;
+const sprites = new Map();
+
+/** A marker as a small picture: copying that is several times quicker than filling and stroking. */
+function spriteOf({ name, radius, trace }, style, zoom) {
+  const key = [name, radius, zoom, style.fill, style.stroke, style.width, style.opacity].join();
+  if (!sprites.has(key)) {
+    if (sprites.size >= MAX_SPRITES) sprites.clear();
+    const side = 2 * Math.ceil(zoom * (1.5 * radius + style.width));
+    const context = Object.assign(document.createElement("canvas"), { width: side, height: side }).getContext("2d");
+    context.setTransform(zoom, 0, 0, zoom, side / 2, side / 2);
+    context.lineJoin = "round";
+    canvasSurface(context).shape((pen) => trace(pen, 0, 0), style);
+    sprites.set(key, context.canvas);
+  }
+  return sprites.get(key);
+}
 
 export function canvasSurface(context) {
   return {
+    markers(outline, style) {
+      const { a, d, e, f } = context.getTransform();
+      const sprite = spriteOf(outline, style, devicePixelRatio);
+      const { width: side } = sprite;
+      context.globalAlpha = 1;
+      // On whole pixels, where it stays sharp.
+      return (x, y) => context.drawImage(sprite, (Math.round(a * x + e) - side / 2 - e) / a, (Math.round(d * y + f) - side / 2 - f) / d, side / a, side / d);
+    },
     shape(trace, { stroke, fill, width = 1, dashes = [], opacity = 1 }) {
       context.beginPath();
       trace(context);
@@ -39,6 +67,9 @@ export function svgElement(name, attributes, parent) {
 
 export function svgSurface(parent) {
   return {
+    markers({ trace }, style) {
+      return (x, y) => this.shape((pen) => trace(pen, x, y), style);
+    },
     shape(trace, { stroke, fill, width = 1, dashes = [], opacity = 1 }) {
       let d = "";
       const place = (x, y) => `${x.toFixed(2)} ${y.toFixed(2)}`;
