@@ -17,8 +17,9 @@ from logitlab.core.source import OWN
 from logitlab.pages.player.component import component
 from logitlab.pages.player.scripts import browser_file
 from logitlab.pages.state.context import resolve
-from logitlab.pages.state.link import LESSON_PARAMS
+from logitlab.pages.state.link import LESSON_PARAMS, Link
 from logitlab.pages.state.params import Params
+from logitlab.pages.state.tables import Tables
 from logitlab.pages.state.workspace import Workspace
 
 from .lesson import Lesson, Slide
@@ -177,6 +178,11 @@ def prefetch(work: Workspace) -> None:
         link = slide.link.but(lesson=bookmark.name, present=work.presenting or None)
         tables = replace(work.tables.quiet(), own=None)
         # The pause lets this slide reach the browser first.
-        timer = threading.Timer(0.3, _captions().prefetch_slide, (link, tables))
+        timer = threading.Timer(0.3, _prepare, (link, tables))
         timer.daemon = True
         timer.start()
+
+
+def _prepare(link: Link, tables: Tables) -> None:
+    imported(f"logitlab.pages.{link.page}.page")
+    _captions().prefetch_slide(link, tables)

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from tests.benchmarks.dragging import DRAG
 from tests.benchmarks.harness import Result, seconds
 from tests.browser.driving import ROOT, chromium, new_page
 
@@ -65,14 +66,18 @@ def _reading(browser, path):
     words, charts = (median(times) / 1000 for times in zip(*firsts, strict=True))
     yield Result("First words", words, "s", at_most=0.5)
     yield Result("First charts", charts, "s", at_most=1.6)
-    changes, rates = [], []
+    changes, rates, drags = [], [], []
     while page.locator(".next").is_enabled():
         page.wait_for_timeout(300)
         took = page.evaluate(NEXT)
         changes += [took] * (not page.url.endswith("answer"))
         rates += filter(None, [page.evaluate(FRAME_RATE)])
+        for slider in page.locator(".live input[type=range]").all():
+            drags.append(slider.evaluate(DRAG, [0, int(slider.get_attribute("max")), False])[0])
     assert page.errors == []
     slowest = f"the slowest of {len(changes)} takes {max(changes):.0f} ms"
     yield Result("Scene change, median", median(changes), "ms", at_most=100, detail=slowest)
     usual = f"the median of {len(rates)} is {median(rates):.0f}"
     yield Result("Playback of the slowest scene", min(rates), "frames/s", at_least=55, detail=usual)
+    each = ", ".join(f"{rate:.0f}" for rate in drags)
+    yield Result("Dragging a scene's slider, slowest", min(drags), "pictures/s", 55, detail=each)
