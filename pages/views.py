@@ -5,6 +5,7 @@ Each page's `views.py` has `QUERY_PARAMS`, its own words in a link, and `view(co
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -39,6 +40,7 @@ class Action:
     moved: bool = False  # it was dragged to x, y
     text: str | None = None  # typed in a live slider's box
     position: Sequence[int] | None = None  # where the player was paused
+    patience: float = inf  # seconds of CPU that its preview may wait for an optimum
 
 
 @dataclass(frozen=True)

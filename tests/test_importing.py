@@ -43,3 +43,9 @@ def test_importing_every_module_starts_no_thread_and_changes_no_setting(monkeypa
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "[] True\n", done.stderr
+
+
+def test_the_server_can_listen_before_the_numerical_libraries_are_imported():
+    script = "import sys, app; print({'numpy', 'pandas', 'scipy'} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == "set()\n", done.stderr

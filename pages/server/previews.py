@@ -36,9 +36,13 @@ MAX_REQUEST = 2**17  # characters: more than any address that a server takes
 MAX_SHARED_BYTES = 24 * 2**20
 # Work is finished in spite of a newer request for this long, or a quick drag would show nothing.
 PATIENCE_SECONDS = 0.25
+# Streamlit sends one message of a page at each tick of the event loop, and ticks are slow while a
+# thread is computing. This many pass before each preview.
+TICKS_BETWEEN = 50
 
 # The replies about built-in data, by request.
 _shared: LRUCache[str, bytes] = LRUCache(MAX_SHARED_BYTES, getsizeof=len)
+_next_to_start = asyncio.Lock()
 
 
 class _Superseded(Exception):
@@ -65,7 +69,7 @@ def _parse(request: str) -> tuple[str, Position, Action]:
         x, y = float(drag["x"]), float(drag.get("y", 0))
         if not math.isfinite(x * y):
             raise _Malformed
-        action = Action(str(drag["name"]), x=x, y=y, handle=handle)
+        action = Action(str(drag["name"]), x=x, y=y, handle=handle, patience=PATIENCE_SECONDS)
         return str(address), Position(max(int(epoch), 0), max(int(update), 0)), action
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise _Malformed from None
@@ -105,17 +109,37 @@ class _Connection:
             if not self.wanted:
                 continue
             with suppress(_Superseded):
-                loop = asyncio.get_running_loop()
-                request, reply, is_public = await loop.run_in_executor(_threads(), self._take_turn)
+                request, reply, is_public = await self._queue_up()
                 if is_public and len(reply) < MAX_SHARED_BYTES / 16:
                     _shared[request] = reply
                 if self.wanted == request:
                     self.wanted = ""
                 await self.socket.send_bytes(reply)
 
-    def _take_turn(self) -> tuple[str, bytes, bool]:
+    async def _queue_up(self) -> tuple[str, bytes, bool]:
+        """Previews start one at a time, and a backlog of them counts as one long rerun.
+
+        Otherwise a page would wait behind everybody who is dragging.
+        """
+        is_backlog = _next_to_start.locked()
+        async with _next_to_start:
+            if not self.wanted:
+                raise _Superseded
+            if reply := _shared.get(self.wanted):
+                return self.wanted, reply, True
+            for _ in range(TICKS_BETWEEN):
+                await asyncio.sleep(0)
+            job = asyncio.wrap_future(_threads().submit(self._take_turn, is_backlog))
+            try:
+                await asyncio.wait([job], timeout=scheduler.FIRST_TURN_SECONDS)
+            except asyncio.CancelledError:
+                job.cancel()
+                raise
+        return await job
+
+    def _take_turn(self, is_backlog: bool) -> tuple[str, bytes, bool]:
         """Answers the request that is the newest once the interpreter is free."""
-        with scheduler.preview_turn():
+        with scheduler.turn(is_backlog):
             if not (request := self.wanted):
                 raise _Superseded
             return request, *self._reply(request)

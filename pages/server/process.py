@@ -1,10 +1,13 @@
 """Settings of the server's process that Streamlit's configuration cannot make."""
 
+import ctypes
 import gc
 import os
+import platform
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 
@@ -15,13 +18,21 @@ from threadpoolctl import threadpool_limits
 from logitlab.core.lazy import imported
 from logitlab.core.limits import limits
 
+from . import scheduler
+
 OPEN_FILES = 10_240  # the most that macOS grants
 FIRST_IMPORTS = (
     "logitlab.pages.widgets.shell",
     "logitlab.pages.train.page",
     "logitlab.pages.server.previews",
 )
-LATE_IMPORTS = ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection")
+M_ARENA_MAX = -8  # from malloc.h
+# SciPy's parts come first, so that no one step is long.
+LATE_IMPORTS = (
+    *("scipy.sparse", "scipy.optimize", "scipy.stats", "sklearn.datasets", "sklearn.linear_model"),
+    "sklearn.model_selection",
+)
+IDLE_SECONDS = 1.0
 
 loaded = threading.Event()
 
@@ -33,6 +44,9 @@ def configure() -> None:
     # The event loop gives up the interpreter at every message, and waits this long to get it back.
     sys.setswitchinterval(0.001)
     _send_at_once()
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        # With one arena, what one session's thread has freed is reused for the next.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     _allow_many_files()
     _limit_uploads()
 
@@ -67,9 +81,15 @@ def _send_at_once() -> None:
 @cache
 def warm_up() -> None:
     """After the first chart: imports what was kept off its way, before anyone waits for it."""
-    timer = threading.Timer(1.5, lambda: [imported(name) for name in LATE_IMPORTS])
-    timer.daemon = True
-    timer.start()
+
+    def import_when_idle() -> None:
+        for name in LATE_IMPORTS:
+            # It takes the interpreter, and holds up any page that has something to import.
+            while (idle := scheduler.idle_seconds()) < IDLE_SECONDS:
+                time.sleep(IDLE_SECONDS - idle)
+            imported(name)
+
+    threading.Thread(target=import_when_idle, name="warm-up", daemon=True).start()
 
 
 def _limit_uploads() -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from math import inf
 from queue import PriorityQueue
 
 FIRST_TURN_SECONDS = 0.1  # of CPU: enough for a lecture-sized run
@@ -29,28 +30,13 @@ class _Turn:
 
 _queue: PriorityQueue[_Turn] = PriorityQueue()
 _mine = threading.local()
-_next_preview = threading.Lock()
+_last_ended = 0.0
 
 
 @contextmanager
-def turn() -> Iterator[None]:
+def turn(is_long: bool = False) -> Iterator[None]:
     """Waits for the interpreter, and holds it while a rerun lasts."""
-    _wait_for(_Turn(time.monotonic(), FIRST_TURN_SECONDS))
-    try:
-        yield
-    finally:
-        _end()
-
-
-@contextmanager
-def preview_turn() -> Iterator[None]:
-    """Previews queue one at a time, and a backlog of them counts as one long rerun.
-
-    Otherwise a page would wait behind everybody who is dragging.
-    """
-    delay = GIVE_WAY_SECONDS if _next_preview.locked() else 0
-    with _next_preview:
-        _wait_for(_Turn(time.monotonic() + delay, FIRST_TURN_SECONDS))
+    _wait_for(_Turn(time.monotonic() + is_long * GIVE_WAY_SECONDS, FIRST_TURN_SECONDS))
     try:
         yield
     finally:
@@ -86,11 +72,19 @@ def _end() -> _Turn | None:
     return turn
 
 
+def idle_seconds() -> float:
+    """Since the last turn."""
+    return max(time.monotonic() - _last_ended, 0.0)
+
+
 def _dispatch() -> None:
+    global _last_ended
     while True:
         turn = _queue.get()
+        _last_ended = inf
         turn.begun.set()
         turn.ended.wait(LAPSE * turn.seconds)
+        _last_ended = time.monotonic()
 
 
 @cache

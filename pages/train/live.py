@@ -18,7 +18,7 @@ from logitlab.pages.state.context import Context
 from logitlab.pages.views import Action, without_figures
 
 from .charts.training import TrainContext, training_spec
-from .context import recorded_frames, train_context_of
+from .context import find_outcome, recorded_frames, train_context_of
 
 STOPS_A_DECADE = 20
 LABELS = {"learning_rate": "Learning rate", "l1": "L1 penalty", "l2": "L2 penalty"}
@@ -79,14 +79,18 @@ def preview(
     frames = Frames.of(run, recorded.sample, recorded.units, positions)
     live = [replace(s, value=action.x) if s.name == action.name else s for s in train.live]
     train = replace(train, live=live)
+    early = train.landscape.awaits_optimum or not find_outcome(
+        context.results, run, action.patience
+    )
     if not _has_same_terms(run, shown):
-        own = train_context_of(context.results, run, None)
+        own = train_context_of(context.results, run, None, early)
         moved = replace(train, recorded=recorded, plane=own.plane, landscape=own.landscape)
         return training_spec(moved, frames)
     surface = train.landscape
     is_repenalised = (run.settings.l1, run.settings.l2) != (shown.settings.l1, shown.settings.l2)
     if is_repenalised:
         surface = with_penalty(surface, shown.objective, run.objective)
+    surface = replace(surface, awaits_optimum=early)
     plane = replace(train.plane, kind="shadow") if train.plane.kind == "final" else train.plane
     moved = replace(train, recorded=recorded, plane=plane, landscape=surface, axes_of=shown)
     return without_figures(training_spec(moved, frames), keep_terrain=is_repenalised)

@@ -9,7 +9,7 @@ import numpy as np
 from websockets.asyncio.client import connect
 
 from logitlab.pages.train.live import STOPS
-from tests.benchmarks.classroom import AS_IN_THE_IMAGE, STUDENTS
+from tests.benchmarks.classroom import STUDENTS
 from tests.benchmarks.harness import Result
 from tests.benchmarks.student import Student, play_out
 from tests.browser.driving import chromium, new_page, serving, visit
@@ -19,7 +19,7 @@ ASKS_A_SECOND = 15
 
 # Moves the slider a stop at each frame, or with `waits` only once its picture is painted.
 # Returns the pictures a second, and the waits from each move to its picture.
-_DRAG = """(range, [first, last, waits]) => new Promise(resolve => {
+DRAG = """(range, [first, last, waits]) => new Promise(resolve => {
     const box = range.nextElementSibling;
     const [began, delays] = [performance.now(), []];
     let [stop, shown, pictures, moved] = [first - 1, box.value, 0, null];
@@ -46,7 +46,7 @@ def measure():
         page = new_page(browser)
 
         def drag(name, first, last, waits=False):
-            return page.get_by_role("slider", name=name).evaluate(_DRAG, [first, last, waits])
+            return page.get_by_role("slider", name=name).evaluate(DRAG, [first, last, waits])
 
         visit(page, f"{server.url}/?step=200")
         page.wait_for_timeout(3000)  # the server's late imports
@@ -65,7 +65,7 @@ def measure():
             visit(page, f"{server.url}/?dataset={dataset}&step=400")
             rate = drag(name, 10, 110)[0]
             yield Result(f"dragging on {dataset}", rate, "pictures/s", at_least=15, detail=name)
-    with serving(env=AS_IN_THE_IMAGE) as server:
+    with serving() as server:
         yield from play_out(whole_lab(server.url))
 
 

@@ -5,7 +5,7 @@ import asyncio
 import numpy as np
 import psutil
 
-from tests.benchmarks.classroom import AS_IN_THE_IMAGE, STUDENTS
+from tests.benchmarks.classroom import STUDENTS
 from tests.benchmarks.harness import Result
 from tests.benchmarks.student import Student, play_out
 from tests.browser.driving import serving
@@ -24,7 +24,7 @@ def links(first_seed):
 
 
 def measure():
-    with serving(env=AS_IN_THE_IMAGE) as server:
+    with serving() as server:
         for name, first_seed in (("just started", 1), ("warm", 1001)):
             yield from play_out(lab(server, name, first_seed))
 

@@ -88,3 +88,9 @@ def test_a_drag_on_an_early_view_waits_for_no_optimum(monkeypatch, drag):
     text = request(f"/?dataset=chd&seed=5{EARLY}", drag=drag)
     reply = reply_to(text)["bytes"]
     assert b"panels" in zlib.decompress(reply[4 + len(text) :])
+
+
+def test_a_drag_does_not_wait_for_a_slow_optimum_of_its_own(monkeypatch):
+    monkeypatch.setattr(previews, "PATIENCE_SECONDS", -1)
+    text = request("/?dataset=breast_cancer&epochs=5", drag={"name": "l2", "x": 0.02})
+    assert b"Finding the optimum" in zlib.decompress(reply_to(text)["bytes"][4 + len(text) :])

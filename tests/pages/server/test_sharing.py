@@ -31,10 +31,10 @@ def no_lapse(monkeypatch):
     monkeypatch.setattr(scheduler, "LAPSE", 10_000)
 
 
-def queued(work, turn=scheduler.turn):
+def queued(work, is_long=False):
     """Starts a rerun while another has the turn."""
     waiting = scheduler._queue.qsize()
-    thread = threading.Thread(target=turn()(work), daemon=True)
+    thread = threading.Thread(target=scheduler.turn(is_long)(work), daemon=True)
     thread.start()
     while scheduler._queue.qsize() == waiting:
         time.sleep(0.001)
@@ -55,18 +55,15 @@ def test_a_long_rerun_lets_quick_ones_pass_in_their_order(no_lapse, monkeypatch)
     assert order == [0, 1, 2, 3, 4, "long"]
 
 
-def test_a_page_waits_for_one_preview_however_many_are_dragging(no_lapse):
+def test_a_page_passes_a_backlog_of_previews(no_lapse):
     order = []
     with scheduler.turn():
-        threads = [queued(lambda: order.append("preview"), scheduler.preview_turn)]
-        for _ in range(5):
-            work = scheduler.preview_turn()(lambda: order.append("preview"))
-            threads.append(threading.Thread(target=work, daemon=True))
-            threads[-1].start()
+        threads = [queued(lambda: order.append("preview"), is_long=True) for _ in range(3)]
         threads.append(queued(lambda: order.append("page")))
+        assert scheduler.idle_seconds() == 0
     for thread in threads:
         thread.join()
-    assert order == ["preview", "page", *["preview"] * 5]
+    assert order == ["page", *["preview"] * 3]
 
 
 def test_a_rerun_that_cannot_pause_holds_nobody_up():
