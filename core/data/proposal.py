@@ -15,8 +15,8 @@ from .design import default_features
 from .positive_class import event_label
 from .target_ranking import is_measurement, is_named_target, rank_targets
 
-# At this chance or below, the page asks: the best guess is no likelier right than wrong.
-SURE_CHANCE = 0.5
+# At this chance or below, the page asks. A question costs one click, and a wrong model much more.
+SURE_CHANCE = 0.7
 MAX_CANDIDATES = 5
 # L-BFGS has more steps to watch than `auto`, but is slow once the slopes outnumber the steps that
 # it remembers.
