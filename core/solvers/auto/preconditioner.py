@@ -128,14 +128,18 @@ def _kinds_and_costs(
 
 
 # The last inverse made for each objective. Making it again gives the same numbers.
+# It must not refer to its objective, which would then never be freed.
 _cache: WeakKeyDictionary[Objective, tuple[Preconditioner, Inverse]] = WeakKeyDictionary()
 
 
 def inverse(objective: Objective, preconditioner: Preconditioner) -> Inverse:
     """g → the preconditioner's estimate of H⁻¹g."""
     if preconditioner.kind == "diagonal":
-        return _diagonal(objective)
-    return _cached_inverse(objective, preconditioner)
+        solve = _diagonal(objective)
+    else:
+        solve = _cached_inverse(objective, preconditioner)
+    is_whole = objective.classes == 2 or preconditioner.kind in ("subsample", "exact")
+    return solve if is_whole else _for_each_class(objective, solve)
 
 
 def least_pivot(objective: Objective, preconditioner: Preconditioner) -> float:
@@ -167,12 +171,10 @@ def _invert(objective: Objective, preconditioner: Preconditioner) -> Inverse:
         return _jacobi(objective, p[0] * p[1] if objective.classes == 2 else p * (1 - p), ridge)
     if preconditioner.kind == "shared":
         root = inverse_root(objective.matrix.gram((p * (1 - p)).mean(axis=0)) + np.diag(ridge))
-        return _for_each_class(objective, lambda gradients: gradients @ root @ root.T)
+        return lambda gradients: gradients @ root @ root.T
     grams = (_gram_of_heavy_rows(objective, weights) for weights in p * (1 - p))
     roots = np.array([inverse_root(gram + np.diag(ridge)) for gram in grams])
-    return _for_each_class(
-        objective, lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
-    )
+    return lambda gradients: np.matvec(roots, np.vecmat(gradients, roots))
 
 
 def _gram_of_heavy_rows(objective: Objective, weights: Floats) -> Floats:
@@ -190,7 +192,7 @@ def _diagonal(objective: Objective) -> Inverse:
     mean, spread = objective.column_scales
     weight = 1 / 4 if objective.classes == 2 else 1 / objective.classes
     curvature = weight * spread**2 + objective.l2 * (np.arange(len(mean)) > 0)
-    return _uncorrelated(objective, mean, curvature)
+    return _uncorrelated(mean, curvature)
 
 
 def _jacobi(objective: Objective, weights: Floats, ridge: Floats) -> Inverse:
@@ -202,10 +204,10 @@ def _jacobi(objective: Objective, weights: Floats, ridge: Floats) -> Inverse:
     mean = sums / sums[..., :1]
     mean[..., 0] = 0
     floor = MIN_ROW_CURVATURE * objective.column_scales[1] ** 2  # for a constant column
-    return _uncorrelated(objective, mean, np.maximum(matrix.squares(weights, mean) + ridge, floor))
+    return _uncorrelated(mean, np.maximum(matrix.squares(weights, mean) + ridge, floor))
 
 
-def _uncorrelated(objective: Objective, mean: Floats, curvature: Floats) -> Inverse:
+def _uncorrelated(mean: Floats, curvature: Floats) -> Inverse:
     """For a Hessian that is diagonal once each column is measured from its `mean`."""
 
     def solve(gradient: Floats) -> Floats:
@@ -213,7 +215,7 @@ def _uncorrelated(objective: Objective, mean: Floats, curvature: Floats) -> Inve
         direction[..., 0] -= np.vecdot(direction, mean)
         return direction
 
-    return solve if objective.classes == 2 else _for_each_class(objective, solve)
+    return solve
 
 
 def _for_each_class(objective: Objective, solve: Inverse) -> Inverse:
