@@ -9,7 +9,7 @@ from math import inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from logitlab.core import InputError
+from logitlab.core import InputError, Run
 from logitlab.core.lazy import imported
 from logitlab.core.link import complaint
 from logitlab.core.training.diagnosis import Cure
@@ -74,6 +74,11 @@ class Packed(NamedTuple):
 def offering(cure: Cure | None) -> Remedy:
     """For a view whose one button is the `cure` of a notice."""
     return lambda name, sliders: cure if name == "cure" else None
+
+
+def cures_of(run: Run) -> Remedy:
+    """For a view whose buttons are those of the run's outcome. It waits for a click to diagnose."""
+    return lambda name, sliders: run.diagnosis.cures.get(name)
 
 
 def views_module(page: str) -> ModuleType:

@@ -32,6 +32,12 @@ class Diagnosis:
     cure: Cure | None = None
     alternative: Cure | None = None  # a second cure, where the choice is the user's
 
+    @property
+    def cures(self) -> dict[str, Cure]:
+        """Those that it has, by the name of their field."""
+        both = {"cure": self.cure, "alternative": self.alternative}
+        return {name: cure for name, cure in both.items() if cure}
+
 
 def diagnose(problem: Problem, settings: Settings, history: History, values: Floats) -> Diagnosis:
     """The first status that applies. `values` is the objective at each kept frame."""

@@ -130,8 +130,7 @@ def solvers_used(run: Run) -> str:
 
 def status_html(run: Run) -> str:
     diagnosis = run.diagnosis
-    offers = {"cure": diagnosis.cure, "alternative": diagnosis.alternative}
-    buttons = "".join(button(cure.label, action) for action, cure in offers.items() if cure)
+    buttons = "".join(button(cure.label, name) for name, cure in diagnosis.cures.items())
     why = diagnosis.explanation.removeprefix(run.status.capitalize()).lstrip(": ")
     return (
         f'<span class="muted">Outcome</span><span class="status {run.status}">{run.status}</span>'

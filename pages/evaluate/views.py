@@ -13,7 +13,7 @@ from logitlab.core.training.diagnosis import Cure
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.notices import no_probabilities
 from logitlab.pages.state.context import Context
-from logitlab.pages.views import View, offering
+from logitlab.pages.views import View, cures_of
 
 from .charts.calibration import calibration_spec
 from .charts.classes import classes_spec
@@ -38,7 +38,7 @@ def threshold(context: Context) -> View:
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
         if name == "cheapest":
             return Cure("Use the cheapest threshold", {"threshold": cheapest()})
-        return run.diagnosis.cure if name == "cure" else None
+        return run.diagnosis.cures.get(name)
 
     def build() -> PlayerSpec:
         rows = {name: _scored(context, name) for name in parts}
@@ -60,7 +60,7 @@ def classes(context: Context) -> View:
     def build() -> PlayerSpec:
         return classes_spec(context.dataset.title, run, {n: report(n) for n in parts}, shares)
 
-    return View(build, offering(run.diagnosis.cure))
+    return View(build, cures_of(run))
 
 
 def calibration(context: Context) -> View:
@@ -73,7 +73,7 @@ def calibration(context: Context) -> View:
         rows = {name: _scored(context, name) for name in parts}
         return calibration_spec(context.dataset.title, run, rows, equal_rows)
 
-    return View(build, offering(run.diagnosis.cure))
+    return View(build, cures_of(run))
 
 
 def folds(context: Context) -> View:

@@ -177,6 +177,6 @@ def _of_fit(context: Context, build: Callable[[Inference], PlayerSpec]) -> View:
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
         if name == FIT_CURE:
             return cure_for(inference_of(context), run)
-        return run.diagnosis.cure if name == "cure" else None
+        return run.diagnosis.cures.get(name)
 
     return View(lambda: build(inference_of(context)), remedy)

@@ -72,9 +72,12 @@ def run_outcome_html(inference: Inference, run: Run, remark: str) -> str:
     """The run's outcome and a remark on it, for a section that shows the fit on all rows."""
     if run.status == "separated" and inference.separation:
         # The notice has explained it, so only another cure is news.
-        cure, offered = run.diagnosis.cure, cure_for(inference, run)
-        if not cure or not offered or cure.changes == offered.changes:
-            return ""
-        return f'<span class="muted">Another cure</span>{button(cure.label, "cure")}'
+        offered = cure_for(inference, run)
+        buttons = "".join(
+            button(cure.label, name)
+            for name, cure in run.diagnosis.cures.items()
+            if offered and cure.label != offered.label
+        )
+        return buttons and f'<span class="muted">Another cure</span>{buttons}'
     outcome = outcome_html(run)
     return outcome and f'{outcome}<span class="muted">{remark}</span>'

@@ -1,0 +1,35 @@
+"""Every button that a troubled run's views show does what it says."""
+
+import re
+
+import pytest
+
+from logitlab.pages.views import spec_of, view_of, views_module
+from tests.pages.linking import context_at
+
+SECTIONS = ["/?"] + [
+    f"/{page}?tab={tab}&"
+    for page in ("evaluate", "interpret")
+    for tab in views_module(page).SECTIONS
+    if tab not in ("folds", "paths", "score")
+]
+BUTTON = re.compile(r'data-action="(\w*cure|alternative)">([^<]*)')
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        ("swaps=0", "Add an L2 penalty"),
+        ("swaps=0", "Leave out “weight”"),
+        ("learning_rate=100", "Lower the rate to 1"),
+    ],
+)
+def test_a_cure_is_offered_in_every_section_and_has_a_remedy(section, words, label):
+    context = context_at(section + words)
+    view = view_of(context)
+    buttons = {text: name for name, text in BUTTON.findall(repr(spec_of(context, view)))}
+    assert label in buttons
+    assert {text: view.remedy(name, {}).label for text, name in buttons.items()} == {
+        text: text for text in buttons
+    }
