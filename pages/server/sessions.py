@@ -92,6 +92,6 @@ def _open_tabs() -> set[TabStore]:
     """Drops the workspaces of closed sessions: a tab that returns brings its link and token."""
     server = runtime.get_instance()
     for session in list(_workspaces):
-        if not server.is_active_session(session):
-            _workspaces.pop(session, None)
+        if not server.is_active_session(session) and (work := _workspaces.pop(session, None)):
+            work.close()
     return {work.store for work in list(_workspaces.values())}

@@ -66,6 +66,9 @@ class Workspace:
         context = resolve(link, self.tables, problems, must_train=self.is_foreign)
         with self.lock:
             if self.link is link:
+                if (old := self._context) and old.settings != context.settings:
+                    # The old page's handlers keep it alive, beside the new model's matrices.
+                    old.results.scope.in_use.clear()
                 self.link, self._context = context.link, context
                 self.messages += problems
                 self._remember(context)
@@ -89,6 +92,10 @@ class Workspace:
             return
         self._held = in_use.copy() if was_slow else self._held & in_use
         in_use.clear()
+
+    def close(self) -> None:
+        """Lets go of its results at once. It is in reference cycles, so it may itself live long."""
+        self._context, self._held, self.handlers = None, set(), {}
 
     @property
     def settings(self) -> Settings:

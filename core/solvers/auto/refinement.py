@@ -13,6 +13,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...model.hessian_factor import HessianFactor, factor_hessian
 from ...model.objective import Objective
+from ...model.scales import BLOCK_CELLS
 from ..line_search import backtrack
 from .minimisation import EXACT, SHORT_STEP
 from .watching import notify_watcher
@@ -75,6 +76,12 @@ def _in_the_limit(scores: Floats, separated: Bools | None) -> Floats:
 
 def _largest_change(objective: Objective, scores: Floats, step: Floats) -> float:
     """In any row's log-odds between two classes. A probability that stays zero does not count."""
+    blocks = objective.matrix.spans(BLOCK_CELLS // objective.classes)
+    changes = [_largest_in(objective, scores[..., rows], step[..., rows]) for rows in blocks]
+    return float(np.max(changes))
+
+
+def _largest_in(objective: Objective, scores: Floats, step: Floats) -> float:
     probabilities = objective.loss.probabilities
     possible = probabilities(scores) + probabilities(scores + step) != 0
     by_class = np.stack([np.zeros_like(step), step]) if step.ndim == 1 else step

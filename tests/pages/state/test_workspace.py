@@ -160,3 +160,20 @@ def test_a_tab_holds_shared_results_only_if_they_were_slow_and_are_in_use(opened
     assert is_held_after_rerun(False) == was_slow
     work.change(seed=78)
     assert not is_held_after_rerun(False)
+
+
+def test_a_closed_tab_holds_no_result(opened):
+    work = opened(f"{PETS}&seed=79")
+    work.handlers["chart"], history = work.context.run, weakref.ref(work.run().history)
+    work.close()
+    work.tables.shared.evict(2**40)
+    assert history() is None
+
+
+def test_the_last_pages_handlers_hold_no_result_of_another_model(opened):
+    work = opened(f"{PETS}&seed=80")
+    work.handlers["chart"], history = work.context.run, weakref.ref(work.run().history)
+    work.change(seed=81)
+    work.run()
+    work.tables.shared.evict(2**40)
+    assert history() is None
