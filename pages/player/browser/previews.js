@@ -68,6 +68,12 @@ export class Previews {
 
   /** Back to the page's own picture, unless another drag has begun. */
   reset() {
+    // A clicker may have changed the scene in the middle of a drag.
+    const { source, spec } = this.player;
+    const scene = [source?.id, spec.panels.map(({ name }) => name)].join();
+    if (scene !== this.scene) this.action = null;
+    this.scene = scene;
+    source?.unpackAhead?.();
     const { action, position } = this;
     clearTimeout(this.timer);
     Object.assign(this, { asked: [], timer: null, position: action ? position : null });
@@ -81,13 +87,23 @@ export class Previews {
 /** The previews of a saved page. `packed` has, for each slider, a picture for each of its values. */
 export class SavedPreviews {
   constructor(packed, unpackOne) {
-    Object.assign(this, { packed, unpackOne, id: Math.random() });
+    Object.assign(this, { packed, unpackOne, id: Math.random(), unpacked: new Map() });
   }
 
   /** The spec with only the sliders and the stops that have pictures. */
   narrowed(spec) {
     const saved = (spec.live ?? []).filter(({ name }) => this.packed[name]);
     return { ...spec, live: saved.map((slider) => ({ ...slider, values: this.packed[slider.name].map(([stop]) => stop) })) };
+  }
+
+  unpack(picture) {
+    if (!this.unpacked.has(picture)) this.unpacked.set(picture, this.unpackOne(picture).then((spec) => this.narrowed(spec)));
+    return this.unpacked.get(picture);
+  }
+
+  /** One at a time, so that the page stays responsive. */
+  async unpackAhead() {
+    for (const [, picture] of Object.values(this.packed).flat()) await this.unpack(picture);
   }
 
   key({ name, x }) {
@@ -97,6 +113,6 @@ export class SavedPreviews {
   async ask(key, previews) {
     const [, name, value] = key.split(" ");
     const [, picture] = this.packed[name].find(([stop]) => stop === Number(value));
-    previews.arrive(key, this.narrowed(await this.unpackOne(picture)));
+    previews.arrive(key, await this.unpack(picture));
   }
 }
