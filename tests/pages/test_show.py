@@ -32,6 +32,11 @@ def test_the_frame_holds_exactly_the_saved_page(run, tmp_path):
     assert len(repr(player)) < 100
 
 
+def test_the_title_names_each_solver_that_ran(run):
+    changed = train(run.design.table, run.settings.but(changes=[(1, "adam", 0.1), (9, "sgd", 0.1)]))
+    assert logitlab.show(changed, "loss").title.endswith(": Gradient descent, then Adam")
+
+
 def test_mistakes_are_named(run):
     with pytest.raises(
         InputError, match=r"no chart “los”.*frontier, loss, sigmoid, landscape, roc"

@@ -145,6 +145,15 @@ def test_the_missing_codes_of_stata(classes):
     assert (set(column.dropna()), column.count()) == (set(classes), 40)
 
 
+def test_a_grade_called_average_is_no_subtotal_of_small_numbers():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        sleep = rng.choice(["Poor", "Average", "Good"], 120)
+        table = pd.DataFrame({"age": rng.integers(15, 18, 120), "sleep": sleep})
+        table["age"] = table["age"].mask(rng.random(120) < 0.03)
+        assert read(table.to_csv(index=False))["sleep"].tolist() == sleep.tolist()
+
+
 def test_a_chosen_code_is_missing_besides_the_usual_words():
     options = read_options(write_options(ReadOptions(missing=("999",))))
     reading = read_file(b"age,score,sex\n999,1.5,m\n30,NA,f\n40,2.5,NA\n50,1,m\n", options)
