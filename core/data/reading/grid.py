@@ -1,5 +1,6 @@
 """The cells of a table before their types are inferred: what each format's reader returns."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -83,8 +84,9 @@ def trim(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(cells, PADDING)
 
 
-def sample(cells: pa.Array) -> list[str]:
-    return trim(cells.take(sample_rows(len(cells), 500))).to_pylist()
+def sample(cells: pa.Array) -> Counter[str]:
+    """The texts of some rows from top to bottom, counted."""
+    return Counter(trim(cells.take(sample_rows(len(cells), 500))).to_pylist())
 
 
 def flags(answers: pa.Array) -> np.ndarray:

@@ -68,11 +68,11 @@ def read_numbers(
         is_numeric = pa.types.is_floating(column.type) or pa.types.is_integer(column.type)
         return Numbers(column.to_numpy().astype(float)) if is_numeric else None
     cells = column.combine_chunks()
-    texts = [text for text in sample(cells) if not looks_missing(text)]
+    texts = Counter({text: n for text, n in sample(cells).items() if not looks_missing(text)})
     if unit := _shared_unit(texts):
         bare = pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1")
         return replace(parse_every_cell(bare), unit=unit)
-    if not forced and len(texts) > 50 and not any(map(is_number, set(texts))):
+    if not forced and texts.total() > 50 and not any(map(is_number, texts)):
         return None
     marks = (_parse_cell(text)[1] for text in texts if "." in text or "," in text)
     mark = next((mark for mark in marks if mark in _DIGITS), "")
@@ -82,11 +82,14 @@ def read_numbers(
     return parse_every_cell(cells)
 
 
-def _shared_unit(texts: list[str]) -> str:
+def _shared_unit(texts: Counter[str]) -> str:
     """The kg of 70 kg, if most of the texts have it and hardly any have another."""
-    found = Counter(match[1] for match in map(_UNIT.fullmatch, texts) if match)
+    found = Counter[str]()
+    for match in filter(None, map(_UNIT.fullmatch, texts)):
+        found[match[1]] += texts[match[0]]
     unit, count = found.most_common(1)[0] if found else ("", 0)
-    return unit if count > len(texts) / 2 and found.total() - count <= max(1, count / 20) else ""
+    is_shared = count > texts.total() / 2 and found.total() - count <= max(1, count / 20)
+    return unit if is_shared else ""
 
 
 def _parse_plain(cells: pa.Array, mark: str) -> np.ndarray:

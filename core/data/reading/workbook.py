@@ -22,8 +22,8 @@ _DAMAGED = (
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # What a cell, and a character in it, cost at most on their way to the table.
 _CELL_BYTES, _CHARACTER_BYTES = 150, 10
-# A column's distinct texts are parsed one by one. Charging each this much bounds that time.
-_DISTINCT_TEXT_BYTES = 1000
+# Parsing text takes time and not memory. One step of it is charged this much, to bound it too.
+_STEP_BYTES = 500
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -88,10 +88,14 @@ def _grid(sheet: dict[str, Any], options: ReadOptions, data: bytes) -> Grid:
             name = "".join((grid.names or [])[index : index + 1]) or f"column {index + 1}"
             grid.notes.append(f"Column {quoted(name)} is read as numbers, in hours: 5:30 is 5.5.")
         grid.columns.append(_array(cells))
-    distinct = sum(len(column.unique()) for column in filter(is_text, grid.columns))
-    if distinct * _DISTINCT_TEXT_BYTES > memory_for(data):
+    if sum(map(_parsing_steps, filter(is_text, grid.columns))) * _STEP_BYTES > memory_for(data):
         raise TooLarge
     return grid
+
+
+def _parsing_steps(column: pa.ChunkedArray) -> int:
+    """One for each distinct text, and about what the column itself and its sample take."""
+    return len(column.unique()) + 100 + min(len(column), 500) // 2
 
 
 def _check_text(columns: list[list], spare_bytes: int) -> None:

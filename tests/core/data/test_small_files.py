@@ -67,7 +67,7 @@ EXPANDING = {
     "repeated cells": lambda: ods_of(ods_row(ods_cell(1, columns_repeated=90), repeated=10**6)),
     "repeated text": lambda: ods_of(ods_row(ods_cell("x" * 31_000), repeated=10**6)),
     "repeated amounts": lambda: ods_of(
-        "".join(ods_row(ods_cell(f"${n}", columns_repeated=200)) for n in range(1000))
+        "".join(ods_row(ods_cell(f"${n}", columns_repeated=300)) for n in range(800))
     ),
     "Parquet levels": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}),
     "Parquet text": lambda: parquet({"x": repeated("x" * 31_000, 20_000)}, store_schema=False),
