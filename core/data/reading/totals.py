@@ -16,6 +16,7 @@ _SUM_WORDS = (
 _MEAN_WORDS = "mean|average|avg|mittelwert"
 SUMMARY_WORDS = f"{_SUM_WORDS}|{_MEAN_WORDS}"
 _MIN_TERMS = 4
+_MAX_COLUMNS = 300  # evidence enough
 _SMALL_NUMBER = 5  # up to this, a score equals a sum of others too often to show anything
 
 
@@ -64,7 +65,7 @@ def _compare(grid: Grid, rows: np.ndarray, is_data: np.ndarray, has_label: bool)
 
     differs, is_large_sum = np.zeros((2, 3, len(rows)), bool)
     is_outlying, is_unusual = np.zeros((2, len(rows)), bool)
-    for values in map(_values, grid.columns):
+    for values in map(_values, grid.columns[:_MAX_COLUMNS]):
         stated, data = values[rows], values[is_data & np.isfinite(values)]
         if not len(data):
             continue
