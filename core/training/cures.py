@@ -16,6 +16,8 @@ from .separation import find_separation
 
 MAX_LEFT_OUT = 3  # columns. If it takes more to separate the classes, none is the cause
 UNEVEN_SCALE = 20  # a feature's root mean square
+CARRY_STEPS = ("momentum", "adam")  # solvers whose earlier steps carry them past the optimum
+SWING_EPOCHS = 200  # for their swings to die away: each epoch leaves 0.9 of the excess loss
 
 _eigenvalues: WeakKeyDictionary[Matrix, float] = WeakKeyDictionary()
 
@@ -88,8 +90,9 @@ def lower_rate(problem: Problem, settings: Settings, at_fault: Change) -> Cure |
 
 
 def run_longer(problem: Problem, settings: Settings) -> Cure | None:
-    """Ten times the epochs, unless the last rate may yet overshoot."""
-    epochs = min(10 * settings.epochs, int(RANGES["epochs"].high))
+    """Ten times the epochs or more, unless the last rate may yet overshoot."""
+    least = SWING_EPOCHS if settings.phases[-1].solver in CARRY_STEPS else 0
+    epochs = min(max(10 * settings.epochs, least), int(RANGES["epochs"].high))
     if epochs == settings.epochs or not _is_stable(problem.objective, settings.phases[-1]):
         return None
     return Cure(f"Run {epochs:,} epochs", {"epochs": epochs, "changes": settings.phases[1:]})
@@ -105,7 +108,7 @@ def go_on_slower(problem: Problem, settings: Settings, factor: float) -> Cure | 
         return None
     rate = _round_down(min(factor * last.learning_rate, safe_rate(problem.objective, last)))
     solver, how = last.solver, ""
-    if solver in ("momentum", "adam"):  # their earlier steps would carry them past the optimum
+    if solver in CARRY_STEPS:
         solver, how = "gd", " by gradient descent,"
         rate = _round_down(safe_rate(problem.objective, last._replace(solver=solver)))
     changes = (*settings.phases[1:], Change(settings.epochs, solver, rate))

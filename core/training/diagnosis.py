@@ -150,7 +150,10 @@ def _phase_at_fault(settings: Settings, history: History, values: Floats) -> Cha
             worst, at_fault = during.max() / during[0], phase
             if not np.isfinite(worst):
                 break
-    return at_fault
+    # Momentum keeps its velocity when its rate is lowered, so the faster phase did the harm.
+    before = settings.phase_at(max(at_fault.epoch - 1, 0))
+    is_carried = before.solver == at_fault.solver == "momentum"
+    return before if is_carried and before.learning_rate > at_fault.learning_rate else at_fault
 
 
 def _stalled(problem: Problem, settings: Settings, value: float) -> Diagnosis:
@@ -189,11 +192,26 @@ def _stopped(problem: Problem, settings: Settings, history: History, values: Flo
         # A last step that happens to lie low takes a lower rate to beat.
         factor = 0.1 * min(gaps[-1] / recent.mean(), 1)
         cure = cures.go_on_slower(problem, settings, factor)
-    # Rows in a fixed order lead to a point beside the optimum, which going on may not improve on.
-    is_biased = SOLVERS[phase.solver].stochastic and not settings.shuffle
-    if by_time or is_biased or not cure:
+    if by_time or not cure or _may_not_gain(problem.objective, settings, history, values):
         cure = None if phase.solver == "auto" else cures.use_automatic_solver(problem, settings)
     return Diagnosis("stopped", f"{opening}, {why}.", cure)
+
+
+def _may_not_gain(
+    objective: Objective, settings: Settings, history: History, values: Floats
+) -> bool:
+    """Whether more epochs of the last solver, at any rate, may leave the run no better off."""
+    phase = _last_phase(settings, history)
+    # Rows in a fixed order lead to a point beside the optimum. And a stochastic solver that
+    # has lost ground since it took over began nearer the optimum than its noise allows.
+    has_lost = phase.epoch and values[-1] > values[history.epochs >= phase.epoch][0]
+    if SOLVERS[phase.solver].stochastic and (has_lost or not settings.shuffle):
+        return True
+    # Squared error may be heading for a plateau, if it is above that of all-zero coefficients or
+    # momentum brings its speed from an earlier rate.
+    is_carried = phase.epoch > 0 and phase.solver == "momentum"
+    is_high = values[-1] > objective.value(np.zeros(objective.size))
+    return not objective.loss.convex and (is_high or is_carried)
 
 
 def _is_improving(gaps: Floats, noise: float) -> bool:

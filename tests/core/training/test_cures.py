@@ -68,6 +68,29 @@ def test_each_cure_helps_and_none_leads_back(seed):
         run = cured
 
 
+@pytest.mark.parametrize(
+    "seed", [1444, 1842, 2369, 2436], ids=["swing", "squared swing", "wide swing", "new noise"]
+)
+def test_a_run_that_ends_low_by_chance_is_still_helped(seed):
+    test_each_cure_helps_and_none_leads_back(seed)
+
+
+@pytest.mark.parametrize(
+    ("start", "l2", "epochs", "phases"),
+    [
+        ((5, -5, -5), 1, 10, [(0, "gd", 0.3), (1, "adam", 10), (5, "gd", 0.3)]),
+        ((0, -5, 0), 1, 5, [(0, "momentum", 0.3), (3, "momentum", 0.03)]),
+        ((-1, -1, -5), 0, 5, [(0, "momentum", 1000), (4, "momentum", 0.01)]),
+    ],
+    ids=["bound for a plateau", "carried uphill", "carried to a plateau"],
+)
+def test_squared_error_from_a_chosen_start_is_helped(start, l2, epochs, phases):
+    (_, solver, rate), *changes = phases
+    course = {"solver": solver, "learning_rate": rate, "changes": changes, "epochs": epochs}
+    run = run_on("pets", loss="squared", l2=l2, start=start, **course)
+    assert helps(run, applied(run, run.diagnosis.cure))
+
+
 def test_a_run_that_leaps_about_is_not_said_to_end_high_when_it_ends_low():
     run = run_on("chd", solver="gd", learning_rate=30, epochs=50)
     assert run.values[-1] < run.values[0]
