@@ -15,6 +15,7 @@ from logitlab.core.link import complaint
 from logitlab.core.training.diagnosis import Cure
 from logitlab.core.training.stepping import Position
 
+from .charts.counting import worded_for
 from .charts.spec import Chart, PlayerSpec
 from .player.packing import fingerprint, pack
 from .state.cache import CacheScope
@@ -175,4 +176,8 @@ def _subject(context: Context, view: View) -> str:
 
 def _chosen(context: Context, view: View, spec: PlayerSpec) -> PlayerSpec:
     spec = replace(spec.only(context.params.names("charts")), subject=_subject(context, view))
+    if uses_model(context.link.page) and context.link.page != "data":
+        noun = context.results.design(context.settings).noun
+        panels = [replace(panel, help=worded_for(noun, panel.help)) for panel in spec.panels]
+        spec = replace(spec, panels=panels)
     return replace(spec, row_height=None) if context.presenting else spec

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from logitlab.core.analysis.landscape import Landscape
+from logitlab.core.data.labels import counted
 from logitlab.core.training.problem import Problem
 
 from .frames import Frames
@@ -44,7 +45,7 @@ def terrain_chart(problem: Problem, landscape: Landscape, paths: Sequence[Mark])
         scaled = "" if encoder.scale[0] == 1 and encoder.centre[0] == 0 else ", standardised"
         titles = ("intercept", f"slope of {shorten(encoder.terms[0].name, 16)}{scaled}")
     if landscape.rows < problem.objective.matrix.rows:
-        notes.append(f"on {landscape.rows:,} rows" if notes else f"On {landscape.rows:,} rows")
+        notes.append(f"{'on' if notes else 'On'} {counted(landscape.rows, problem.design.noun)}")
     marks, keys = list(paths), []
     if optimum is not None:
         across, up = landscape.project(optimum)

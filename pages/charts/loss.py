@@ -4,12 +4,15 @@ import numpy as np
 
 from logitlab.core import Run
 from logitlab.core.arrays import Floats
+from logitlab.core.training.stepping import Position
 
 from .frames import PART_STYLES, Frames
 from .marks import Dots, Line, Mark, PerFrame, Rule
 from .spec import Chart, Key, Overlay
 from .theme import axis, figure
 
+HIGHEST = 1e30  # that an axis shows
+UPDATES_DRAWN = 60
 EXPLODED = 1e4  # times the starting loss
 AXIS_TITLES = {
     "cross_entropy": "mean loss (cross-entropy)",
@@ -21,6 +24,8 @@ AXIS_TITLES = {
 def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: bool) -> Chart:
     """`recorded` holds all the run's recorded steps, which make the curves."""
     run = frames.run
+    if run.history.ending == "overflow" and not run.epochs and run.stepper().updates_in(0) > 1:
+        return _first_epoch_chart(run)
     epochs, times = run.history.epochs.astype(float), PerFrame(frames.times)
     marks: list[Mark] = [
         Rule(change.epoch, None, "@muted", 1, "dot") for change in run.settings.changes
@@ -61,6 +66,33 @@ def loss_chart(frames: Frames, recorded: Frames, log_epochs: bool, log_loss: boo
     )
 
 
+def _first_epoch_chart(run: Run) -> Chart:
+    """For a run that overflows before its first epoch ends: the loss after single updates."""
+    updates = np.unique(np.geomspace(1, run.stepper().updates_in(0), UPDATES_DRAWN).astype(int) - 1)
+    states = run.states_at([Position(0, update) for update in updates.tolist()])
+    with np.errstate(all="ignore"):
+        losses = np.array([run.objective.value(state.beta) for state in states])
+    # The curve ends with its first point above the chart.
+    count = 1 + int(np.logical_and.accumulate(losses < HIGHEST).sum())
+    updates, losses = updates[:count].astype(float), np.fmin(losses[:count], 100 * HIGHEST)
+    color, last = PART_STYLES["train"][0], max(updates[-1], 1)
+    return Chart(
+        name="loss",
+        title="Loss",
+        help="Each update overshoots by more than the one before, until the numbers are too large "
+        "to hold. No epoch ends, so this chart counts single updates.",
+        figure=figure(
+            axis("updates in epoch 1", (-0.02 * last, 1.03 * last)),
+            axis(
+                "loss" + " with penalty" * run.settings.penalised, loss_span(losses, True), log=True
+            ),
+        ),
+        marks=[Line(updates, losses, color), Dots(updates[:1], losses[:1], color)],
+        keys=[Key("train", color)],
+        note="Overflows in epoch 1",
+    )
+
+
 def previous_run(epochs: Floats, losses: Floats) -> Overlay:
     line = Line(epochs, losses, "@muted", 1.5, opacity=0.5)
     return Overlay("loss", [line], [Key("last run", "@muted")])
@@ -72,7 +104,7 @@ def plotted_loss(run: Run, mean_loss: Floats, rows: int) -> Floats:
 
 
 def loss_span(values: Floats, log: bool) -> tuple[float, float]:
-    values = values[np.isfinite(values) & (values > 0)].clip(1e-30, 1e30)
+    values = values[np.isfinite(values) & (values > 0)].clip(1 / HIGHEST, HIGHEST)
     low, high = (float(values.min()), float(values.max())) if values.size else (0.1, 1.0)
     return (low / 1.3, high * 1.3) if log else (-0.03 * high, 1.06 * high)
 

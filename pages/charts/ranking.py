@@ -21,7 +21,10 @@ GAIN_HELP = (
     "The dotted line is guessing."
 )
 GAIN_KEYS = (Key("best possible", "@muted"), Key("guessing", "@muted", "dot"))
-GAIN_HOVER = "the top {x} of the rows hold {y} of the class"
+
+
+def gain_hover(part: str, noun: str) -> str:
+    return f"{part}: the top {{x}} of the {noun}s hold {{y}} of the class"
 
 
 def roc_chart(frames: Frames) -> Chart:
@@ -53,13 +56,15 @@ def gain_chart(frames: Frames) -> Chart:
     for name, part in frames.measures.items():
         color, dash = PART_STYLES[name]
         x, y = PerFrame(part.depth, rough=True), PerFrame(part.recall, rough=True)
-        marks.append(Line(x, y, color, dash=dash, hover=f"{name}: {GAIN_HOVER}"))
+        marks.append(Line(x, y, color, dash=dash, hover=gain_hover(name, run.design.noun)))
         keys.append(Key(name, color, dash))
     return Chart(
         name="gain",
         title="Cumulative gain",
         help=GAIN_HELP,
-        figure=figure(share_axis("rows taken, likeliest first"), share_axis("positives found")),
+        figure=figure(
+            share_axis(f"{run.design.noun}s taken, likeliest first"), share_axis("positives found")
+        ),
         marks=marks,
         keys=[*keys, GAIN_KEYS[0]],
     )

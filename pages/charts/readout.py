@@ -113,7 +113,7 @@ def point_keys(frames: Frames) -> list[Key]:
         keys.append(Key(f"frontier and accuracy at threshold {threshold:g}"))
     if sample.is_test.any():
         # Two markers share one label.
-        for index, label in enumerate(["", "test rows (not trained on)"]):
+        for index, label in enumerate(["", f"test {run.design.noun}s (not trained on)"]):
             keys.append(Key(label, class_color(index), shape=class_shape(index), hollow=True))
     if (shown := sample.own_counts().sum()) < sample.total:
         drawn = f"a sample of {shown:,} of {sample.total:,} {run.design.noun}s is drawn"

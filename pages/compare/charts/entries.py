@@ -20,8 +20,8 @@ _BORDERS = {"solid": "solid", "dash": "dashed", "dot": "dotted"}
 COLUMNS = {
     "Run": "Its number marks it on the charts.",
     "Status": "How the run ended. Point at it for the reason.",
-    "Epochs": "Passes over the training rows.",
-    "Updates": "Changes to the coefficients: one for each row or batch, or else for each epoch.",
+    "Epochs": "Passes over the training data.",
+    "Updates": "Changes to the coefficients: one for each case or batch, or else for each epoch.",
     "Time": "The solver's own, measured once. A busy machine lengthens it.",
     "Distance": "How far the loss is above the optimum's.",
     "Condition number": "the Hessian's greatest curvature over its least, at the optimum. "

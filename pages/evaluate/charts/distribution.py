@@ -46,7 +46,7 @@ def distribution_chart(run: Run, parts: Mapping[str, Scored], thresholds: Floats
         across = axis("score z", (-reach, reach))
     colors = side_colors(run)
     traces = [
-        _bars(edges, counts, sign, color)
+        _bars(edges, counts, sign, color, run.design.noun)
         for counts, sign, color in zip(lead.histogram(levels), (-1, 1), colors, strict=True)
     ]
     keys = [
@@ -85,13 +85,13 @@ def _heights(counts: Floats, sign: int) -> Floats:
     return sign * np.sqrt(counts / max(counts.sum(), 1))
 
 
-def _bars(edges: Floats, counts: Floats, sign: int, color: str) -> dict[str, Any]:
+def _bars(edges: Floats, counts: Floats, sign: int, color: str, noun: str) -> dict[str, Any]:
     return {
         "type": "bar",
         "x": (edges[:-1] + edges[1:]) / 2,
         "y": _heights(counts, sign),
         "width": 0.92 * (edges[1] - edges[0]),
         "marker": {"color": color},
-        "hovertext": [counted(count, "row") for count in counts.tolist()],
+        "hovertext": [counted(count, noun) for count in counts.tolist()],
         "hoverinfo": "text",
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,15 +10,16 @@ from logitlab.core import Run
 from logitlab.core.analysis.thresholds import Costs, Counts, Scored, baseline_accuracy
 from logitlab.core.arrays import Floats
 from logitlab.core.link import write_number
+from logitlab.pages.charts.counting import worded_for
 from logitlab.pages.charts.frames import PART_STYLES
 from logitlab.pages.charts.marks import Dash, Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.markup import fixed, percent
 from logitlab.pages.charts.ranking import (
     CHANCE,
     GAIN_HELP,
-    GAIN_HOVER,
     GAIN_KEYS,
     ROC_HELP,
+    gain_hover,
     perfect_gain,
     perfect_gains,
 )
@@ -90,7 +92,8 @@ def _measures_html(run: Run, counts: Mapping[str, Counts]) -> PerFrame:
         for name in others:
             beside = zip(cells, values(name, measure).tolist(), strict=True)
             cells = [f"{cell}<small>{name} {_figure(value)}</small>" for cell, value in beside]
-        opening = f'<div class="stat measure" title="{meaning}"><span>{label}</span>'
+        tip = worded_for(run.design.noun, meaning)
+        opening = f'<div class="stat measure" title="{tip}"><span>{label}</span>'
         columns.append([f"{opening}{cell}</div>" for cell in cells])
     return PerFrame(["".join(row) for row in zip(*columns, strict=True)])
 
@@ -156,7 +159,7 @@ class _Curves:
             name="gain",
             title="Cumulative gain",
             help=GAIN_HELP,
-            figure=figure(share_axis("rows taken, highest score first"), share_axis(found)),
+            figure=figure(self._depth_axis(), share_axis(found)),
             marks=[*perfect, CHANCE, *marks],
             keys=[*keys, *GAIN_KEYS],
         )
@@ -169,10 +172,13 @@ class _Curves:
             title="Lift",
             help="How many times more positives the top-scoring rows hold than as many rows "
             "picked at random. It is the gain divided by the share of rows taken.",
-            figure=figure(share_axis("rows taken, highest score first"), upright),
+            figure=figure(self._depth_axis(), upright),
             marks=[Line([0, 1], [1, 1], "@muted", 1.2, "dot"), *self._marks("depth", "lift")],
             keys=[*self._keys(), Key("chance", "@muted", "dot")],
         )
+
+    def _depth_axis(self) -> dict[str, Any]:
+        return share_axis(f"{self.run.design.noun}s taken, highest score first")
 
     def _style(self, name: str) -> tuple[str, Dash]:
         color, dash = PART_STYLES[name]
@@ -207,7 +213,11 @@ class _Curves:
             own_color, dash = self._style(name)
             curve, now = (c.flipped if flipped else c for c in (part.curve, self.counts[name]))
             shown = color or own_color
-            hover = f"{name}: {GAIN_HOVER}" if (across, up) == ("depth", "recall") else ""
+            hover = (
+                gain_hover(name, self.run.design.noun)
+                if (across, up) == ("depth", "recall")
+                else ""
+            )
             points = getattr(curve, across), getattr(curve, up)
             lines.append(Line(*points, shown, 2.5, dash, hover=hover))
             x, y = PerFrame(getattr(now, across)), PerFrame(getattr(now, up))

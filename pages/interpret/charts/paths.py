@@ -194,7 +194,7 @@ def _choice_chart(study: Study, at: Ints) -> Chart:
         help="The log loss on held-back training rows, averaged over the folds, with a band of one "
         "standard error. Too weak a penalty fits noise; too strong a one ignores the features. The "
         "simplest choice is the strongest within a standard error of the best.",
-        figure=figure(_strength_axis(path), axis(f"{measure} on held-back rows", padded(band))),
+        figure=figure(_strength_axis(path), axis(f"{measure} on held-back data", padded(band))),
         marks=[
             Line(np.append(x, x[::-1]), band, "@accent", opacity=0.15, fill=True),
             Line(x, loss, "@accent", 3),

@@ -10,6 +10,7 @@ from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.influence import row_diagnostics
 from logitlab.core.arrays import Floats, Ints
 from logitlab.core.data.columns import sample_rows
+from logitlab.pages.charts.counting import worded_for
 from logitlab.pages.charts.marks import Dots, Rule
 from logitlab.pages.charts.spec import Chart
 from logitlab.pages.charts.subject import positive_name
@@ -116,7 +117,7 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
     note = "click a point" + ("; the extremes and a sample" if len(shown) < len(table) else "")
     return Chart(
         name=name,
-        title=plot.title,
+        title=worded_for(run.design.noun, plot.title),
         help=plot.help,
         figure=figure(
             axis(titles[plot.x], _span(x), nticks=4 if name == "cooks" else 5, tickformat=",~r"),
