@@ -33,8 +33,9 @@ class Key:
 class Panel:
     name: str  # its stable word in links and lessons
     title: str
-    help: str = ""  # a sentence or two behind the question mark
+    help: str = ""  # a sentence or two behind the question mark, with none of the user's words
     span: tuple[int, int] = (1, 1)  # columns and rows
+    wide: bool = False  # when a link chooses the panels, it still gets a row to itself
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,12 +107,13 @@ class PlayerSpec:
     def only(self, names: Sequence[str]) -> "PlayerSpec":
         """These panels in this order; all of them if it has none of these."""
         by_name = {panel.name: panel for panel in self.panels}
-        chosen = [replace(by_name[name], span=(1, 1)) for name in names if name in by_name]
-        return (
-            replace(self, panels=chosen, columns=None, last_row_height=None, leading=0)
-            if chosen
-            else self
-        )
+        chosen = [by_name[name] for name in names if name in by_name]
+        if not chosen:
+            return self
+        others = sum(not panel.wide for panel in chosen)
+        columns = max(others, 1) if others < len(chosen) else None
+        panels = [replace(each, span=((each.wide and columns) or 1, 1)) for each in chosen]
+        return replace(self, panels=panels, columns=columns, last_row_height=None, leading=0)
 
 
 @dataclass(frozen=True)

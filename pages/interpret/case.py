@@ -50,11 +50,14 @@ def write_case(features: dict[str, Feature], case: Case) -> list[str]:
 
 
 def usual_value(feature: Feature) -> float:
-    return (
-        feature.typical
-        if feature.levels
-        else round_value(feature, feature.typical, (feature.high - feature.low) / 2)
-    )
+    low, typical, high = feature.low, feature.typical, feature.high
+    if feature.levels:
+        return typical
+    rounded = round_value(feature, typical, (high - low) / 2)
+    if low <= rounded <= high:
+        return rounded
+    # One far value has made the steps so coarse that the rounding left the data.
+    return round_value(feature, typical, min(typical - low, high - typical))
 
 
 def _text(feature: Feature, value: float) -> str:

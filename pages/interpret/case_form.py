@@ -39,7 +39,7 @@ def case_form(
     shown = {name: value for name, value in case.items() if name not in hidden}
     if not shown and len(features) <= MAX_INPUTS:
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="case"):
         if len(features) > MAX_INPUTS:
             with st.popover("Choose features"):
                 help_text = "The others stay at their mean or commonest level."

@@ -23,6 +23,8 @@ from .text import plain
 Apply = Callable[[Any], object]
 Choices = Mapping[Any, str] | Iterable[Any]
 
+MAX_SELECT_WIDTH = 480  # pixels
+
 
 def _changed(name: str, key: str | None) -> None:
     work, values = catch_up(), [] if key is None else [widget_value(key)]
@@ -70,6 +72,10 @@ def select(
     index = list(labels).index(value) if value in labels else None
     binding = _bound(key or label, None if index is None else value, apply)
     widget = {"format_func": labels.__getitem__, **widget}
+    if isinstance(widget.get("width"), int):
+        # Cut at the end, a survey's questions would all read the same.
+        longest = max(map(len, labels.values()), default=0)
+        widget["width"] = max(widget["width"], min(56 + 7 * longest, MAX_SELECT_WIDTH))
     st.selectbox(label, labels, index, **binding, **widget)
 
 

@@ -3,7 +3,9 @@
 import re
 
 import numpy as np
+import pytest
 
+from logitlab.pages.charts.counting import worded_for
 from logitlab.pages.charts.names import axis_text, isolate, isolate_quoted, literal, shorten
 from tests.pages.linking import spec_at
 
@@ -43,3 +45,29 @@ def test_an_overflowing_run_has_readable_axes():
     for name in ("sigmoid", "frontier"):
         assert np.abs(panels[name].figure["layout"]["xaxis"]["range"]).max() <= 1000
     assert panels["loss"].note.startswith("Overflows in epoch")
+
+
+def test_a_run_that_overflows_in_its_first_epoch_shows_its_updates():
+    loss = panels_at("/?dataset=credit_default&solver=sgd&learning_rate=30&l2=1")["loss"]
+    curve = loss.marks[0]
+    assert loss.note == "Overflows in epoch 1" and curve.x[0] == 0 and len(curve.x) > 5
+    assert curve.y[0] == pytest.approx(np.log(2)) and curve.y[-1] >= 1e30
+
+
+def test_a_wide_table_keeps_a_row_to_itself():
+    spec = spec_at("/interpret?charts=meaning,forest,table")
+    assert (spec.columns, [panel.span[0] for panel in spec.panels]) == (2, [1, 1, 2])
+
+
+@pytest.mark.parametrize("page", ["/?", "/evaluate?", "/interpret?tab=residuals&"])
+def test_a_table_of_counts_is_explained_in_individuals(page):
+    def words(dataset):
+        helps = " ".join(panel.help for panel in spec_at(f"{page}dataset={dataset}").panels)
+        return set(re.findall(r"\b(row|individual)s?\b", helps.lower()))
+
+    assert (words("beetles"), words("chd")) == ({"individual"}, {"row"})
+
+
+def test_the_article_follows_the_noun():
+    reworded = worded_for("individual", "A row, a row's arrow. Rows grow.")
+    assert reworded == "An individual, an individual's arrow. Individuals grow."

@@ -14,7 +14,7 @@ from logitlab.core.link import write_number
 from logitlab.pages.charts.frames import titled
 from logitlab.pages.charts.marks import Line
 from logitlab.pages.charts.markup import button, fixed, number, table
-from logitlab.pages.charts.names import isolate_quoted, shorten
+from logitlab.pages.charts.names import MAX_SENT_LENGTH, isolate_quoted, shorten
 from logitlab.pages.charts.ranking import CHANCE, GAIN_HELP, GAIN_KEYS, ROC_HELP, perfect_gain
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import objective_words, subject_html
@@ -33,7 +33,7 @@ def how_to_begin() -> PlayerSpec:
     steps = (
         "Press <b>Keep this model</b> in the sidebar.",
         "Change anything: add a feature, an interaction or a penalty.",
-        "The two models appear here side by side, judged on the same rows. Keep up to six.",
+        "The two models appear here side by side, judged on the same data. Keep up to six.",
     )
     html = "".join(f"<p>{count}. {step}</p>" for count, step in enumerate(steps, 1))
     panel = Text(
@@ -153,7 +153,9 @@ def _heading(candidate: Candidate) -> str:
         "current" if candidate.is_current else "",
     )
     text = isolate_quoted(formula(design, settings))
-    shown = text if len(text) <= 110 else shorten(text, 110)
+    # Its number tells it from the others, so a very long one need not be sent whole.
+    start = text if len(text) <= MAX_SENT_LENGTH else text[: MAX_SENT_LENGTH - 1] + "…"
+    shown = text if len(text) <= 110 else shorten(start, 110)
     return (
         f'<th title="{escape(text)}"><div><i style="background: {candidate.css_color}"></i>'
         f"<b>{candidate.number}</b><span>{escape(shown)}</span>"
@@ -217,7 +219,9 @@ def _curves(candidates: Sequence[Candidate], positive: int, rows: str) -> tuple[
         name="gain",
         title=f"Cumulative gain, {rows}",
         help=GAIN_HELP,
-        figure=figure(share_axis("rows taken, highest score first"), share_axis("positives found")),
+        figure=figure(
+            share_axis("share taken, highest score first"), share_axis("positives found")
+        ),
         marks=[perfect, CHANCE, *lines("depth")],
         keys=[*keys, *GAIN_KEYS[:1]] if len(keys) <= 4 else keys,
     )

@@ -118,7 +118,7 @@ def _eigenvalue_chart(found: Correlation, table_rows: int) -> Chart:
         f"Component {index + 1}: {number(size)}<br>{percent(held / count)} held so far"
         for index, (size, held) in enumerate(zip(sizes, np.cumsum(sizes), strict=True))
     ]
-    indices, labelled = np.arange(1, count + 1), count if count <= 10 else 3
+    indices, labelled = np.arange(1, count + 1), count if count <= 10 else 1
     bars = {"type": "bar", "x": indices, "y": sizes, "marker": {"color": "@accent"}}
     bars |= {"hovertext": hover, "hoverinfo": "text"}
     labels = {"type": "scatter", "mode": "text", "x": indices[:labelled], "y": sizes[:labelled]}

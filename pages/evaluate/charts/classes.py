@@ -18,6 +18,7 @@ from logitlab.pages.charts.theme import class_color, figure, share_axis
 from .confusion import CLICK_HELP, matrix_html
 
 MAX_KEYS = 10
+MAX_HALF_LETTERS = 50  # of all the classes' names, for a matrix that has half the width
 
 
 def classes_spec(
@@ -25,7 +26,7 @@ def classes_spec(
 ) -> PlayerSpec:
     names, panels, figures = run.design.class_names, [], {}
     for index, (part, report) in enumerate(reports.items()):
-        panels += _panels(report, names, shares, part, f"_{part}" if index else "")
+        panels += _panels(report, names, shares, part, f"_{part}" if index else "", run.design.noun)
         figures[f"{PART_LABELS[part].capitalize()} accuracy"] = percent(report.accuracy)
         if not index:
             figures["Balanced accuracy"] = percent(report.balanced_accuracy)
@@ -42,9 +43,11 @@ def classes_spec(
 
 
 def _panels(
-    report: ClassReport, names: list[str], shares: bool, part: str, suffix: str
+    report: ClassReport, names: list[str], shares: bool, part: str, suffix: str, noun: str
 ) -> list[Chart | Text]:
-    rows = f", {PART_LABELS[part]} rows"
+    rows = f", {PART_LABELS[part]} {noun}s"
+    is_wide = len(names) * min(max(4, *map(len, names)), 13) > MAX_HALF_LETTERS
+    span = (2 if is_wide else 1, 1)
     present = np.flatnonzero(report.matrix.sum(axis=1)).tolist()
     curves = [(report.curves[label], class_color(label)) for label in present]
     keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MAX_KEYS]
@@ -59,6 +62,8 @@ def _panels(
             title="Confusion matrix" + rows,
             help=f"The diagonal holds the rows called rightly. {CLICK_HELP}",
             html=matrix_html(report.matrix, names, shares, part),
+            span=span,
+            wide=is_wide,
         ),
         Text(
             name="measures" + suffix,
@@ -68,7 +73,8 @@ def _panels(
             "average precision. Balanced accuracy is the macro average of recall. The "
             "macro average weighs every class alike, leaving out what is undefined; the micro "
             "average pools all the calls, so large classes count for more.",
-            html=_measures_html(report, names),
+            html=_measures_html(report, names, noun),
+            span=span,
         ),
         Chart(
             name="roc" + suffix,
@@ -89,7 +95,7 @@ def _panels(
     ]
 
 
-def _measures_html(report: ClassReport, names: list[str]) -> str:
+def _measures_html(report: ClassReport, names: list[str], noun: str) -> str:
     labels = [*(shorten(name, 16) for name in names), "macro average", "micro average"]
     sizes = [*(f"{size:,}" for size in report.matrix.sum(axis=1).tolist()), "", ""]
     values = [*report.by_class.to_numpy().tolist(), *report.averages.to_numpy().tolist()]
@@ -97,5 +103,5 @@ def _measures_html(report: ClassReport, names: list[str]) -> str:
         [label, size, *map(percent, shares), *map(fixed, (auc, precision))]
         for label, size, (*shares, auc, precision) in zip(labels, sizes, values, strict=True)
     ]
-    header = ["", "Rows", "Precision", "Recall", "Specificity", "F1", "AUC", "AP"]
+    header = ["", f"{noun.capitalize()}s", "Precision", "Recall", "Specificity", "F1", "AUC", "AP"]
     return f'<div class="ledger averaged">{table(header, rows)}</div>'

@@ -42,6 +42,7 @@ def coefficients_spec(
         "from the training rows only; “scaled” is the same as the solver saw it.",
         html=_table_html(rows, inference, run, titles),
         span=(3, 1),
+        wide=True,
     )
     if rows["estimate"].isna().all():
         return PlayerSpec(

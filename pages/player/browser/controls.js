@@ -14,6 +14,11 @@ export function followControls() {
     channel.send({ type: "page", page });
   });
 
+  // A choice too long for its box shows whole under the pointer.
+  addEventListener("pointerover", ({ target }) => {
+    if (target.role === "combobox") target.title = target.scrollWidth > target.clientWidth ? target.value : "";
+  }, early);
+
   // A select box forgets what was typed in it unless Enter is pressed.
   let typed = null;
   addEventListener("input", ({ target }) => {

@@ -74,8 +74,10 @@ function match(target, model) {
 export function legend(target, keys, look) {
   const fill = (all) => {
     target.replaceChildren();
-    return all.map((key) => {
-      const entry = element("span", "key", target);
+    let entry;
+    return all.map((key, index) => {
+      // A sample without a label shares the next one's, and stays on its line.
+      if (all[index - 1]?.label !== "") entry = element("span", "key", target);
       entry.append(keySample(key, look));
       return element("span", "", entry);
     });

@@ -2,7 +2,6 @@
 import { escaped, NameSet, unescaped, wordsOf } from "./names.js";
 
 const LINE_HEIGHT = 1.3; // Plotly's, in font sizes
-const SMALLEST = 0.8; // of the usual font size
 const LONGEST_NAME = 22; // letter heights
 const MAX_LINES = 3;
 const NAMES_SHARE = 0.45; // of a chart's width or height, at most
@@ -51,7 +50,7 @@ export function fitAxes(layout, look, width, height) {
   const fitTitle = (axis, room) => {
     const text = titleOf(axis);
     if (!text) return 0;
-    const size = look.size * Math.max(SMALLEST, Math.min(1, (0.97 * room) / measurer(look.size, look.font)(text)));
+    const size = Math.max(look.smallest, look.size * Math.min(1, (0.97 * room) / measurer(look.size, look.font)(text)));
     const lines = fit(titles, text, room, 2, size);
     axis.title = { ...axis.title, text: written(lines), font: { size } };
     return (lines.length - 1) * LINE_HEIGHT * size;
@@ -67,7 +66,7 @@ export function fitAxes(layout, look, width, height) {
 
   /** Names that stand out from the axis, one beside the other. Returns the longest's length. */
   const stack = (axis, set, length, room) => {
-    const size = Math.max(SMALLEST * look.size, Math.min(look.size, pitchOf(axis, length) / 1.15));
+    const size = Math.max(look.smallest, Math.min(look.size, pitchOf(axis, length) / 1.15));
     thin(axis, Math.ceil((0.9 * size) / Math.max(pitchOf(axis, length), 1)));
     const count = Math.max(1, Math.min(MAX_LINES, Math.floor(pitchOf(axis, length) / (LINE_HEIGHT * size) - 0.1)));
     const labels = levelsOf(axis).map((text) => fit(set, text, room, count, size));
@@ -79,7 +78,7 @@ export function fitAxes(layout, look, width, height) {
   const lineUp = (axis) => {
     const [names, pitch] = [levelsOf(axis), pitchOf(axis, plotWidth())];
     axis.tickangle = 0;
-    for (const size of [look.size, SMALLEST * look.size]) {
+    for (const size of [look.size, look.smallest]) {
       const [room, widthOf] = [pitch - 0.4 * size, measurer(size, look.font)];
       if (!names.every(fitsIn(room, MAX_LINES, widthOf))) continue;
       const labels = names.map((name) => wrap(name, room, widthOf));
@@ -98,9 +97,13 @@ export function fitAxes(layout, look, width, height) {
   const [hasRows, hasColumns] = [yaxis, xaxis].map((axis) => levelsOf(axis).length > 0);
   // Each margin depends on the other, so the rows first allow for a deep one below.
   const rowsLength = plotHeight() - (hasColumns && levelsOf(xaxis).some((name) => name.length > 3) ? 0.2 * height : 0);
-  if (hasRows) margin.l = beside(yaxis) + stack(yaxis, up, rowsLength, Math.min(NAMES_SHARE * width - beside(yaxis), LONGEST_NAME * look.size));
+  // A chart that scrolls sideways is wider than the window.
+  const rowsRoom = Math.min(NAMES_SHARE * Math.min(width, innerWidth) - beside(yaxis), LONGEST_NAME * look.size);
+  if (hasRows) margin.l = beside(yaxis) + stack(yaxis, up, rowsLength, rowsRoom);
   if (hasColumns) margin.b = beside(xaxis) + lineUp(xaxis);
-  const isWrapped = measurer(SMALLEST * look.size, look.font)(titleOf(xaxis)) > plotWidth();
+  // Plotly would turn the five labels of a share on their side.
+  if (xaxis.dtick === 0.25 && plotWidth() < 11 * look.size) xaxis.dtick = 0.5;
+  const isWrapped = measurer(look.smallest, look.font)(titleOf(xaxis)) > plotWidth();
   margin.l += fitTitle(yaxis, plotHeight() + 2 * Math.min(margin.t, margin.b) - (isWrapped ? look.size : 0) - 4);
   margin.b += fitTitle(xaxis, plotWidth() + 2 * Math.min(margin.l, margin.r) - 4);
   return sets.flatMap((set) => [...set.fullNames]);

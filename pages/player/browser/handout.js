@@ -55,9 +55,8 @@ async function still(stage, plotly, picture) {
   const views = player.shownViews();
   for (const { root, panel, viewport } of views) {
     const isAlone = views.length === 1 || panel.span[0] > 1;
-    const own = panel.name === "forest" ? spec.row_height : TALL_CHARTS[panel.name];
     root.classList.toggle("wide", isAlone);
-    if (viewport) viewport.style.height = `${own ?? (isAlone ? ALONE : BESIDE)}em`;
+    if (viewport) viewport.style.height = `${TALL_CHARTS[panel.name] ?? (isAlone ? ALONE : BESIDE)}em`;
   }
   player.arrange();
   const charts = await chartCopiers(views);

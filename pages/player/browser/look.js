@@ -8,6 +8,7 @@ const DARK = {
   ink: "#eef1f6", muted: "#a6b0bf", faint: "#2b3340", paper: "#10141b", accent: "#a898ff",
 };
 export const BASE_SIZE = 14;
+export const SMALLEST = 0.8; // of the usual size
 
 /** Light text means a dark page, whichever way the theme was chosen. */
 export function lookOf(host, large) {
@@ -15,7 +16,9 @@ export function lookOf(host, large) {
   const dark = red + green + blue > 384;
   const roomy = Math.min(innerWidth / 107, innerHeight / 58);
   const size = Math.round(Math.min(Math.max(roomy, BASE_SIZE) * (large ? 1.23 : 1), 34));
-  return { dark, size, colors: dark ? DARK : LIGHT, font: getComputedStyle(host).fontFamily };
+  // What fits a room of 1920 px is read from the back row at 18 px.
+  const smallest = large ? Math.max(Math.round(roomy), 13) : SMALLEST * size;
+  return { dark, large, size, smallest, colors: dark ? DARK : LIGHT, font: getComputedStyle(host).fontFamily };
 }
 
 export function paint(color, look) {
@@ -40,12 +43,18 @@ function dressed(value, look, key = "") {
   return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, dressed(v, look, k)]));
 }
 
+/** Whether its ticks read better as “70k” than as “7×10⁴”. */
+function isInThousands({ type, range = [0] } = {}) {
+  const reach = Math.max(...range.map(Math.abs));
+  return type !== "log" && 1e3 < reach && reach < 1e12;
+}
+
 export function plotlyFigure(figure, look, width, height) {
   const { colors, size } = look;
   const { data, layout } = dressed(figure, look);
-  const axisFor = (length, room) => ({
+  const axisFor = (axis, length, room) => ({
     fixedrange: true, zeroline: false, gridcolor: colors.faint, linecolor: colors.faint,
-    showline: true, ticks: "", exponentformat: "power", minorloglabels: "none",
+    showline: true, ticks: "", exponentformat: isInThousands(axis) ? "B" : "power", minorloglabels: "none",
     nticks: Math.max(3, Math.min(9, Math.round(length / (room * size)))),
     tickfont: { color: colors.muted }, title: { standoff: 0.4 * size },
   });
@@ -59,7 +68,7 @@ export function plotlyFigure(figure, look, width, height) {
       paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false, dragmode: false, hovermode: "closest",
       hoverlabel: { bgcolor: colors.paper, font: { color: colors.ink, size } },
-      xaxis: axisFor(width, 4.2), yaxis: axisFor(height, 2.8),
+      xaxis: axisFor(layout.xaxis, width, 4.2), yaxis: axisFor(layout.yaxis, height, 2.8),
     },
   };
   const config = { displayModeBar: false, showSendToCloud: false, typesetMath: false };

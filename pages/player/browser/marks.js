@@ -119,7 +119,7 @@ const DRAW = {
   },
 
   Labels(surface, { x, y, texts, room, color, anchor, scale, weight }, { toX, toY, box, look, labelled, shortened }) {
-    const size = scale * look.size;
+    const size = Math.max(scale * look.size, look.large ? look.smallest : 0);
     const [names, widthOf] = [new NameSet(texts), measurer(size, look.font, weight)];
     const fits = (text) => room === null || widthOf(text) <= toX(room) - toX(0);
     texts.forEach((name, index) => {
@@ -137,7 +137,7 @@ const DRAW = {
     const widest = Math.max(...texts.flat().map((text) => 0.5 * text.length - 0.25 * text.includes(".")));
     const [width, height] = [Math.abs(toX(1) - toX(0)), Math.abs(toY(1) - toY(0))];
     const size = Math.floor(Math.min(1.15 * look.size, 0.8 * height, (0.92 * width) / widest));
-    if (size < Math.floor(MIN_CELL_TEXT * look.size)) return;
+    if (size < (look.large ? look.smallest : Math.floor(MIN_CELL_TEXT * look.size))) return;
     const style = { color: look.colors.ink, anchor: "middle", size, font: look.font, weight: 400 };
     texts.forEach((row, y) =>
       row.forEach((text, x) => surface.text(text, toX(x), toY(y) + 0.33 * size, style)));

@@ -79,6 +79,8 @@ export class NameSet {
     keep(words.length - 1);
     for (const start of [...forks, 0]) for (let at = start; keep(at); ) at++;
     for (let at = words.length - 1; keep(at); ) at--;
+    // Rather than no end at all, the start of the last word.
+    if (kept[words.length - 2] && !kept[words.length - 1]) keepStart(words.length - 1, 3);
     return written();
   }
 }

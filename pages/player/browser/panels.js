@@ -9,8 +9,6 @@ import { followPointer } from "./pointer.js";
 import { canvasSurface } from "./surfaces.js";
 import { at } from "./unpack.js";
 
-const FITTED_SIZES = [1.25, 1.12, 1, 0.93, 0.86];
-const MAX_FITTED_SHARE = 0.68; // of the height of all the rows
 const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {
@@ -42,8 +40,6 @@ class PanelView {
     setIcon(this.sizeButton, change, `${change} ${panel.title}`);
   }
 
-  fit() {}
-
   measure() {}
 
   plotStill() {}
@@ -56,7 +52,6 @@ class PanelView {
 export class TextView extends PanelView {
   constructor(player) {
     super(player);
-    this.player = player;
     this.body = element("div", "prose", this.root, { tabIndex: 0, role: "group" });
     this.copyButton = copyButton(this.body);
     this.tools.prepend(this.copyButton);
@@ -66,21 +61,6 @@ export class TextView extends PanelView {
     this.body.ariaLabel = panel.title;
     write(this.body, "innerHTML", at(panel.html, frame));
     write(this.copyButton, "hidden", !hasTable(this.body));
-  }
-
-  /** Content of class "fitted" is set as large as its panel allows, and may take height from other rows. */
-  fit() {
-    const { body, root } = this;
-    body.style.fontSize = root.style.minHeight = "";
-    if (!body.firstElementChild?.classList.contains("fitted") || root.closest(".stacked")) return;
-    // In presenter mode, the largest would outdo a lesson's caption.
-    for (const em of FITTED_SIZES.slice(this.player.large ? 1 : 0)) {
-      body.style.fontSize = `${em}em`;
-      const hasRoom = body.firstElementChild.offsetHeight < 0.94 * body.clientHeight;
-      if (hasRoom && body.scrollWidth <= body.clientWidth) return;
-    }
-    const wanted = root.offsetHeight + body.scrollHeight - body.clientHeight + 2;
-    root.style.minHeight = `${Math.min(wanted, MAX_FITTED_SHARE * this.player.grid.clientHeight)}px`;
   }
 
   draw() {}
@@ -120,7 +100,7 @@ export class ChartView extends PanelView {
 
   plotStill() {
     const { panel, look, size } = this;
-    const stamp = [panel.stamp, look.size, look.dark, size, devicePixelRatio].join();
+    const stamp = [panel.stamp, look.size, look.smallest, look.dark, size, devicePixelRatio].join();
     if (Math.min(...size) < 20) return;
     if (stamp !== this.stamp) {
       const isNew = !this.stamp;

@@ -4,17 +4,16 @@ import { Sliders } from "./sliders.js";
 import { element, legend, patch, write } from "./dom.js";
 import { fitEquation } from "./equation.js";
 import { onShortcut } from "./keys.js";
+import { gridOf } from "./layout.js";
 import { LiveSliders } from "./live.js";
-import { lookOf } from "./look.js";
+import { lookOf, SMALLEST } from "./look.js";
 import { ChartView, TextView } from "./panels.js";
+import { fitTexts } from "./prose.js";
 import { showTooltips } from "./tooltip.js";
 import { Transport } from "./transport.js";
 import { at } from "./unpack.js";
 
 const STACK_BELOW = 700; // pixels of width
-const MIN_ROW_HEIGHT = 15; // letter heights
-const MIN_COLUMN_WIDTH = 17; // letter heights, under a row of leading panels
-const LEADING_HEIGHT = 1.3; // times that of the other row
 const BOTTOM_GAP = 10; // pixels
 
 export class Player {
@@ -45,7 +44,7 @@ export class Player {
     this.listening = new AbortController();
     const { signal } = this.listening;
     onShortcut((key) => this.press(key), signal, (target) => target === this.transport.slider);
-    const rearrange = () => requestAnimationFrame(() => this.spec && this.arrange());
+    const rearrange = () => this.arrangeSoon();
     addEventListener("resize", rearrange, { signal });
     this.watcher = new ResizeObserver(rearrange);
     this.watcher.observe(this.grid);
@@ -78,28 +77,34 @@ export class Player {
     this.arrange();
   }
 
+  /** Once the room has stayed the same for a frame: a sliding sidebar would redraw every chart many times. */
+  arrangeSoon() {
+    cancelAnimationFrame(this.arranging);
+    this.arranging = requestAnimationFrame(() => {
+      this.arranging = requestAnimationFrame(() => {
+        this.arranging = null;
+        if (this.spec) this.arrange();
+      });
+    });
+  }
+
   /** Fits the panels to the window. Plotly is called only for those that changed. */
   arrange() {
     if (!this.root.clientWidth) return;
     const look = lookOf(this.host, this.large);
-    look.size = this.size ?? look.size;
+    if (this.size) Object.assign(look, { size: this.size, smallest: SMALLEST * this.size });
     const stacked = this.root.clientWidth < STACK_BELOW;
     const { spec, enlarged } = this;
-    const others = spec.panels.length - spec.leading;
-    const leading = !enlarged && this.root.clientWidth >= others * MIN_COLUMN_WIDTH * look.size ? spec.leading : 0;
-    const dressed = [look.size, look.dark, stacked, leading].join();
-    if (dressed !== this.dressed) this.dress(look, stacked, leading);
+    const layout = gridOf(spec, this.root.clientWidth / look.size, !this.large && !this.size && !stacked);
+    const dressed = [look.size, look.smallest, look.dark, stacked, layout.isNarrow, layout.spans].join();
+    if (dressed !== this.dressed) this.dress(look, stacked, layout);
     this.dressed = dressed;
 
-    const cells = spec.panels.reduce((sum, { span }) => sum + span[0] * span[1], 0);
-    const suited = spec.columns ?? (cells === 4 ? 2 : Math.min(cells, 3));
-    const columns = enlarged ? 1 : leading ? others : suited;
-    const rows = Math.ceil(cells / suited);
-    const shortLast = spec.last_row_height && !enlarged ? `minmax(0, 1fr) min(${spec.last_row_height}em, 50%)` : "";
-    this.grid.style.gridTemplateRows = leading ? `minmax(0, ${LEADING_HEIGHT}fr)` : shortLast;
-    this.grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+    this.grid.style.gridTemplateRows = enlarged ? "" : layout.heights;
+    this.grid.style.gridTemplateColumns = `repeat(${enlarged ? 1 : layout.columns}, 1fr)`;
     const fills = !stacked && !spec.row_height;
-    const rowHeight = Math.max(fills ? MIN_ROW_HEIGHT : (spec.row_height ?? 22), spec.min_row_height);
+    const rows = enlarged && layout.isNarrow ? 1 : layout.rows;
+    const rowHeight = Math.max(fills ? layout.minRowHeight : (spec.row_height ?? 22), spec.min_row_height);
     const least = (enlarged && !fills ? Math.min(rows * rowHeight, 40) : rows * rowHeight) * look.size;
     this.root.style.setProperty("--row-height", `${(enlarged ? Math.max(rowHeight, 30) : rowHeight) * look.size}px`);
     this.grid.style.minHeight = `${fills && this.large ? 0 : least}px`;
@@ -111,18 +116,20 @@ export class Player {
 
     this.equationTerms = Infinity;
     const selected = this.writeFrame();
-    for (const view of this.shownViews()) view.fit();
+    fitTexts(this);
     for (const view of this.shownViews()) view.measure();
     for (const view of this.shownViews()) view.plotStill();
     this.drawFrame(...selected);
   }
 
-  dress(look, stacked, leading) {
+  dress(look, stacked, { order, spans, isNarrow }) {
     const { spec, enlarged, root } = this;
     for (const [name, color] of Object.entries(look.colors)) root.style.setProperty(`--${name}`, color);
     root.style.fontSize = `${look.size}px`;
+    root.style.setProperty("--smallest", `${look.smallest}px`);
     root.style.colorScheme = look.dark ? "dark" : "light";
     root.classList.toggle("stacked", stacked);
+    root.classList.toggle("narrow", isNarrow);
     root.classList.toggle("large", this.large);
     this.writeKeys = legend(this.keys, spec.keys, look);
     [...this.views.values()].forEach((view, index) => {
@@ -131,9 +138,9 @@ export class Player {
       const size = Math.round(look.size * (isLarge && !stacked ? 1.2 : 1));
       view.load(panel, { ...look, size }, isLarge, this.overlays.find(({ name }) => name === panel.name));
       view.index = index;
+      view.root.style.order = order[index];
       view.root.hidden = Boolean(enlarged) && !isLarge;
-      const across = index < leading ? (spec.panels.length - leading) / leading : panel.span[0];
-      view.root.style.gridArea = enlarged ? "" : `span ${panel.span[1]} / span ${across}`;
+      view.root.style.gridArea = enlarged ? "" : `span ${spans[index][1]} / span ${spans[index][0]}`;
       view.root.classList.toggle("first", enlarged ? isLarge : index === 0);
     });
   }
