@@ -2,38 +2,35 @@
 
 from pathlib import Path
 
-from tests.browser.driving import PLAYER
+from axe_playwright_python.base import AXE_SCRIPT
+
+from tests.browser.touring import define, skip_painting
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-ROOTS = f"{PLAYER}, .logitlab-words"
-WINDOWS = ((390, 844), (1024, 768), (1366, 768), (1920, 1080))
+# Sizes of window, and what legibility.js asks of the text in each.
+WINDOWS = {(390, 844): {}, (1024, 768): {}, (1366, 768): {}, (1920, 1080): {}}
+PROJECTORS = {
+    (1024, 768): {"isProjected": True},
+    (1920, 1080): {"isProjected": True, "smallest": 18},
+}
 
 
-def faults(page, roots=ROOTS):
-    """A line for each text within `roots` that overlaps, is clipped, or labels two things."""
-    return page.evaluate(SCRIPT, roots)
+def faults(page, **rules):
+    """A line for each text that overlaps, is clipped, is too small or labels two things."""
+    define(page, "faults", SCRIPT)
+    return page.evaluate("rules => faults(rules)", rules)
 
 
-def resize(page, width, height):
-    """Returns once the player has stopped moving."""
-    page.set_viewport_size({"width": width, "height": height})
-    page.evaluate(
-        """async player => {
-            const state = () => [...document.querySelectorAll(`${player}, ${player} canvas`)]
-                .map(each => JSON.stringify(each.getBoundingClientRect())).join();
-            for (let [last, still] = ["", 0]; still < 3; last = state()) {
-                await new Promise(requestAnimationFrame);
-                still = state() === last ? still + 1 : 0;
-            }
-        }""",
-        PLAYER,
+def serious_violations(page):
+    """What axe finds in our own parts of the page."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    skip_painting(page, False)  # axe passes over what is hidden
+    found = page.evaluate(
+        """async ours => (await axe.run(ours, { resultTypes: ["violations"] })).violations
+            .filter(({ impact }) => ["serious", "critical"].includes(impact))
+            .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`)""",
+        "[data-testid=stBidiComponentRegular], [data-testid=stBidiComponentIsolated]",
     )
-
-
-def faults_in_windows(page, windows=WINDOWS, roots=ROOTS):
-    """The faults at each size of window, each headed by its width."""
-    found = []
-    for width, height in windows:
-        resize(page, width, height)
-        found += [f"{width} px, {fault}" for fault in faults(page, roots)]
+    skip_painting(page)
     return found

@@ -26,12 +26,26 @@ TRAIN = """
     HTMLAnchorElement.prototype.click = () => {};
     [...one('[data-name="loss"] .tools').children].find((e) => e.textContent === "SVG").click();
     const picture = await (await until(() => saved)).text();
-    return [hasEnded, drawn, /@font-face[^}]*url\\("data:/.test(picture)];
+    const pixels = async (svg) => {
+        const image = new Image();
+        image.src = "data:image/svg+xml," + encodeURIComponent(svg);
+        await image.decode();
+        const { width, height } = image;
+        const canvas = Object.assign(document.createElement("canvas"), { width, height });
+        canvas.getContext("2d").drawImage(image, 0, 0);
+        return canvas.toDataURL();
+    };
+    const parsed = new DOMParser().parseFromString(picture, "image/svg+xml");
+    const texts = parsed.querySelectorAll("text");
+    const namesFont = [...texts].every((text) => text.outerHTML.includes("Source Sans"));
+    const withoutFont = picture.replace(/@font-face[^}]*}/, "");
+    const carriesFont = (await pixels(picture)) !== (await pixels(withoutFont));
+    return [hasEnded, drawn, namesFont && carriesFont];
 """
 EVALUATE = """
     const height = (selector) => one(selector).getBoundingClientRect().height;
     const fills = await until(
-        () => height(".confusion") > 0.9 * height('[data-name="confusion"] .prose'));
+        () => 2 * height(".confusion .cell") > 0.5 * height('[data-name="confusion"] .prose'));
     const slider = one('input[aria-label="Threshold"]');
     slider.value = 0;
     slider.dispatchEvent(new Event("input"));

@@ -141,7 +141,7 @@ def test_a_picture_is_the_panel_as_it_looks_and_stands_alone(
     )
     bottom = saved.height - 24
     saved = saved.crop((24, bottom - 2 * screen.height, saved.width - 24, bottom))
-    assert difference(saved, screen) < 4
+    assert difference(saved, screen) < 3
     assert difference(saved, Image.new("RGB", (1, 1), "white")) > 10
     written = words_in(download(page, tmp_path, "SVG", panel))
     for expected in [load_dataset("pets").title, *words]:

@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
-import pytest
 from playwright.sync_api import expect
 
 from logitlab.pages.concepts.views import SECTIONS
 from tests.browser.driving import PLAYER, point_on, settle, visit
-from tests.browser.legibility import faults, resize
+from tests.browser.legibility import faults
+from tests.browser.touring import move_to, resize
 
 PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
 SCROLLED = "document.querySelector('[data-testid=stMain]').scrollTop"
@@ -42,55 +42,59 @@ def test_the_first_screen_leads_with_the_frontier_and_the_loss(page, url):
     footer = page.locator(".footer").bounding_box()
     assert footer["y"] + footer["height"] <= 768
     assert faults(page) == []
+    resize(page, 1024, 768)
+    frontier, loss, gain = (box_of(page, name) for name in ("frontier", "loss", "gain"))
+    assert frontier["y"] == loss["y"] and loss["height"] > 1.2 * gain["height"]
+    expect(page.locator(".status")).to_be_in_viewport()
     page.get_by_role("button", name="Use your own data").click()
     expect(page).to_have_url(re.compile("/data"))
     expect(page.get_by_role("button", name="Paste cells")).to_be_visible()
 
 
-def test_the_header_keeps_its_links_and_menus_apart(page, url):
-    def collisions():
+def test_the_header_keeps_its_links_and_menus_apart(open_page, url):
+    def collisions(is_folded=False):
         found = []
         for width in (1366, 1310, 1200, 1160, 1024, 800, 390):
-            resize(page, width, 768)
+            resize(page, width, 768, is_folded)
             parts = page.locator(HEADER).filter(visible=True).all()
             boxes = [(part.inner_text(), part.bounding_box()) for part in parts]
             boxes = sorted((b["x"], b["width"], text) for text, b in boxes if b["y"] < 50)
             found += [(width, a[2], b[2]) for a, b in pairwise(boxes) if a[0] + a[1] > b[0] + 1]
         return found
 
+    page = open_page(reduced_motion="reduce")  # the sidebar does not slide
     visit(page, f"{url}/?step=0&charts=loss")
     assert collisions() == []
     resize(page, 1366, 768)
-    if not page.get_by_test_id("stExpandSidebarButton").is_visible():
-        page.get_by_test_id("stSidebar").hover()
-        page.get_by_test_id("stSidebarCollapseButton").click()
-    page.wait_for_timeout(500)  # it slides away
-    assert collisions() == []
+    page.get_by_test_id("stSidebar").hover()
+    page.get_by_test_id("stSidebarCollapseButton").click()
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()
+    assert collisions(is_folded=True) == []
 
 
-@pytest.mark.parametrize(
-    ("address", "width"),
-    [
+def test_the_microscope_is_whole(open_page, url):
+    page = open_page(reduced_motion="reduce")
+    visit(page, f"{url}/?step=0&charts=loss")
+    hidden = "e => [e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth]"
+    for words, width in [
         ("solver=adam", 1366),
         ("solver=newton", 1366),
         ("solver=sgd&loss=squared&present=true", 1024),
         ("solver=adam&present=true", 1024),
-    ],
-)
-def test_the_microscope_is_whole(open_page, url, address, width):
-    page = open_page(width=width)
-    visit(page, f"{url}/?microscope=true&step=3&{address}")
-    hidden = "e => [e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth]"
-    assert page.locator('[data-name="microscope"] .prose').evaluate(hidden) == [0, 0]
-    assert faults(page) == []
+    ]:
+        move_to(page, f"/?microscope=true&step=3&{words}")
+        resize(page, width, 768)
+        assert page.locator('[data-name="microscope"] .prose').evaluate(hidden) == [0, 0], words
+        assert faults(page) == [], words
 
 
 def test_on_a_phone_the_picture_comes_first(open_page, url):
     page = open_page(**PHONE, reduced_motion="reduce")
     explorers = [f"concepts?tab={tab}" for tab, (_, module) in SECTIONS.items() if module]
     steep = "concepts?tab=activations&steepness=50"
+    visit(page, f"{url}/concepts")
     for address in ("", "?lesson=lecture&scene=6", "concepts?age=80", steep, *explorers):
-        visit(page, f"{url}/{address}")
+        move_to(page, f"/{address}")
         top = page.locator(".panel.first").bounding_box()["y"]
         assert top < min(844 / 3, page.locator(f"{PLAYER} > .bar").bounding_box()["y"]), address
         assert faults(page) == [], address

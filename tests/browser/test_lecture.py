@@ -2,9 +2,7 @@
 
 import re
 
-import pytest
 import segno
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from logitlab.pages.lessons.library import find_lesson
@@ -141,25 +139,3 @@ def test_a_lesson_file_of_format_1_is_checked_and_shown_as_typed(page, url):
     expect(page.locator(".words")).to_contain_text("<img src=x> ![a](b) $x$ 150")
     expect(page.locator(PLAYER)).to_have_attribute("data-step", "25")
     expect(page.locator(".panel")).to_have_count(1)
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_nothing_serious_for_accessibility(open_page, url, scheme):
-    page, found = open_page(color_scheme=scheme, reduced_motion="reduce"), []
-    pages = ("compare", "evaluate", "interpret?dataset=chd", "data", "concepts")
-    sections = ("compare?tab=models", "interpret?tab=residuals", "lessons")
-    for address in ("", "?microscope=true&solver=newton", "?lesson=failures", *pages, *sections):
-        page.goto(f"{url}/{address}")
-        page.wait_for_selector(f"{PLAYER}[data-step], .st-key-gallery")
-        settle(page)
-        ours = {
-            "include": [
-                ["[data-testid=stBidiComponentRegular], [data-testid=stBidiComponentIsolated]"]
-            ]
-        }
-        found += [
-            (address, violation["id"], violation["nodes"][0]["html"][:150])
-            for violation in Axe().run(page, context=ours).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-    assert found == []

@@ -1,16 +1,24 @@
 """Every view and lesson scene, as addresses to open within one session."""
 
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
 
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
+from logitlab.pages.state.link import Link
 from logitlab.pages.views import views_module
-from tests.browser.driving import PLAYER
 
 PAGES = ("data", "evaluate", "interpret", "compare")
-WITHOUT_PLAYER = ("draw", "score", "derivation")
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# The last thing that each of these sections and pages draws.
+WITHOUT_PLAYER = {
+    "score": "[data-testid=stMain] [data-testid=stFileUploader]",
+    "derivation": ".st-key-derivation .katex",
+    "lessons": ".st-key-gallery",
+}
+ABOUT_LESSONS = ("/lessons", "/?lesson=failures")
 WIDE_VIEWS = (("data", "histograms"), ("data", "correlations"), ("interpret", "coefficients"))
 HOURS = [
     f"How many hours do you spend {activity} per week?"
@@ -39,13 +47,14 @@ def survey(rows=400):
     return table
 
 
-def sections(page, **words):
-    tabs = [tab for tab in views_module(page).SECTIONS if tab not in (*WITHOUT_PLAYER, "classes")]
-    return [address(page, tab=tab, **words) for tab in tabs]
-
-
 def address(page, **words):
     return f"/{page}?{urlencode(words)}"
+
+
+def sections(page, **words):
+    """Two classes have no section on all classes."""
+    tabs = [tab for tab in views_module(page).SECTIONS if tab != "classes"]
+    return [address(page, tab=tab, **words) for tab in tabs]
 
 
 def model_views(**words):
@@ -55,7 +64,13 @@ def model_views(**words):
 def built_in_views():
     wide = [address(page, dataset="breast_cancer", tab=tab) for page, tab in WIDE_VIEWS]
     classes = [address(page, dataset="iris") for page in ("", "evaluate")]
-    return [*model_views(dataset="credit_default"), *wide, *classes, *sections("concepts")]
+    chosen = [
+        address("", microscope="true", solver="newton"),
+        address("interpret", dataset="berkeley", charts="table,forest"),
+        address("compare", dataset="penguins", model1="l2:0.1", model2="degree:2"),
+    ]
+    others = [*wide, *classes, *chosen, *sections("concepts")]
+    return [*model_views(dataset="credit_default"), *others]
 
 
 def scenes():
@@ -66,38 +81,41 @@ def scenes():
         ).address
         for name in BUILT_IN
         for slide in find_lesson(name).slides
-        if slide.link.words.get("tab") not in WITHOUT_PLAYER
     ]
 
 
+def presented(addresses):
+    return [f"{each}&present=true" for each in addresses]
+
+
+def define(page, name, script):
+    """Gives a script's value a name, in this page and in those that it loads later."""
+    defined = vars(page).setdefault("defined", set())
+    if name not in defined:
+        defined.add(name)
+        page.add_init_script(statement := f"void (window.{name} = {script})")
+        page.evaluate(statement)
+
+
+def skip_painting(page, is_skipped=True):
+    """The page is laid out as ever, for about a quarter less work."""
+    clip = "inset(50%)" * is_skipped
+    page.evaluate("clip => (document.documentElement.style.clipPath = clip)", clip)
+
+
+def call(page, method, *arguments):
+    define(page, "tour", SCRIPT)
+    page.evaluate(f"list => tour.{method}(...list)", list(arguments))
+
+
 def move_to(page, address):
-    """As Back does, so the session and its uploads stay. A timeline goes to its last step."""
-    page.wait_for_selector("[data-test-script-state=notRunning]")
-    page.evaluate(
-        """([address, selector]) => {
-            const player = document.querySelector(selector)?.player;
-            if (player) player.server.cue = null;
-            History.prototype.pushState.call(history, { written: true }, "", address);
-            dispatchEvent(new PopStateEvent("popstate"));
-        }""",
-        [address, PLAYER],
-    )
-    page.wait_for_function(
-        """selector => {
-            const player = document.querySelector(selector)?.player;
-            return player?.server.cue && player.spec && !document.querySelector("[data-stale=true]")
-                && document.querySelector("[data-test-script-state=notRunning]");
-        }""",
-        arg=PLAYER,
-    )
-    page.evaluate(
-        """selector => {
-            const { player } = document.querySelector(selector);
-            const { transport } = player;
-            if (!transport.playing) return;
-            transport.halt();
-            transport.position = transport.wanted = transport.positions.at(-1);
-            player.arrange();
-        }""",
-        PLAYER,
-    )
+    link = Link.parse(address)
+    call(page, "moveTo", address, WITHOUT_PLAYER.get(link.words.get("tab", link.page)))
+
+
+def resize(page, width, height, is_folded=False):
+    """`is_folded`: the user has put the sidebar away."""
+    if page.viewport_size != (size := {"width": width, "height": height}):
+        call(page, "hold")
+        page.set_viewport_size(size)
+        call(page, "resized", width, is_folded)
