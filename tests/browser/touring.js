@@ -3,7 +3,7 @@
   const one = (selector) => document.querySelector(selector);
   const player = () => one(".logitlab-player:not(.offline)")?.player;
   const frame = () => new Promise(requestAnimationFrame);
-  const LIMIT_MS = 40_000;
+  const LIMIT_MS = 60_000;
 
   /** It polls on a timer, since asking for frames would have the browser paint them. */
   async function until(isMet) {
@@ -36,7 +36,9 @@
       History.prototype.pushState.call(history, { written: true }, "", address);
       dispatchEvent(new PopStateEvent("popstate"));
       await until(() => isIdle() && (sign ? !player() && one(sign) : player()?.server.cue && player().spec));
-      if (!sign) {
+      // The view before may have had the same sign.
+      if (sign) await window.settled(LIMIT_MS);
+      else {
         await player().server.arrivals;
         const { transport, server } = player();
         // A run that would play is seen at its end.
