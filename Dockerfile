@@ -14,12 +14,14 @@ RUN chmod -R a+rX . && python -m compileall -q .
 
 # Without its welcome message, Streamlit does not ask the internet for this machine's address.
 # Idle BLAS threads spin on a core that other sessions need.
+# With few arenas, glibc reuses what one session's thread has freed for the next.
 ENV STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_PORT=8501 \
     STREAMLIT_SERVER_HEADLESS=true \
     STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE=true \
     LOGITLAB_LESSONS=/lessons \
-    OPENBLAS_NUM_THREADS=1
+    OPENBLAS_NUM_THREADS=1 \
+    MALLOC_ARENA_MAX=2
 
 USER 10001
 EXPOSE 8501

@@ -16,7 +16,7 @@ class Limits:
     classes: int = field(default=50, metadata={"unit": "classes"})
     cells: int = field(default=50_000_000, metadata={"unit": "rows × terms"})
     run_seconds: int = field(default=60, metadata={"unit": "seconds a run in the app"})
-    shared_cache_mb: int = field(default=200, metadata={"unit": "MB of shared results"})
+    shared_cache_mb: int = field(default=150, metadata={"unit": "MB of shared results"})
     session_cache_mb: int = field(default=600, metadata={"unit": "MB of results for own data"})
 
     def check(self, name: str, amount: float, advice: str) -> None:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from logitlab.core.lazy import imported
 
-from . import downloads, process, scheduler
+from . import allocator, downloads, process, scheduler
 
 
 @asynccontextmanager
@@ -14,11 +14,12 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     process.configure()
     downloads.configure()
     scheduler.start()
-    background = asyncio.create_task(_load_then_expire())
+    tasks = [asyncio.create_task(job()) for job in (_load_then_expire, allocator.trim_for_ever)]
     try:
         yield
     finally:
-        background.cancel()
+        for task in tasks:
+            task.cancel()
 
 
 async def _load_then_expire() -> None:

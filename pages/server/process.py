@@ -1,9 +1,7 @@
 """Settings of the server's process that Streamlit's configuration cannot make."""
 
-import ctypes
 import gc
 import os
-import platform
 import socket
 import sys
 import threading
@@ -18,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from logitlab.core.lazy import imported
 from logitlab.core.limits import limits
 
-from . import scheduler
+from . import allocator, scheduler
 
 OPEN_FILES = 10_240  # the most that macOS grants
 FIRST_IMPORTS = (
@@ -26,7 +24,6 @@ FIRST_IMPORTS = (
     "logitlab.pages.train.page",
     "logitlab.pages.server.previews",
 )
-M_ARENA_MAX = -8  # from malloc.h
 # SciPy's parts come first, so that no one step is long.
 LATE_IMPORTS = (
     *("scipy.sparse", "scipy.optimize", "scipy.stats", "sklearn.datasets", "sklearn.linear_model"),
@@ -44,9 +41,7 @@ def configure() -> None:
     # The event loop gives up the interpreter at every message, and waits this long to get it back.
     sys.setswitchinterval(0.001)
     _send_at_once()
-    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
-        # With one arena, what one session's thread has freed is reused for the next.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    allocator.configure()
     _allow_many_files()
     _limit_uploads()
 

@@ -16,7 +16,7 @@ STUDENTS, VALUES, SPREAD_SECONDS = 200, 20, 10
 LINK = "/?dataset=pets&solver=gd&learning_rate=1&epochs=200"
 LONG_RUN = "/?dataset=breast_cancer&solver=sgd&tolerance=0&epochs=1000000&seed={}"
 LONG_RUNS_AT_ONCE = 20
-AS_IN_THE_IMAGE = {"OPENBLAS_NUM_THREADS": "1"}
+AS_IN_THE_IMAGE = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 BUDGET_SECONDS = 2
 GREEDY_LINKS = (
     LONG_RUN.format(0) + "&step=999999",
