@@ -35,7 +35,7 @@ class Panel:
     title: str
     help: str = ""  # a sentence or two behind the question mark, with none of the user's words
     span: tuple[int, int] = (1, 1)  # columns and rows
-    wide: bool = False  # when a link chooses the panels, it still gets a row to itself
+    wide: bool = False  # it gets a row to itself in a narrow window, or if a link chooses panels
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from logitlab.pages.charts.theme import class_color, figure, share_axis
 from .confusion import CLICK_HELP, matrix_html
 
 MAX_KEYS = 10
+MAX_NARROW_CLASSES = 6  # of a matrix that has half of a narrow window
 MAX_HALF_LETTERS = 50  # of all the classes' names, for a matrix that has half the width
 
 
@@ -47,7 +48,7 @@ def _panels(
 ) -> list[Chart | Text]:
     rows = f", {PART_LABELS[part]} {noun}s"
     is_wide = len(names) * min(max(4, *map(len, names)), 13) > MAX_HALF_LETTERS
-    span = (2 if is_wide else 1, 1)
+    span, wide = (2 if is_wide else 1, 1), is_wide or len(names) > MAX_NARROW_CLASSES
     present = np.flatnonzero(report.matrix.sum(axis=1)).tolist()
     curves = [(report.curves[label], class_color(label)) for label in present]
     keys = [Key(shorten(names[k], 14), class_color(k)) for k in present if len(names) <= MAX_KEYS]
@@ -63,7 +64,7 @@ def _panels(
             help=f"The diagonal holds the rows called rightly. {CLICK_HELP}",
             html=matrix_html(report.matrix, names, shares, part),
             span=span,
-            wide=is_wide,
+            wide=wide,
         ),
         Text(
             name="measures" + suffix,
@@ -75,6 +76,7 @@ def _panels(
             "average pools all the calls, so large classes count for more.",
             html=_measures_html(report, names, noun),
             span=span,
+            wide=wide,
         ),
         Chart(
             name="roc" + suffix,

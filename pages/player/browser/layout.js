@@ -18,9 +18,9 @@ export function gridOf(spec, width, mayScroll) {
   let spans = panels.map(({ span }, index) => (index < leading ? [(panels.length - leading) / leading, 1] : span));
   const cells = cellsIn(spans);
   let columns = leading ? panels.length - leading : (spec.columns ?? (cells === 4 ? 2 : Math.min(cells, 3)));
-  const isNarrow = mayScroll && width < NARROW_BELOW && columns > 2 && cells > columns;
+  const isNarrow = mayScroll && width < NARROW_BELOW && cells > columns && (columns > 2 || panels.some(({ wide }) => wide));
   if (isNarrow) {
-    spans = spans.map(([across]) => [2 * across > columns ? 2 : 1, 1]);
+    spans = spans.map(([across], index) => [panels[index].wide || 2 * across > columns ? 2 : 1, 1]);
     columns = 2;
     if (cellsIn(spans) % 2) spans.findLast(([across]) => across === 1)[0] = 2;
   }

@@ -90,7 +90,7 @@ def _panels(train: TrainContext, frames: Frames) -> list[Chart | Text]:
     return [
         lit_frontier(frontier, frames, train.plane, updates),
         lit_sigmoid(sigmoid, frames, updates),
+        microscope_panel(run, updates),  # in three columns, the landscape moves up past it
         lit_landscape(landscape, train.landscape, updates),
-        microscope_panel(run, updates),
         loss,
     ]
