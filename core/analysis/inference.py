@@ -40,11 +40,7 @@ def infer_model(design: Design, settings: Settings) -> "Inference":
     if not settings.penalised:
         # The same fit. Subtracting a mean that an extreme cell has set would blur the other cells.
         settings = settings.but(standardize=False)
-    rows = np.concatenate([design.train.rows, design.test.rows])
-    labels = np.concatenate([design.train.labels, design.test.labels])
-    order = np.argsort(rows, kind="stable")
-    whole = design.resplit(settings, rows[order], labels[order], np.zeros(len(rows), dtype=bool))
-    return _fit(whole, settings)
+    return _fit(design.unsplit(settings), settings)
 
 
 def infer_without(inference: "Inference", settings: Settings, index: int) -> "Inference":

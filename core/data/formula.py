@@ -3,8 +3,10 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Container
 
 from ..settings import Settings
+from .columns import is_numeric
 from .design import Design
 from .labels import label_text
 from .target import read_target
@@ -19,12 +21,15 @@ _RESERVED = {
 def formula(design: Design, settings: Settings) -> str:
     """Such as `default ~ balance + student + balance:student`, with the terms that were fitted."""
     response = _counts(design, settings) if settings.counts_successes else _name(settings.target)
-    return f"{response} ~ {_predictors(design)}{_weights(settings)}"
+    codes = {
+        f.name for f in design.encoder.features if f.levels and is_numeric(design.table[f.name])
+    }
+    return f"{response} ~ {_predictors(design, codes)}{_weights(settings)}"
 
 
 def r_code(design: Design, settings: Settings) -> list[str]:
     """Lines of R that fit the model to a data frame `d`: on all rows, and with no penalty."""
-    lines = [
+    lines = _fillings(design, settings) + [
         f"d${_name(f.name)} <- relevel(factor(d${_name(f.name)}), ref = {_text(f.levels[0])})"
         for f in design.encoder.features
         if f.levels
@@ -37,6 +42,18 @@ def r_code(design: Design, settings: Settings) -> list[str]:
         outcome = f"relevel(factor({_name(settings.target)}), ref = {reference})"
         fit = f"nnet::multinom({outcome} ~ {rest}, maxit = 1000)"
     return [*lines, f"summary({fit})"]
+
+
+def _fillings(design: Design, settings: Settings) -> list[str]:
+    """Without them, R would drop the rows that have gaps."""
+    if not design.has_fillings:
+        return []
+    return [
+        f"d${_name(f.name)}[is.na(d${_name(f.name)})] <- "
+        + (_text(f.levels[int(f.typical)]) if f.levels else f"{f.typical:.12g}")
+        for f in design.unsplit(settings).encoder.features
+        if f.name in design.missing
+    ]
 
 
 def _event(design: Design, settings: Settings) -> str:
@@ -65,20 +82,22 @@ def _weights(settings: Settings) -> str:
     return f", weights = {_name(settings.frequency)}" if settings.frequency else ""
 
 
-def _predictors(design: Design) -> str:
-    return " + ".join(dict.fromkeys(map(_term, design.encoder.terms)))
+def _predictors(design: Design, codes: Container[str] = ()) -> str:
+    """`codes` names the columns of numbers that stand for categories."""
+    return " + ".join(dict.fromkeys(_term(term, codes) for term in design.encoder.terms))
 
 
-def _term(term: Term) -> str:
-    powers = Counter(map(_factor, term.parts))
+def _term(term: Term, codes: Container[str]) -> str:
+    powers = Counter(_factor(part, codes) for part in term.parts)
     if max(powers.values()) == 1:
         return ":".join(powers)
     return f"I({' * '.join(f'{name}^{n}' if n > 1 else name for name, n in powers.items())})"
 
 
-def _factor(factor: Factor) -> str:
+def _factor(factor: Factor, codes: Container[str]) -> str:
     name = _name(factor.feature)
-    return f"{factor.transform}({name})" if factor.transform else name
+    function = "factor" if factor.feature in codes else factor.transform
+    return f"{function}({name})" if function else name
 
 
 def _name(name: str) -> str:

@@ -8,7 +8,7 @@ import statsmodels.api as sm
 from logitlab.core import InputError, Settings, infer, load_dataset, train
 from logitlab.core.data.choices import fitted_to, with_target
 from logitlab.core.data.design import prepare
-from logitlab.core.data.formula import formula
+from logitlab.core.data.formula import formula, r_code
 from logitlab.core.data.terms import count_terms
 from logitlab.core.link import QUERY_PARAMS, read_settings
 
@@ -111,3 +111,23 @@ def test_terms_go_with_their_features_and_survive_a_link():
         assert (less.transforms, less.interactions) == ((), pairs[1:])
     assert with_target(table, settings, "g").interactions == pairs[1:]
     assert fitted_to(table, settings.but(categorical=["a"])).transforms == ()
+
+
+def test_the_formula_tells_numbers_from_the_same_numbers_as_categories():
+    table = mixed(0).assign(code=np.arange(500) % 3)
+    settings = Settings(target="y", features=["code", "g"], interactions=[("code", "g")])
+    assert formula(prepare(table, settings), settings) == "y ~ code + g + code:g"
+    settings = settings.but(categorical=["code"])
+    assert formula(prepare(table, settings), settings) == "y ~ factor(code) + g + factor(code):g"
+
+
+def test_the_r_code_fills_gaps_as_the_fit_on_all_rows_does():
+    table = mixed(0)
+    table.loc[:40, "a"], table.loc[30:60, "g"] = np.nan, None
+    settings = Settings(target="y", features=list("abg"), missing="fill")
+    assert r_code(prepare(table, settings), settings)[:2] == [
+        f"d$a[is.na(d$a)] <- {table.a.mean():.12g}",
+        f'd$g[is.na(d$g)] <- "{table.g.mode()[0]}"',
+    ]
+    dropping = settings.but(missing="drop")
+    assert "is.na" not in "".join(r_code(prepare(table, dropping), dropping))
