@@ -5,7 +5,7 @@ import ctypes
 import os
 import platform
 
-M_ARENA_MAX = -8  # from malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 TRIM_SECONDS = 2
 
 
@@ -24,3 +24,13 @@ async def trim_for_ever() -> None:
     while glibc:
         await asyncio.sleep(TRIM_SECONDS)
         glibc.malloc_trim(0)
+
+
+def bypass_heap() -> None:
+    """From now on for large arrays, whose holes in the heap would add a tenth to the server.
+
+    It slows the reading of a large file, so it waits until some tab holds large results.
+    """
+    if glibc := _glibc():
+        glibc.mallopt(M_MMAP_THRESHOLD, 4 * 2**20)
+        glibc.mallopt(M_TRIM_THRESHOLD, 64 * 2**20)

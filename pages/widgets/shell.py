@@ -14,7 +14,7 @@ from logitlab.core.source import OWN
 from logitlab.pages.lessons import bar
 from logitlab.pages.lessons.library import OWN_LESSON, with_opening_lesson
 from logitlab.pages.player.component import component, ignore
-from logitlab.pages.server import sessions
+from logitlab.pages.server import allocator, sessions
 from logitlab.pages.state.link import HOME, PAGES, Link
 from logitlab.pages.state.tables import TableMissing
 from logitlab.pages.state.workspace import Workspace
@@ -27,6 +27,7 @@ from .session import CHANNEL, catch_up, receive, workspace
 from .text import plain
 
 SLOW_SECONDS = 2  # of CPU
+LARGE_BYTES = 400 * 2**20  # of one table's results
 
 
 def render_shell() -> None:
@@ -108,6 +109,8 @@ def _render_page(
         context = work.context
     except InputError as error:
         failure = "" if isinstance(error, TableMissing) else str(error)
+    if context and context.results.scope.cache.bytes > LARGE_BYTES:
+        allocator.bypass_heap()
     link = context.link if context else work.link
     # Now, and not only at the end: the page may take long.
     work.correct(link, {})
