@@ -1,6 +1,7 @@
 """`LogisticClassifier` against the fastest of scikit-learn, statsmodels and glum.
 
-Everyone gets the loosest tolerance that ends within 1e-8 of the best objective.
+Everyone gets the loosest tolerance that ends within 1e-8 of the best objective. Times are CPU
+time on one BLAS thread.
 """
 
 import time
@@ -14,6 +15,7 @@ import statsmodels.api as sm
 from glum import GeneralizedLinearRegressor
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from logitlab.core import LogisticClassifier, load_dataset, train
 from logitlab.core.training.problem import Problem
@@ -136,10 +138,10 @@ def race(entrants, x, y, l1, l2, margin):
     return {n: finished[n][0] for n in ranked if finished[n][1] <= margin * fastest + 0.02}
 
 
-def settled_seconds(work):
+def settled_seconds(work, clock=time.perf_counter):
     """Once the last library's threads have stopped spinning."""
     time.sleep(0.15)
-    return seconds(work, int(np.clip(0.25 / seconds(work, 1), 3, 301)))
+    return seconds(work, int(np.clip(0.25 / seconds(work, 1), 3, 301)), clock)
 
 
 def compare(name, make, l1, l2, target):
@@ -152,12 +154,12 @@ def compare(name, make, l1, l2, target):
         heat = race(entrants, x[few].copy(), y[few].copy(), l1, l2 * few.step, 2 * HOPELESS)
         entrants = {name: entrants[name] for name in heat}
     times = {
-        peer: settled_seconds(partial(entrants[peer], x, y, l1, l2, tolerance))
+        peer: settled_seconds(partial(entrants[peer], x, y, l1, l2, tolerance), time.process_time)
         for peer, tolerance in race(entrants, x, y, l1, l2, HOPELESS).items()
     }
     peer = min(times, key=times.get)
     tolerance = race({"ours": ours}, x, y, l1, l2, 1)["ours"]
-    took = settled_seconds(partial(ours, x, y, l1, l2, tolerance))
+    took = settled_seconds(partial(ours, x, y, l1, l2, tolerance), time.process_time)
     detail = f"{took * 1e3:.3g} ms against {times[peer] * 1e3:.3g} ms for {peer}"
     return Result(name, times[peer] / took, "×", at_least=target, detail=detail)
 
@@ -173,7 +175,7 @@ def extra_memory(name):
 
 
 def measure() -> Iterator[Result]:
-    with warnings.catch_warnings():
+    with threadpool_limits(1, "blas"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for name, problem in PROBLEMS.items():
             yield compare(name, *problem)

@@ -25,11 +25,11 @@ class Result:
         return f"| {self.name} | {value} {self.unit} | {target} | {verdict} | {self.detail} |"
 
 
-def seconds(work, repeats=5):
+def seconds(work, repeats=5, clock=time.perf_counter):
     """The median time of `work()`."""
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return median(times)
