@@ -1,6 +1,6 @@
 """Which of some models is better, and why, in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from logitlab.core.analysis.comparison import Comparison, LikelihoodRatio
@@ -32,7 +32,12 @@ def verdict_panel(
             "appears beside it."
         )
     remarks = [*_untested(candidates, comparison, bool(tests))]
-    remarks += dict.fromkeys(note for each in candidates for note in each.folds.notes)
+    remarks += [
+        note if len(numbers) == len(candidates) else f"{_models(numbers)}: {note}"
+        for note, numbers in _grouped(
+            (note, each.number) for each in candidates for note in each.folds.notes
+        ).items()
+    ]
     html = "".join(f"<p><strong>{escape(note)}</strong></p>" for note in notes)
     html += "".join(f"<p>{sentence}</p>" for sentence in sentences if sentence)
     html += f'<p class="muted">{escape(" ".join(remarks))}</p>' if remarks else ""
@@ -106,17 +111,31 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
             f"{rival.number}: {figures}."
         )
     return (
-        f"On unseen data model {best.number} leads model {rival.number}, but by so little that "
-        f"it may be luck: {figures}."
+        f"On unseen data model {best.number} leads model {rival.number}, but not steadily enough "
+        f"to rule out luck: {figures}."
     )
+
+
+def _grouped(remarks: Iterable[tuple[str | None, int]]) -> dict[str, list[int]]:
+    """Each remark once, with the numbers of the models that it is about."""
+    groups: dict[str, list[int]] = {}
+    for remark, model in remarks:
+        if remark:
+            groups.setdefault(remark, []).append(model)
+    return groups
+
+
+def _models(numbers: Sequence[int]) -> str:
+    *others, last = map(str, numbers)
+    return f"Each of models {', '.join(others)} and {last}" if others else f"Model {last}"
 
 
 def _untested(candidates: Sequence[Candidate], comparison: Comparison, any_test: bool) -> list[str]:
     """Why some models have no likelihood-ratio test."""
+    reasons = _grouped((each.fit.why_no_likelihood, each.number) for each in candidates)
     remarks = [
-        f"Model {each.number} has no AIC, BIC or test, because {each.fit.why_no_likelihood}."
-        for each in candidates
-        if each.fit.why_no_likelihood
+        f"{_models(numbers)} has no AIC, BIC or test, because {why}."
+        for why, numbers in reasons.items()
     ]
     likely = [index for index, each in enumerate(candidates) if not each.fit.why_no_likelihood]
     same = [

@@ -138,3 +138,9 @@ def test_a_kept_model_holds_no_matrix():
         spec_at(f"{address};l2:0.1{more}", Tables(cache := Cache(200)))
         sizes.append(cache.bytes)
     assert sizes[1] - sizes[0] < 5000 * 54 * 8 / 2
+
+
+def test_a_reason_that_models_share_is_given_once():
+    text = text_at(f"{MODELS}pets&model1=l2:1&model2=&model3=l2:0.5&l2=0.1")
+    assert "Each of models 1, 3 and 4 has no AIC, BIC or test, because a penalty" in text
+    assert text.count("no AIC") == 1
