@@ -66,7 +66,7 @@ def test_an_exact_threshold_and_the_best_one_for_the_costs(page, url):
     visit(page, url + CANCER + "&threshold=0.12345&miss_cost=20")
     shown = page.locator(f"{PLAYER} .slider b")
     expect(shown).to_have_text("0.12345")
-    best = page.get_by_role("button", name="Best threshold")
+    best = page.get_by_role("button", name="Best in training")
     value = best.inner_text().split()[-1]
     best.click()
     expect(page).to_have_url(re.compile(rf"threshold={value}(&|$)"))
@@ -76,7 +76,7 @@ def test_an_exact_threshold_and_the_best_one_for_the_costs(page, url):
     # Other rows to judge give the same answer: only the training rows have a say.
     page.get_by_role("radio", name="Training").click()
     expect(page.locator(".subject")).to_contain_text("426 training rows")
-    expect(best).to_have_text(f"Best threshold: {value}")
+    expect(best).to_have_text(f"Best in training: {value}")
 
 
 def test_scaling_changes_nine_predictions(page, url):

@@ -38,7 +38,7 @@ def confusion_panel(
     cells = [_cells(counts, actual, predicted, shares) for actual, predicted in CELLS]
     offer = ""
     if cheapest is not None:
-        offer = button(f"Best threshold: {write_number(cheapest)}", "cheapest")
+        offer = button(f"Best in training: {write_number(cheapest)}", "cheapest")
     prices = f"miss {costs.miss:g}, false alarm {costs.alarm:g}"
     totals = costs.of(next(iter(counts.values()))).tolist()
     tp, fp, fn, tn = lead = next(iter(counts.values()))
