@@ -44,6 +44,7 @@ class Chart(Panel):
     marks: Sequence[Mark] = ()
     keys: Sequence[Key] = ()
     note: Words = ""  # says where the picture is approximate
+    hint: str = ""  # leads the note, and says how to use the action; a saved page has none
     min_width: float = 0  # in letter heights; in a narrower panel it scrolls sideways
     terrain: Floats | None = None  # heights from 0 to 1 over the axes, rows from the bottom up
     # A click enlarges the chart, unless it does one of these.

@@ -45,7 +45,7 @@ def sketch_spec(sketch: Sketch, fit: SketchFit | str, pen: int, can_undo: bool) 
         figure=figure(across, up),
         marks=marks,
         keys=[] if isinstance(fit, str) else [WRONG],
-        note=HOW,
+        hint=HOW,
         action="point",
         handles=(x, y),
     )

@@ -114,7 +114,6 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
     for trace in traces:
         # Most points crowd along a line, where their outlines would hide them.
         trace["marker"] |= {"line": {"width": 0}, "opacity": 0.75}
-    note = "click a point" + ("; the extremes and a sample" if len(shown) < len(table) else "")
     return Chart(
         name=name,
         title=worded_for(run.design.noun, plot.title),
@@ -128,7 +127,8 @@ def _chart(name: str, points: Points, chosen: int, run: Run) -> Chart:
             *(Rule(y=limit, color="@muted", width=1.2, dash="dash") for limit in limits),
             ring(table[plot.x][chosen], table[plot.y][chosen]),
         ],
-        note=note,
+        note="the extremes and a sample" if len(shown) < len(table) else "",
+        hint="click a point",
         action=name,
         handles=(x, y),
     )

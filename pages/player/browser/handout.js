@@ -66,6 +66,7 @@ async function still(stage, plotly, picture) {
   const facts = [copy.querySelector(".subject") ? "" : spec.subject, ...frameFacts(player), ...settings];
   copy.querySelector(".transport").replaceWith(element("b", "facts", null, { textContent: facts.filter(Boolean).join(" · ") }));
   copy.querySelector(".bar").hidden = false;
+  for (const folded of copy.querySelectorAll("details")) folded.open = true; // paper has no clicks
   views.forEach((view, index) => {
     const panel = copy.querySelectorAll(".panel")[index];
     const copies = view.body && hasTable(view.body) ? [copyButton(panel)] : [];

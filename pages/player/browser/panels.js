@@ -144,7 +144,7 @@ export class ChartView extends PanelView {
 
   write(panel, frame) {
     this.writeKeys([...panel.keys, ...this.overlay.keys], frame);
-    write(this.note, "textContent", at(panel.note, frame));
+    write(this.note, "textContent", [this.isLive && panel.hint, at(panel.note, frame)].filter(Boolean).join("; "));
   }
 
   draw(panel, frame) {
