@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import logit
 
 from ..arrays import Floats
+from ..data.design import Design
 from ..data.features import Feature
 from .inference import Inference
 
@@ -31,11 +32,21 @@ def curve_grid(feature: Feature) -> Floats:
     return grid
 
 
-def round_values(feature: Feature) -> Floats:
-    """Every level, or three to eight round values within the feature's range."""
+def is_indicator(design: Design, feature: Feature) -> bool:
+    """Whether it has two values with nothing between them, such as 0 and 1."""
+    return feature.high - feature.low == 1 and _is_whole(design, feature)
+
+
+def _is_whole(design: Design, feature: Feature) -> bool:
+    values = design.values_of(feature.name, design.train.rows)
+    return not (values[values != feature.typical] % 1).any()  # filled gaps do not count
+
+
+def round_values(design: Design, feature: Feature) -> Floats:
+    """Every level, or up to eight round values within the feature's range: whole if its own are."""
     if feature.levels:
         return curve_grid(feature)
-    least = (feature.high - feature.low) / 7.9
+    least = max((feature.high - feature.low) / 7.9, float(_is_whole(design, feature)))
     power = 10.0 ** np.floor(np.log10(least))
     step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= least)
     return step * np.arange(np.ceil(feature.low / step), np.floor(feature.high / step) + 1)

@@ -15,8 +15,7 @@ from logitlab.core.data.outliers import Outlier, find_outliers
 from logitlab.core.data.proposal import propose_with
 from logitlab.core.data.reading import Reading, ReadOptions
 from logitlab.core.source import Source
-from logitlab.pages.lessons.files import open_file
-from logitlab.pages.lessons.project import is_project
+from logitlab.pages.lessons.files import is_project_or_lesson, open_file
 from logitlab.pages.server.sessions import widget_value
 from logitlab.pages.state.files import File
 from logitlab.pages.state.store import BLANK
@@ -45,7 +44,7 @@ def bring_table(work: Workspace, for_link: bool = False) -> None:
     """The uploader and the box to paste in, and what became of the last thing brought."""
 
     def receive(file: File) -> None:
-        if is_project(file):
+        if is_project_or_lesson(file):
             return open_file(work, file)
         options = link_options(work.link.words, work.messages) if for_link else ReadOptions()
         return hold(work, TABLE, file, options)
@@ -194,6 +193,8 @@ def ask_for_table(work: Workspace, failure: str) -> None:
         advice = "Bring the same table"
     st.subheader(plain(title), anchor=False)
     st.write(f"A link holds settings, never data. {advice}, and the settings will be restored.")
+    if work.link.page == "lessons" and not work.store.lesson:
+        st.write("If you were writing a lesson, bring its project file, which holds the table too.")
     if failure:
         st.error(plain(failure), icon=":material/error:")
     bring_table(work, for_link=True)

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from logitlab.core import InputError
-from logitlab.core.data.features import Feature
+from logitlab.core.analysis.probability_curves import round_values
 from logitlab.core.link import write_list
 from logitlab.pages.state.context import Context, resolve
 from logitlab.pages.state.kept import current_number, kept_models
@@ -129,17 +129,14 @@ def _arguments(context: Context, name: str, term: str) -> Iterator[str]:
         others = [other for other in term_names(context) if other != term]
         yield from (write_list([term, other]) for other in others[:1])
     else:
-        encoder = context.results.design(context.settings).encoder
-        feature = next((each for each in encoder.features if _is_term_of(each, term)), None)
-        if name.startswith("lr_"):
-            yield feature.name if feature else term
+        design = context.results.design(context.settings)
+        found = next(each for each in design.encoder.terms if each.name == term)
+        if name.startswith("lr_") or name == "halfway":
+            yield found.group
         elif name not in ("probability", "chance", "frontier"):
             yield term
-        elif feature:
-            middle = float(f"{(feature.low + feature.high) / 2:.2g}")
-            yield write_list([term if feature.levels else f"{term}={middle:g}"])
-
-
-def _is_term_of(feature: Feature, term: str) -> bool:
-    is_level = bool(feature.levels) and term.startswith(f"{feature.name}=") and "*" not in term
-    return is_level or term == feature.name
+        elif not found.parts[1:]:
+            feature = design.encoder.feature(found.group)
+            values = round_values(design, feature)
+            middle = f"{feature.name}={values[len(values) // 2]:.12g}"
+            yield write_list([term if feature.levels else middle])

@@ -9,7 +9,6 @@ from typing import Literal
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.pages.charts.theme import shorten
 from logitlab.pages.player.component import component
 from logitlab.pages.state.workspace import Workspace
 from logitlab.pages.views import view_of
@@ -28,6 +27,7 @@ from .lesson import Lesson, Slide
 from .library import OWN_LESSON
 from .pictures import picture, slide_context
 
+MAX_LABEL_LENGTH = 22
 HOW_TO_BEGIN = """
 1. Bring your table on **Data**, or choose a built-in one on **Train**.
 2. Set up a view on any page, and press **Add this view** at the top right. Each view is a scene.
@@ -66,7 +66,9 @@ def render(work: Workspace) -> None:
 
 def _label(slide: Slide) -> str:
     if slide.part == 1:
-        return f"{slide.scene}. {shorten(slide.title, 22)}"
+        is_long = len(slide.title) > MAX_LABEL_LENGTH
+        title = slide.title[: MAX_LABEL_LENGTH - 1].rstrip() + "…" if is_long else slide.title
+        return f"{slide.scene}. {title}"
     letter = ascii_lowercase[slide.part - 1 : slide.part] or f".{slide.part}"
     return f"{slide.scene}{letter}"
 

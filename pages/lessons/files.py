@@ -16,25 +16,39 @@ from logitlab.pages.widgets.text import plain
 
 from .draft import draft, say_if_replacing
 from .format import read_lesson, write_lesson
-from .project import SUFFIX, Project, gather, is_project, read_project, unpack_into, write_project
+from .project import SUFFIX, Project, gather, read_project, unpack_into, write_project
+
+LESSON_SUFFIX = ".toml"
+OTHER_KIND = (
+    f"It is not a project ({SUFFIX}) or a lesson ({LESSON_SUFFIX}). A table goes on the Data page, "
+    "and a published page opens in the browser."
+)
+
+
+def is_project_or_lesson(file: File) -> bool:
+    """By its name, to which a browser or a mail program may have added `.zip`."""
+    return file.name.lower().removesuffix(".zip").endswith((SUFFIX, LESSON_SUFFIX))
 
 
 def open_file(work: Workspace, file: File) -> None:
     """Nothing that is open changes unless the whole file can be read."""
     try:
         content = file.content()
-        is_whole = is_project(file) or content.startswith(b"PK")  # a lesson file is text
+        is_whole = file.name.lower().endswith(SUFFIX) or content.startswith(
+            b"PK"
+        )  # a lesson file is text
         project = read_project(content) if is_whole else Project(Link(), read_lesson(content))
     except InputError as error:
-        raise InputError(f"{file.name} cannot be opened. {error}") from None
+        why = error if is_project_or_lesson(file) else OTHER_KIND
+        raise InputError(f"{file.name} cannot be opened. {why}") from None
     sessions.admit(work, file)
     say_if_replacing(work, project.lesson)
     unpack_into(work.store, project)
     if is_whole:
-        # With a lesson, the gallery comes first; the set-up goes along to every page.
         work.open(project.link)
-        if project.lesson:
-            work.open(work.link_to("lessons"))
+    if project.lesson:
+        # The gallery comes first; the set-up goes along to every page.
+        work.open(work.link_to("lessons"))
 
 
 def project_entry(work: Workspace) -> None:
@@ -53,7 +67,7 @@ def save_buttons(work: Workspace) -> None:
         return
     file_button(
         "Save as a lesson file",
-        f"{file_stem(lesson.title)}.toml",
+        file_stem(lesson.title) + LESSON_SUFFIX,
         "application/toml",
         partial(write_lesson, lesson),
         partial(work.store.mark_saved, lesson),

@@ -49,9 +49,8 @@ def find_lesson(name: str, store: TabStore | None = None) -> Lesson:
     if name == OWN_LESSON and store and store.lesson and store.lesson.slides:
         return store.lesson
     if not (path := lesson_paths().get(name)):
-        raise InputError(
-            f"There is no lesson “{name[:40]}” here. Open its file on the Lessons page."
-        )
+        which = "of your own in this tab" if name == OWN_LESSON else f"“{name[:40]}” here"
+        raise InputError(f"There is no lesson {which}. Open its file on the Lessons page.")
     return lesson_of(read_path(path), name)
 
 

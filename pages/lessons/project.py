@@ -108,10 +108,6 @@ def write_project(project: Project) -> bytes:
     return content.getvalue()
 
 
-def is_project(file: File) -> bool:
-    return file.name.lower().endswith(SUFFIX)
-
-
 def read_project(content: bytes) -> Project:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

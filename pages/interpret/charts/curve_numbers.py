@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from logitlab.core.analysis.inference import Inference
-from logitlab.core.analysis.probability_curves import curve_at, halfway, round_values
+from logitlab.core.analysis.probability_curves import curve_at, halfway, is_indicator, round_values
 from logitlab.core.data.features import Feature
 from logitlab.pages.charts.markup import table
 from logitlab.pages.charts.names import shorten
@@ -48,6 +48,8 @@ def _halfway_html(
 ) -> str:
     if feature.levels or (inference.separation and not inference.has_errors):
         return ""
+    if is_indicator(inference.design, feature):
+        return ""
     parts = [
         " and ".join(f"<strong>{halfway_words(feature, value)}</strong>" for value in values)
         + f" for {escape(one.title)}" * (len(curves) > 1)
@@ -61,7 +63,7 @@ def _halfway_html(
 def _table_html(
     inference: Inference, feature: Feature, group: str | None, series: Sequence[Series]
 ) -> str:
-    values = round_values(feature)[: MAX_LISTED // len(series)]
+    values = round_values(inference.design, feature)[: MAX_LISTED // len(series)]
     curves = [curve_at(inference, feature.name, values, s.label, s.held).to_numpy() for s in series]
     has_intervals, rows = inference.has_errors, []
     for at, value in enumerate(values.tolist()):

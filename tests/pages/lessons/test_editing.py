@@ -11,7 +11,7 @@ import statsmodels.api as sm
 from scipy.stats import chi2
 
 from logitlab.core import InputError, load_dataset
-from logitlab.pages.lessons import adding, bar, catalogue, edits
+from logitlab.pages.lessons import adding, bar, catalogue, editor, edits, files
 from logitlab.pages.lessons.captions import figure_text, read_tolerance, slide_words
 from logitlab.pages.lessons.checks import lesson_problems
 from logitlab.pages.lessons.draft import commit, draft
@@ -29,7 +29,7 @@ from logitlab.pages.state.link import Link
 from logitlab.pages.state.store import MAX_UNDO, Store
 from logitlab.pages.state.tables import Tables
 from logitlab.pages.state.workspace import Workspace
-from tests.pages.linking import TABLES
+from tests.pages.linking import TABLES, spec_at
 
 
 def lesson_at(address):
@@ -265,3 +265,54 @@ def test_figures_of_inference_agree_with_statsmodels():
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_built_in_lesson_has_a_small_cover(name):
     assert 0 < len(cover(find_lesson(name), TABLES)) < 200_000
+
+
+def test_the_menu_has_the_figures_of_a_transformed_feature():
+    lesson = lesson_at("/?dataset=chd&transforms=age,log")
+    quotes = catalogue.quotes(lesson, 0, TABLES, catalogue.OF_A_TERM, "log(age)")
+    offered = {quote.placeholder for quote in quotes}
+    assert offered >= {"{lr_p_value age}", "{chance age=40}", "{halfway age}"}
+
+
+def test_a_column_of_zeros_and_ones_is_read_only_at_zero_and_one():
+    work = new_work()
+    add_upload(work, b"smoke,y\n" + b"0,0\n0,0\n0,1\n1,0\n1,1\n1,1\n" * 5)
+    quotes = catalogue.quotes(draft(work), 0, work.tables, catalogue.OF_A_TERM, "smoke")
+    values = {quote.placeholder: quote.value for quote in quotes}
+    assert values["{chance smoke=1}"] == "66.67%" and "{halfway smoke}" not in values
+    link = Link("interpret", draft(work).slides[0].link.words).but(tab="curve")
+    numbers = spec_at(link, work.tables).panels[1].html
+    assert re.findall("<tr><th>([0-9.]+)</th><td>(.*?)<", numbers) == [
+        ("0", "33.33%"),
+        ("1", "66.67%"),
+    ]
+    assert "It is 50%" not in numbers
+
+
+def test_a_long_title_is_cut_in_the_row_of_scenes():
+    slide = edits.retitle(lesson_at("/"), 0, "Why a straight line will not do")[0].slides[0]
+    assert editor._label(slide) == "1. Why a straight line w…"
+
+
+@pytest.mark.parametrize("name", ["week 1.toml", "Week 1.LOGITLAB", "week 1.logitlab.zip"])
+def test_a_lesson_opens_on_the_gallery_from_any_page(name, monkeypatch):
+    monkeypatch.setattr(files.sessions, "admit", lambda work, file: None)
+    work, lesson = new_work(), lesson_at("/?dataset=chd")
+    project = write_project(gather(Link(), lesson, TABLES))
+    file = File.of(name, write_lesson(lesson).encode() if "toml" in name else project)
+    assert files.is_project_or_lesson(file)
+    files.open_file(work, file)
+    assert (work.link.page, draft(work).slides[0].title) == ("lessons", "A scene")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("ages.csv", "A table goes on the Data page"),
+        ("lesson.html", "a published page opens in the browser"),
+        ("lesson.toml", "not valid TOML"),
+    ],
+)
+def test_a_file_of_another_kind_is_told_where_to_go(name, message):
+    with pytest.raises(InputError, match=message):
+        files.open_file(new_work(), File.of(name, b"age,y\n1,0\n"))
