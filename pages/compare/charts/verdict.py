@@ -111,8 +111,8 @@ def _folds_sentence(candidates: Sequence[Candidate]) -> str:
             f"{rival.number}: {figures}."
         )
     return (
-        f"On unseen data model {best.number} leads model {rival.number}, but not steadily enough "
-        f"to rule out luck: {figures}."
+        f"On unseen data model {best.number} leads model {rival.number}, but the folds vary enough "
+        f"that it may be luck: {figures}."
     )
 
 
