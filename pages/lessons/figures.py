@@ -81,6 +81,8 @@ def _scores(run: Run, case: dict[str, float]) -> Floats:
 
 def _probability(subject: Subject, argument: str) -> str:
     run = subject.run()
+    if not run.objective.loss.has_probabilities:
+        raise InputError("A perceptron gives no probabilities.")
     case = subject.case(run.design.encoder, argument)
     probabilities = run.objective.loss.probabilities(_scores(run, case))
     return f"{probabilities[run.positive, 0]:.3f}"
@@ -96,7 +98,11 @@ def _frontier(subject: Subject, argument: str) -> str:
     ):
         raise InputError("It needs two classes, degree 1, and a value for one of two features.")
     other = next(feature.name for feature in features if feature.name not in case)
+    if run.design.encoder.feature(other).levels or other in dict(run.settings.transforms):
+        raise InputError(f"It needs “{other}” to be a number with no transform.")
     at_zero, at_one = (_scores(run, case | {other: at})[0] for at in (0.0, 1.0))
+    if at_zero == at_one:
+        raise InputError(f"“{other}” has no effect there, so no value of it is on the frontier.")
     return number((logit(run.settings.threshold) - at_zero) / (at_one - at_zero))
 
 
@@ -116,7 +122,9 @@ def _correlation(subject: Subject, argument: str) -> str:
 
 
 def _condition(run: Run) -> str:
-    return number(condition_number(run.problem) or np.nan)
+    if not (value := condition_number(run.problem)):
+        raise InputError("It needs cross-entropy, and an optimum.")
+    return number(value)
 
 
 def _costliest(subject: Subject, argument: str) -> str:

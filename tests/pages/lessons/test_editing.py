@@ -316,3 +316,18 @@ def test_a_lesson_opens_on_the_gallery_from_any_page(name, monkeypatch):
 def test_a_file_of_another_kind_is_told_where_to_go(name, message):
     with pytest.raises(InputError, match=message):
         files.open_file(new_work(), File.of(name, b"age,y\n1,0\n"))
+
+
+@pytest.mark.parametrize(
+    ("words", "figure", "reason"),
+    [
+        ("features=weight,budget&transforms=budget,sqrt", "{frontier weight=6}", "no transform"),
+        ("features=weight,budget&transforms=budget,square", "{frontier weight=6}", "no transform"),
+        ("features=weight,budget&solver=auto&l1=1", "{frontier weight=6}", "no effect"),
+        ("loss=perceptron", "{probability weight=6}", "no probabilities"),
+        ("loss=squared", "{condition}", "cross-entropy"),
+    ],
+)
+def test_a_figure_that_the_model_lacks_is_refused(words, figure, reason):
+    with pytest.raises(InputError, match=reason):
+        figure_text(lesson_at(f"/?dataset=pets&{words}"), 0, TABLES, *placeholders(figure))
