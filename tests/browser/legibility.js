@@ -4,7 +4,7 @@
   const PHONE_BELOW = 700; // pixels; elsewhere only a matrix of many classes may scroll sideways
   const LONG_TABLE = "tr:nth-child(13)";
   // These are opaque, and lie over the page on purpose.
-  const COVERS = "[data-testid=stSidebar], nav, .narrow .footer";
+  const COVERS = "[data-testid=stSidebar], nav, .narrow .footer" + (innerWidth <= PHONE_BELOW ? ", .st-key-case" : "");
   const SLACK = 1.5; // pixels
   const INK = 0.36; // half the height of a line's letters, in font sizes
   const faults = new Set();

@@ -100,6 +100,14 @@ def test_on_a_phone_the_picture_comes_first(open_page, url):
         assert faults(page) == [], address
 
 
+def test_on_a_phone_a_cases_boxes_stay_in_view_below_its_picture(open_page, url):
+    page = open_page(**PHONE)
+    visit(page, f"{url}/interpret?dataset=credit_default&tab=what_if")
+    balance = page.get_by_role("spinbutton", name="balance")
+    expect(balance).to_be_in_viewport(ratio=1)
+    assert page.locator(".panel.first").bounding_box()["y"] < 844 / 3 < balance.bounding_box()["y"]
+
+
 def test_a_finger_drags_sliders_and_scrolls_over_charts(open_page, url):
     page = open_page(**PHONE)
     visit(page, f"{url}/concepts?age=30")
