@@ -6,13 +6,14 @@ from contextlib import asynccontextmanager
 
 from logitlab.core.lazy import imported
 
-from . import allocator, downloads, process, scheduler
+from . import allocator, downloads, process, scheduler, widget_states
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     process.configure()
     downloads.configure()
+    widget_states.configure()
     scheduler.start()
     tasks = [asyncio.create_task(job()) for job in (_load_then_expire, allocator.trim_for_ever)]
     try:

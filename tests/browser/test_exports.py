@@ -88,6 +88,8 @@ def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
     visit(page, f"{url}/data")
     page.locator("input[type=file]").first.set_input_files(file)
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("o'dd.csv")
+    page.get_by_role("button", name=NASTY[0], exact=True).click()  # the outcome, which it asks for
+    settle(page)
     page.get_by_role("link", name="Train", exact=True).click()
     expect(page.locator(".status")).to_have_text("converged")
     take_home(page)

@@ -3,7 +3,7 @@
 
 const STREAMLIT_PARAMS = ["embed", "embed_options"];
 
-/** Streamlit would write its own idea of the address, and rerun on Back. Returns the one writer. */
+/** Streamlit would write its own idea of the address. Returns the one writer. */
 export function takeOverHistory(onTraversal) {
   history.pushState = history.replaceState = () => {};
   addEventListener("popstate", (event) => {
