@@ -245,6 +245,18 @@ def test_a_section_starts_without_the_last_ones_choice_of_charts(page, url):
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
 
+def test_a_message_that_is_lost_is_sent_again(page, url):
+    visit(page, f"{url}/?step=0")
+    page.evaluate(
+        """() => {
+            const { send } = WebSocket.prototype;
+            WebSocket.prototype.send = () => (WebSocket.prototype.send = send);
+        }"""
+    )
+    page.get_by_role("link", name="Evaluate").click()
+    expect(page).to_have_title("Evaluate · Logit Lab")
+
+
 def test_a_script_that_fails_to_load_is_retried_with_a_message(page, url):
     page.route("**/scripts/*", lambda route: route.abort())
     page.goto(url)

@@ -1,8 +1,10 @@
 // Sends the user's events to Python in order, and makes the changes to the address that Python
 // asks for. pages/state/history.py is the other end.
 
-import { isConnected, onReconnect, takeOverHistory } from "./streamlit.js";
+import { isConnected, isIdle, onReconnect, takeOverHistory } from "./streamlit.js";
 import { Token } from "./token.js";
+
+const REPEAT_MS = 2000;
 
 class Channel {
   constructor() {
@@ -34,6 +36,17 @@ class Channel {
     this.events = events.map((event, index) => ({ ...event, number: index + 1 }));
     [this.lastEvent, this.lastChange, this.history] = [events.length, 0, null];
     this.post?.();
+    this.repeatIfLost();
+  }
+
+  /** Sends the message once more if the server comes to rest without having answered it. */
+  repeatIfLost() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      if (this.history && !this.events.length) return;
+      if (isIdle()) this.post?.();
+      else this.repeatIfLost();
+    }, REPEAT_MS);
   }
 
   /** Streamlit keeps only the last of two quick messages, so each has every event not yet done. */
@@ -46,6 +59,7 @@ class Channel {
     this.flush();
     this.events = [...this.events, { ...event, number: ++this.lastEvent }];
     post?.();
+    this.repeatIfLost();
   }
 
   /** Sends what the player is holding back until a run of key presses ends. */

@@ -24,6 +24,8 @@ const app = () => document.querySelector("[data-testid=stApp]");
 
 export const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
 
+export const isIdle = () => app().dataset.testScriptState === "notRunning";
+
 /** Streamlit reconnects by itself, but a restarted server hears nothing until the next click. */
 export function onReconnect(listener) {
   new MutationObserver(() => isConnected() && listener())
