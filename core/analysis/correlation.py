@@ -54,8 +54,8 @@ def correlate(profile: TableProfile) -> Correlation:
     rows = np.flatnonzero(complete)
     if len(rows) < 2:
         raise InputError(
-            "Correlations need two rows with a class and a value in every feature. "
-            "Add rows, or leave out the features with gaps."
+            "Correlations and components need two rows with a class and a value in every "
+            "feature. Add rows, or leave out the features with gaps."
         )
     with np.errstate(over="ignore", invalid="ignore"):
         mean, covariance = _moments(terms, rows) if terms else (np.zeros(0), np.zeros((0, 0)))
@@ -63,7 +63,9 @@ def correlate(profile: TableProfile) -> Correlation:
         raise InputError(f"“{terms[huge.argmax()].name}” is too large to compute with. Rescale it.")
     varying = np.flatnonzero(np.diag(covariance) > 0)
     if len(varying) < 2:
-        raise InputError("Correlations need two features that vary. Choose more features.")
+        raise InputError(
+            "Correlations and components need two features that vary. Choose more features."
+        )
     terms, spread = [terms[index] for index in varying], np.sqrt(np.diag(covariance)[varying])
     matrix = (covariance[np.ix_(varying, varying)] / np.outer(spread, spread)).clip(-1, 1)
     sizes, vectors = np.linalg.eigh(matrix)

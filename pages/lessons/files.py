@@ -34,9 +34,8 @@ def open_file(work: Workspace, file: File) -> None:
     """Nothing that is open changes unless the whole file can be read."""
     try:
         content = file.content()
-        is_whole = file.name.lower().endswith(SUFFIX) or content.startswith(
-            b"PK"
-        )  # a lesson file is text
+        # A project is a ZIP archive, and a lesson file is text.
+        is_whole = file.name.lower().endswith(SUFFIX) or content.startswith(b"PK")
         project = read_project(content) if is_whole else Project(Link(), read_lesson(content))
     except InputError as error:
         why = error if is_project_or_lesson(file) else OTHER_KIND

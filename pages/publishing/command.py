@@ -42,6 +42,8 @@ def main(arguments: Sequence[str]) -> None:
             print(f"Saved {output} ({size / 1e6:.1f} MB).")
     except InputError as error:
         sys.exit(str(error))
+    except MemoryError:
+        sys.exit("There is not enough memory to publish it. Use fewer rows or features.")
     except OSError as error:
         sys.exit(f"{output} cannot be written: {error.strerror}.")
 

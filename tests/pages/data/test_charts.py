@@ -66,7 +66,7 @@ def test_built_in_data_has_every_chart(name):
 def test_an_awkward_table_gives_a_chart_or_a_sentence(name):
     table = AWKWARD[name]
     for message in refusals(table, Settings(target=table.columns[-1], features=table.columns[:-1])):
-        assert message.startswith(("Correlations need", "No row has", "“a” is too large"))
+        assert message.startswith(("Correlations and", "No row has", "“a” is too large"))
 
 
 def test_the_matrix_is_annotated_with_the_correlations():
