@@ -51,8 +51,11 @@ def _bound(name: str, value: Any, apply: Apply) -> dict[str, Any]:
     revisions = workspace().controls
     # Streamlit puts the key in a class name, where the browser finds it.
     stem = f"{re.sub(r'[^a-z]+', '-', name.lower())[:30]}-{crc32(name.encode())}"
-    while st.session_state.get(key := f"{stem}-{revisions.setdefault(name, 0)}", value) != value:
-        revisions[name] += 1
+    # Between quick reruns Streamlit may forget a widget that the browser is still showing.
+    revision, last_drawn = revisions.get(name, (0, value))
+    while st.session_state.get(key := f"{stem}-{revision}", last_drawn) != value:
+        revision, last_drawn = revision + 1, value
+    revisions[name] = revision, value
     return on_change(key, apply)
 
 

@@ -19,6 +19,12 @@ PICTURE = """() => {
         root.querySelector(".band").innerText, [...boxes].map((box) => box.value), document.title];
 }"""
 
+# It waits for the browser, which may merge two presses, but not for the server.
+BACK = """() => new Promise((gone) => {
+    navigation.addEventListener("currententrychange", () => gone(), { once: true });
+    history.back();
+})"""
+
 
 @pytest.fixture
 def assert_same_as_fresh(open_page):
@@ -98,8 +104,7 @@ def test_any_rate_of_presses_ends_on_the_right_scene_with_its_own_picture(
         expect(page.locator(".bar h1")).to_have_text(slide.title)
         assert_same_as_fresh(page)
     for _ in range(4):
-        page.evaluate("history.back()")
-        page.wait_for_timeout(40)
+        page.evaluate(BACK)
     slide, _ = stops[at - 4]
     expect_words(page, f"scene={slide.scene}&part={slide.part}&")
     assert_same_as_fresh(page)
@@ -236,6 +241,24 @@ def test_a_bad_word_costs_the_link_only_that_word(page, url):
     expect(page.get_by_test_id("stAlert")).to_contain_text(["degree=99", "charts=zzz"])
     assert words_of(page).items() >= {"target": "income", "cut": "30000"}.items()
     assert words_of(page).keys().isdisjoint({"degree", "charts"})
+
+
+def test_the_address_gets_every_change_in_whatever_order_the_page_loads(page, url):
+    visit(page, f"{url}/?step=0")
+    written = page.evaluate(
+        """async () => {
+            const channel = new (await window.logitlab.app).channel.constructor();
+            const [first, second, written] = [[1, "first"], [2, "second"], []];
+            channel.writeAddress = (address) => written.push(address);
+            for (const changes of [[first, second], [first]]) {
+                channel.receive({ history: "one", visit: "", lastEvent: 0, changes });
+            }
+            history.state.written = false;
+            channel.connect({ data: {}, setStateValue() {} });
+            return written;
+        }"""
+    )
+    assert written == ["first", "second"]
 
 
 def test_a_section_starts_without_the_last_ones_choice_of_charts(page, url):

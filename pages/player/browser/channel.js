@@ -12,6 +12,7 @@ class Channel {
     // Python has the first address from Streamlit, as the visit with no name.
     this.visit = { name: "" };
     this.events = [];
+    this.early = []; // Python's messages before `connect`, which may come in any order
     this.lastEvent = this.lastChange = 0;
     this.writeAddress = takeOverHistory(() => this.startVisit());
     addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
@@ -23,7 +24,7 @@ class Channel {
     this.post = () => isConnected() && setStateValue("message", this.message());
     if (isFirst && (this.token.value || history.state?.written || data.needsVisit)) this.startVisit(this.events);
     else if (isFirst && this.events.length) this.post();
-    if (this.early) this.receive(this.early);
+    for (const message of this.early.splice(0)) this.receive(message);
   }
 
   /** Has Python open the address as it is now. */
@@ -71,8 +72,7 @@ class Channel {
 
   receive(message) {
     // The first address must stay as it is until `connect` has looked at it.
-    this.early = this.post ? null : message;
-    if (this.early) return;
+    if (!this.post) return void this.early.push(message);
     const { history, visit, lastEvent, changes, token, unsaved } = message;
     // Another history means that the server has forgotten this tab's link.
     if (this.history && history !== this.history) return this.startVisit();

@@ -15,8 +15,9 @@ export function takeOverHistory(onTraversal) {
     for (const [word, value] of new URLSearchParams(location.search)) {
       if (STREAMLIT_PARAMS.includes(word)) url.searchParams.append(word, value);
     }
-    const isPushed = isNewEntry && url.href !== location.href;
-    History.prototype[isPushed ? "pushState" : "replaceState"].call(history, { written: true }, "", url);
+    const isSame = url.href === location.href;
+    if (isSame && history.state?.written) return; // writing could cancel a Back that is under way
+    History.prototype[isNewEntry && !isSame ? "pushState" : "replaceState"].call(history, { written: true }, "", url);
   };
 }
 
