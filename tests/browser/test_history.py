@@ -268,6 +268,13 @@ def test_a_section_starts_without_the_last_ones_choice_of_charts(page, url):
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
 
+def test_a_press_counts_while_the_lesson_bar_is_being_drawn_anew(page, url):
+    visit(page, f"{url}/?lesson=lecture&scene=6")
+    page.evaluate("async () => (await window.logitlab.app).latestBar.remove()")
+    page.keyboard.press("PageDown")
+    expect_words(page, "part=2|answer=true")
+
+
 def test_a_message_that_is_lost_is_sent_again(page, url):
     visit(page, f"{url}/?step=0")
     page.evaluate(

@@ -4,11 +4,12 @@ import { followAnimationButton } from "./animation.js";
 import { Bridge } from "./bridge.js";
 import { channel } from "./channel.js";
 import { followControls } from "./controls.js";
-import { LessonBar } from "./lesson_bar.js";
+import { followClicker, LessonBar } from "./lesson_bar.js";
 import { SlidePicture, DraftWords } from "./gallery.js";
 import { unescapeLabels } from "./streamlit.js";
 
 followControls();
+followClicker();
 followAnimationButton();
 unescapeLabels();
 

@@ -4,8 +4,24 @@ import { channel } from "./channel.js";
 import { onShortcut } from "./keys.js";
 import { SlideWords } from "./slide.js";
 
+const DIRECTIONS = { PageDown: 1, PageUp: -1 };
+
+export let latestBar = null;
+
+/** Apart from the bar, which Streamlit may take off the page for a moment between two presses. */
+export function followClicker() {
+  onShortcut((key) => {
+    const direction = DIRECTIONS[key];
+    if (direction && latestBar?.dialog.open) latestBar.dialog.close();
+    else if (direction && new URLSearchParams(location.search).has("lesson")) channel.send({ type: "move", direction });
+    else return false;
+    return true;
+  });
+}
+
 export class LessonBar {
   constructor(host) {
+    latestBar = this;
     this.part = (name) => host.querySelector(name);
     this.dialog = this.part("dialog");
     this.words = new SlideWords(this.part(".words"), () => channel.send({ type: "answer" }));
@@ -66,11 +82,8 @@ export class LessonBar {
   }
 
   press(key) {
-    const direction = { PageDown: 1, PageUp: -1 }[key];
     const isEnlarged = document.querySelector(".logitlab-player")?.player.enlarged;
-    if (direction && this.dialog.open) this.dialog.close();
-    else if (direction && this.slide) this.move(direction);
-    else if (key.toLowerCase() === "q") this.toggleCode();
+    if (key.toLowerCase() === "q") this.toggleCode();
     else if (key === "Escape" && this.presenting && !this.dialog.open && !isEnlarged) {
       channel.send({ type: "present", on: false });
     } else return false;
