@@ -178,6 +178,9 @@ def _chosen(context: Context, view: View, spec: PlayerSpec) -> PlayerSpec:
     spec = replace(spec.only(context.params.names("charts")), subject=_subject(context, view))
     if uses_model(context.link.page) and context.link.page != "data":
         noun = context.results.design(context.settings).noun
-        panels = [replace(panel, help=worded_for(noun, panel.help)) for panel in spec.panels]
+        panels = [
+            replace(p, help=worded_for(noun, p.help), app_help=worded_for(noun, p.app_help))
+            for p in spec.panels
+        ]
         spec = replace(spec, panels=panels)
     return replace(spec, row_height=None) if context.presenting else spec

@@ -26,7 +26,7 @@ def landscape_chart(frames: Frames, landscape: Landscape) -> Chart:
     start = Dots(path[0, 0], path[0, 1], size=10, hollow=True)
     return replace(
         chart,
-        help=f"{chart.help} Drag the ring to start elsewhere.",
+        app_help="Drag the ring to start elsewhere.",
         marks=[start, *chart.marks],
         action="start",
         handles=(path[:1, 0], path[:1, 1]),

@@ -34,6 +34,7 @@ class Panel:
     name: str  # its stable word in links and lessons
     title: str
     help: str = ""  # a sentence or two behind the question mark, with none of the user's words
+    app_help: str = ""  # ends the help with what needs the server; a saved page has none
     span: tuple[int, int] = (1, 1)  # columns and rows
     wide: bool = False  # it gets a row to itself in a narrow window, or if a link chooses panels
 

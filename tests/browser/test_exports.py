@@ -162,6 +162,9 @@ def test_any_view_saves_with_its_charts_and_sliders(open_page, url, tmp_path):
     expect(offline.locator(".panel")).to_have_count(2)
     expect(offline.locator(".cell")).to_have_text(page.locator(".cell").all_text_contents())
     expect(offline.locator("[data-action]:not(.cell):visible")).to_have_count(0)
+    tip = '[data-name="confusion"] .tip'
+    saved_help = offline.locator(tip).text_content()
+    expect(page.locator(tip)).to_have_text(f"{saved_help} Click a cell to list its rows.")
 
 
 def test_a_run_saves_as_an_animation_and_as_a_page_at_its_step(open_page, url, tmp_path):

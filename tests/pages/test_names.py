@@ -62,7 +62,7 @@ def test_a_wide_table_keeps_a_row_to_itself():
 @pytest.mark.parametrize("page", ["/?", "/evaluate?", "/interpret?tab=residuals&"])
 def test_a_table_of_counts_is_explained_in_individuals(page):
     def words(dataset):
-        helps = " ".join(panel.help for panel in spec_at(f"{page}dataset={dataset}").panels)
+        helps = " ".join(p.help + p.app_help for p in spec_at(f"{page}dataset={dataset}").panels)
         return set(re.findall(r"\b(row|individual)s?\b", helps.lower()))
 
     assert (words("beetles"), words("chd")) == ({"individual"}, {"row"})

@@ -40,8 +40,9 @@ def sketch_spec(sketch: Sketch, fit: SketchFit | str, pen: int, can_undo: bool) 
     chart = Chart(
         name="sheet",
         title="Draw a dataset",
-        help="The frontier is the best fit to all the points, with the degree and penalties in "
-        "the sidebar. The other pages use the drawing like any dataset.",
+        help="The frontier is the best fit to all the points.",
+        app_help="It has the degree and penalties in the sidebar. The other pages use the drawing "
+        "like any dataset.",
         figure=figure(across, up),
         marks=marks,
         keys=[] if isinstance(fit, str) else [WRONG],

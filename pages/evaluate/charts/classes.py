@@ -15,7 +15,7 @@ from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
 from logitlab.pages.charts.subject import PART_LABELS, judged_html, outcome_html
 from logitlab.pages.charts.theme import class_color, figure, share_axis
 
-from .confusion import CLICK_HELP, matrix_html
+from .confusion import CLICK_HELP, SHARES_HELP, matrix_html
 
 MAX_KEYS = 10
 MAX_NARROW_CLASSES = 6  # of a matrix that has half of a narrow window
@@ -61,7 +61,8 @@ def _panels(
         Text(
             name="confusion" + suffix,
             title="Confusion matrix" + rows,
-            help=f"The diagonal holds the rows called rightly. {CLICK_HELP}",
+            help=f"The diagonal holds the rows called rightly. {SHARES_HELP}",
+            app_help=CLICK_HELP,
             html=matrix_html(report.matrix, names, shares, part),
             span=span,
             wide=wide,

@@ -24,7 +24,8 @@ CELLS = {
     (0, 0): ("tn", "cleared", "true negatives"),
 }
 MAX_SIDE_LENGTH = 8
-CLICK_HELP = "Click a cell to list its rows. Shares are of each true class; totals count rows."
+SHARES_HELP = "Shares are of each true class; totals count rows."
+CLICK_HELP = "Click a cell to list its rows."
 
 
 def confusion_panel(
@@ -52,9 +53,10 @@ def confusion_panel(
     return Text(
         name="confusion",
         title="Confusion matrix",
-        help=f"The true class is down the side, the model's call along the top. {CLICK_HELP} "
+        help=f"The true class is down the side, the model's call along the top. {SHARES_HELP} "
         "The best threshold is the one that costs the training rows least: the test rows have no "
         "say in it.",
+        app_help=CLICK_HELP,
         html=PerFrame(
             [
                 f'<div class="confusion"><div class="cells">{grid}</div>'

@@ -173,7 +173,8 @@ def _results_panel(trials: Sequence[Trial], metric: str) -> Text:
         name="results",
         title="Folds and test",
         help="Misses and false alarms are of the positive class, at the threshold that is named "
-        "above. Set it in the Threshold section.",
+        "above.",
+        app_help="Set it in the Threshold section.",
         html=f'<div class="ledger roomy">{html}</div>',
     )
 

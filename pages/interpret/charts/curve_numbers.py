@@ -37,7 +37,8 @@ def numbers_panel(
     return Text(
         name="numbers",
         title=f"P({positive}) in numbers",
-        help="The curve at round values. For any other value, use What if.",
+        help="The curve at round values.",
+        app_help="For any other value, use What if.",
         html=_halfway_html(inference, feature, curves)
         + _table_html(inference, feature, group, [one for one, _ in curves]),
     )

@@ -13,6 +13,7 @@ const FAR_OFF = 1e5; // pixels; canvas paths misbehave far beyond
 
 class PanelView {
   constructor(player) {
+    this.isLive = player.isLive;
     this.root = element("section", "panel");
     const heading = element("header", "", this.root);
     this.title = element("h2", "", heading);
@@ -32,10 +33,11 @@ class PanelView {
     this.root.dataset.name = panel.name;
     this.root.style.fontSize = `${look.size}px`;
     this.title.textContent = panel.title;
-    this.help.textContent = panel.help;
-    this.helpButton.hidden = !panel.help;
+    const help = [panel.help, this.isLive && panel.app_help].filter(Boolean).join(" ");
+    this.help.textContent = help;
+    this.helpButton.hidden = !help;
     this.helpButton.ariaLabel = `About ${panel.title}`;
-    this.helpButton.ariaDescription = panel.help;
+    this.helpButton.ariaDescription = help;
     const change = enlarged ? "Shrink" : "Enlarge";
     setIcon(this.sizeButton, change, `${change} ${panel.title}`);
   }
@@ -69,7 +71,7 @@ export class TextView extends PanelView {
 export class ChartView extends PanelView {
   constructor(player) {
     super(player);
-    Object.assign(this, { plotly: player.plotly, isLive: player.isLive });
+    this.plotly = player.plotly;
     const caption = element("div", "caption", this.root);
     this.keys = element("span", "keys", caption);
     this.note = element("span", "note", caption);
@@ -90,7 +92,7 @@ export class ChartView extends PanelView {
     this.root.style.overflowX = panel.min_width ? "auto" : "";
     this.overlay = overlay ?? { marks: [], keys: [] };
     this.writeKeys = legend(this.keys, [...panel.keys, ...this.overlay.keys], look);
-    this.viewport.ariaLabel = `${panel.title}. ${panel.help}`;
+    this.viewport.ariaLabel = `${panel.title}. ${this.help.textContent}`;
     this.viewport.classList.toggle("active", Boolean(panel.steers || (panel.action && this.isLive && !panel.only_drags)));
   }
 
