@@ -25,13 +25,13 @@ def round_value(feature: Feature, value: float, spread: float) -> float:
 
 
 def group_values(design: Design, name: str) -> list[float]:
-    """Every level; or the lower and upper quartile, or the extremes if those are the same."""
+    """A discrete feature's values; or the quartiles, or the extremes if those are the same."""
     feature = design.encoder.feature(name)
     if feature.levels:
         return list(map(float, range(len(feature.levels))))
     values = design.values_of(name, design.train.rows)
     low, high = np.quantile(values, (0.25, 0.75), method="nearest").tolist()
-    if low == high:
+    if low == high or feature.is_two_valued:
         return [feature.low, feature.high]
     return [round_value(feature, value, high - low) for value in (low, high)]
 

@@ -32,6 +32,7 @@ class Axis(NamedTuple):
     nodes: Floats
     basis: Floats  # (GRID, nodes): the weight of each node at each grid line
     levels: tuple[Any, ...] | None = None
+    ticks: tuple[float, float] | None = None  # of a number that takes no other values
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,8 @@ def fitted_plane(design: Design, sample: Sample, weights: Floats) -> Plane:
 def feature_axis(feature: Feature, values: Floats, degree: int) -> Axis:
     if feature.levels is None:
         degree = max(degree, 2 if feature.transform == "square" else 1)
-        return _number_axis(feature.name, values, degree, REPLACING.get(feature.transform or ""))
+        axis = _number_axis(feature.name, values, degree, REPLACING.get(feature.transform or ""))
+        return axis._replace(ticks=(feature.low, feature.high)) if feature.is_two_valued else axis
     count = len(feature.levels)
     span = (-0.5, count - 0.5)
     level_of_line = np.linspace(*span, max(GRID, min(4 * count, 240))).round().clip(0, count - 1)

@@ -23,18 +23,15 @@ def curve_at(
 
 
 def curve_grid(feature: Feature) -> Floats:
-    """Every level, or values from end to end: closer together where a log changes fastest."""
+    """A discrete feature's values, or a grid: closer together where a log changes fastest."""
     if feature.levels:
         return np.arange(len(feature.levels), dtype=float)
+    if feature.is_two_valued:
+        return np.array([feature.low, feature.high])
     grid = np.linspace(feature.low, feature.high, CURVE_POINTS)
     if feature.transform == "log":
         return np.union1d(grid, np.geomspace(feature.low, feature.high, CURVE_POINTS // 2))
     return grid
-
-
-def is_indicator(design: Design, feature: Feature) -> bool:
-    """Whether it has two values with nothing between them, such as 0 and 1."""
-    return feature.high - feature.low == 1 and _is_whole(design, feature)
 
 
 def _is_whole(design: Design, feature: Feature) -> bool:
@@ -43,8 +40,8 @@ def _is_whole(design: Design, feature: Feature) -> bool:
 
 
 def round_values(design: Design, feature: Feature) -> Floats:
-    """Every level, or up to eight round values within the feature's range: whole if its own are."""
-    if feature.levels:
+    """A discrete feature's values, or up to eight round ones in its range: whole if its own are."""
+    if feature.is_discrete:
         return curve_grid(feature)
     least = max((feature.high - feature.low) / 7.9, float(_is_whole(design, feature)))
     power = 10.0 ** np.floor(np.log10(least))

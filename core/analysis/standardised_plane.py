@@ -22,6 +22,7 @@ def standardised(plane: Plane, design: Design) -> Plane:
             span=((low - mean) / spread, (high - mean) / spread),
             points=(axis.points - mean) / spread,
             nodes=(axis.nodes - mean) / spread,
+            ticks=None,
         )
         return axis, mean, spread
 

@@ -67,6 +67,7 @@ class Feature:
     levels: tuple[Any, ...] | None = None  # the reference level first
     unit: str | None = None  # of a duration
     transform: str | None = None  # the fields above are in the data's units, whatever this is
+    is_two_valued: bool = False  # a number that takes only `low` and `high`, such as 0 and 1
 
     @classmethod
     def learn(
@@ -78,8 +79,10 @@ class Feature:
         if not known.size or (low := known.min()) == (high := known.max()):
             return None
         if column.levels is None:
-            mean = float(known.mean())
-            return cls(column.name, mean, float(low), float(high), None, column.unit, transform)
+            mean, ends = float(known.mean()), (float(low), float(high))
+            # The first rows settle it for most columns.
+            is_two_valued = all(((v == low) | (v == high)).all() for v in (known[:100], known))
+            return cls(column.name, mean, *ends, None, column.unit, transform, is_two_valued)
         counts = np.bincount(known.astype(int), minlength=len(column.levels))
         order = np.flatnonzero(counts).tolist()
         if reference is not None:
@@ -92,6 +95,15 @@ class Feature:
                 )
         levels = tuple(column.levels[level] for level in order)
         return cls(column.name, float(counts[order].argmax()), 0, len(levels) - 1, levels)
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether a chart has a point for each of its values, and no curve between them."""
+        return bool(self.levels) or self.is_two_valued
+
+    def places(self, values: Floats) -> Floats:
+        """Along a chart's axis, on which a discrete feature's values stand at 0, 1, 2…"""
+        return (values - self.low) / (self.high - self.low) if self.is_two_valued else values
 
     def is_undefined(self, values: Floats) -> Bools:
         """Where the feature's log or square root does not exist."""

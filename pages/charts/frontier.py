@@ -86,6 +86,7 @@ def plane_figure(plane: Plane, sample: Sample, design: Design, units: Mapping[st
 
 
 def plane_axis(side: Axis, units: Mapping[str, str], **plotly: object) -> dict[str, object]:
+    plotly |= {"tickvals": side.ticks} if side.ticks else {}
     return axis(with_unit(side.name, units), side.span, levels=side.levels, log=False, **plotly)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from logitlab.core import InputError
 from logitlab.core.analysis.effects import overlapping_case
-from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway, is_indicator
+from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway
 from logitlab.core.data.labels import find_label
 from logitlab.pages.interpret.charts.wording import chance, halfway_words
 
@@ -28,7 +28,7 @@ def _halfway(subject: Subject, name: str) -> str:
     feature = features[find_label([each.name for each in features], name, "the model")]
     if feature.levels or (inference.separation and not inference.has_errors):
         raise InputError("It needs a number column, and a fit with finite estimates.")
-    if is_indicator(inference.design, feature):
+    if feature.is_two_valued and feature.high - feature.low == 1:
         raise InputError(f"“{feature.name}” has only two values, with nothing between them.")
     held = overlapping_case(inference, feature.name)
     curve = curve_at(inference, feature.name, curve_grid(feature), label, held)

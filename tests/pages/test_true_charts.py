@@ -25,6 +25,7 @@ from logitlab.pages.interpret.charts.coefficients import coefficients_spec
 from logitlab.pages.interpret.charts.curve import curve_spec
 from logitlab.pages.interpret.charts.notices import cure_for
 from logitlab.pages.interpret.charts.paths import Study, adoption, paths_spec
+from logitlab.pages.train.charts.sigmoid import sigmoid_chart
 from tests.core.samples import scikit_learn
 from tests.pages.test_judging_charts import explained, fitted_on, trained, words_of
 
@@ -180,3 +181,24 @@ def test_the_three_scales_dots_are_at_their_true_values_or_marked_as_off_the_cha
         assert inside[(b0 == 0) & (b1 == 1)].all()
         arrows = [mark.text.frames for mark in charts[name].marks if isinstance(mark, Label)]
         assert [bool(text) for text in (arrows or [[""] * len(z)])[0]] == (~inside).tolist()
+
+
+@pytest.mark.parametrize("values", [(0, 1), (-1, 1)])
+def test_a_feature_of_two_values_has_a_dot_at_each_ones_share(values):
+    # 10 of 40, and 30 of 40.
+    table = pd.DataFrame(
+        {"x": np.repeat(values, 40), "y": np.repeat([1, 0, 1, 0], [10, 30, 30, 10])}
+    )
+    dataset, run = fitted_on(table)
+    run = train(table, run.settings.but(test_share=0))
+    sigmoid = sigmoid_chart(Frames.of(run, drawn_rows(run.design), {}))
+    (dots,) = (mark for mark in sigmoid.marks if isinstance(mark, Dots))
+    assert sigmoid.figure["layout"]["xaxis"]["tickvals"] == tuple(dots.x) == values
+    assert at_the_end(dots.y) == pytest.approx([0.25, 0.75])
+
+    spec = curve_spec(dataset, infer(run), run, "x")
+    curve = spec.panels[0].figure
+    assert curve["layout"]["xaxis"]["ticktext"] == [str(v).replace("-", "−") for v in values]
+    assert curve["data"][-1]["mode"] == "markers"
+    assert curve["data"][-1]["y"] == pytest.approx([0.25, 0.75])
+    assert "50%" not in words_of(spec)

@@ -16,7 +16,6 @@ from logitlab.core.analysis.sample import drawn_rows
 from logitlab.core.arrays import Floats
 from logitlab.core.data.design import Design
 from logitlab.core.data.features import Feature
-from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.frames import class_titles, with_unit
 from logitlab.pages.charts.groups import share_points
 from logitlab.pages.charts.marks import Line, Mark
@@ -54,13 +53,10 @@ def curve_spec(
     for index, (one, curve) in enumerate(zip(series, curves, strict=True)):
         leads = one.label == run.positive
         shift = float(_shift(index, len(series))) if group else 0.0
-        traces.append(_trace(curve, one.color, leads, shift if feature.levels else None))
-        if not feature.levels and (leads or len(series) <= 4):
+        traces.append(_trace(curve, one.color, leads, shift if feature.is_discrete else None))
+        if not feature.is_discrete and (leads or len(series) <= 4):
             marks += _bands(curve, one.color)
-    across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high], 0.02))
-    if feature.levels:
-        levels = [label_text(level) for level in feature.levels]
-        across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
+    across = curve_axis(feature, dataset.units, 0.02)
     title = "probability" if series[0].label != run.positive else f"P({positive_name(run)})"
     chart = Chart(
         name="curve",
@@ -84,13 +80,24 @@ def curve_spec(
     leading = [pair for pair in zip(series, curves, strict=True) if pair[0].label == run.positive]
     numbers = numbers_panel(inference, feature, group, positive_name(run), leading)
     return PlayerSpec(
-        [turned_if_long(chart) if feature.levels else chart, numbers],
+        [turned_if_long(chart), numbers],
         columns=3,
         headline_html=fit_html(dataset.title, inference, run, positive_words(run)),
         footer_html=run_outcome_html(
             inference, run, "The curve is the fit on all rows, not this run."
         ),
     )
+
+
+def curve_axis(
+    feature: Feature, units: Mapping[str, str], margin: float, **plotly: Any
+) -> dict[str, Any]:
+    """For `Feature.places`."""
+    title = with_unit(feature.name, units)
+    if not feature.is_discrete:
+        return axis(title, padded([feature.low, feature.high], margin), **plotly)
+    levels = [value_words(feature, value) for value in curve_grid(feature).tolist()]
+    return axis(title, (-0.5, len(levels) - 0.5), levels=levels)
 
 
 def _by_class(run: Run, held: Mapping[str, float]) -> list[Series]:
@@ -124,12 +131,13 @@ def _points(
 ) -> list[dict[str, Any]]:
     sample = drawn_rows(design)
     jitter = np.random.default_rng(0).uniform(-1, 1, (2, len(sample.rows)))
-    x = design.values_of(feature.name, sample.rows)
-    groups = len(design.encoder.feature(group).levels or ()) if group else 0
-    if feature.levels and group and 0 < groups <= MAX_GROUPS:
-        x = x + _shift(design.values_of(group, sample.rows), groups)
+    x = feature.places(design.values_of(feature.name, sample.rows))
+    by = design.encoder.feature(group) if group else None
+    groups = len(curve_grid(by)) if by and by.is_discrete else 0
+    if feature.is_discrete and by and 0 < groups <= MAX_GROUPS:
+        x = x + _shift(by.places(design.values_of(by.name, sample.rows)), groups)
         x += 0.05 * jitter[0] * (not design.has_counts)
-    elif feature.levels and not design.has_counts:
+    elif feature.is_discrete and not design.has_counts:
         x = x + 0.25 * jitter[0]
     if sample.counts is not None:
         return [share_points(x, sample, positive)]
@@ -146,7 +154,7 @@ def _note(
 ) -> str:
     encoder, intervals = inference.design.encoder, int(curves["low"].count())
     # A band needs two points.
-    kind = "bars" if feature.levels and intervals else "band" if intervals > 1 else ""
+    kind = "bars" if feature.is_discrete and intervals else "band" if intervals > 1 else ""
     notes = [f"{kind}: 95% confidence"] if kind else []
     if inference.separation and intervals < len(curves):
         notes.append(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from logitlab.core.analysis.inference import Inference
-from logitlab.core.analysis.probability_curves import curve_at, halfway, is_indicator, round_values
+from logitlab.core.analysis.probability_curves import curve_at, halfway, round_values
 from logitlab.core.data.features import Feature
 from logitlab.pages.charts.markup import table
 from logitlab.pages.charts.names import shorten
@@ -47,9 +47,7 @@ def numbers_panel(
 def _halfway_html(
     inference: Inference, feature: Feature, curves: Sequence[tuple[Series, pd.DataFrame]]
 ) -> str:
-    if feature.levels or (inference.separation and not inference.has_errors):
-        return ""
-    if is_indicator(inference.design, feature):
+    if feature.is_discrete or (inference.separation and not inference.has_errors):
         return ""
     parts = [
         " and ".join(f"<strong>{halfway_words(feature, value)}</strong>" for value in values)

@@ -9,15 +9,17 @@ import pandas as pd
 from logitlab.core import Dataset, Run
 from logitlab.core.analysis.inference import Inference
 from logitlab.core.analysis.influence import why_no_influence
+from logitlab.core.analysis.probability_curves import curve_grid
 from logitlab.core.data.labels import label_text
-from logitlab.pages.charts.frames import class_titles, with_unit
+from logitlab.pages.charts.frames import class_titles
 from logitlab.pages.charts.marks import Dots, Line, Mark
 from logitlab.pages.charts.markup import number, percent
 from logitlab.pages.charts.names import shorten
 from logitlab.pages.charts.sideways import turned_if_long
 from logitlab.pages.charts.spec import Chart, Key, PlayerSpec, Text
-from logitlab.pages.charts.theme import axis, class_color, class_keys, class_shape, figure, padded
+from logitlab.pages.charts.theme import axis, class_color, class_keys, class_shape, figure
 
+from .curve import curve_axis
 from .notices import fit_html, run_outcome_html
 from .residuals import MEASURES, Points, point_charts, ring
 from .verdicts import nothing_to_show, verdict_html
@@ -124,23 +126,20 @@ def _curve_chart(dataset: Dataset, chosen: ChosenRow, name: str, run: Run) -> Ch
     label = run.positive if run.objective.classes == 2 else chosen.label
     color, marks = class_color(label), list[Mark]()
     for fit, is_whole in ((chosen.fit, True), (chosen.without, False)):
-        curve = fit.curve(name, label, case)
+        curve = fit.curve(name, label, case, len(curve_grid(feature)))
         p, shade = curve["probability"].to_numpy(), color if is_whole else "@ink"
-        if feature.levels:
+        if feature.is_discrete:
             marks.append(Dots(np.arange(len(p)), p, shade, size=14 if is_whole else 6))
         else:
             x, width = curve["value"].to_numpy(), 4 if is_whole else 1.8
             marks.append(Line(x, p, shade, width, "solid" if is_whole else "dash"))
-    at = chosen.value_of(name), float(chosen.label == label)
+    at = float(feature.places(np.array(chosen.value_of(name)))), float(chosen.label == label)
     marks += [
         Dots([at[0]], [at[1]], class_color(chosen.label), class_shape(chosen.label)),
         ring(*at),
     ]
-    across = axis(with_unit(name, dataset.units), padded([feature.low, feature.high]), nticks=5)
-    if feature.levels:
-        levels = [label_text(level) for level in feature.levels]
-        across = axis(name, (-0.5, len(levels) - 0.5), levels=levels)
-    shape = "circle" if feature.levels else None
+    across = curve_axis(feature, dataset.units, 0.06, nticks=5)
+    shape = "circle" if feature.is_discrete else None
     title = f"P({shorten(class_titles(run)[label], 18)})"
     chart = Chart(
         name="without",

@@ -6,6 +6,7 @@ from logitlab.core import Run
 from logitlab.core.analysis.plane import feature_axis, feature_positions
 from logitlab.core.analysis.sample import Sample, jitter
 from logitlab.core.arrays import Floats
+from logitlab.core.data.design import Design
 from logitlab.core.model.losses import LOSSES
 from logitlab.pages.charts.frames import Frames
 from logitlab.pages.charts.frontier import plane_axis
@@ -20,6 +21,7 @@ from logitlab.pages.charts.theme import (
     class_shape,
     dot_size,
     figure,
+    padded,
 )
 
 MAX_REACH = 1000.0  # a diverging run's scores wait at the edge
@@ -30,6 +32,7 @@ def sigmoid_chart(frames: Frames, axes_of: Run | None = None) -> Chart:
     run = frames.run
     is_single = len(run.design.encoder.features) == 1
     still, marks = _over_feature(frames) if is_single else _over_score(frames, axes_of or run)
+    has_dots = is_single and run.design.encoder.features[0].is_two_valued
     is_hard = not run.objective.loss.has_probabilities
     return Chart(
         name="sigmoid",
@@ -39,7 +42,7 @@ def sigmoid_chart(frames: Frames, axes_of: Run | None = None) -> Chart:
             if run.design.has_counts
             else "Each row sits at 1 if it is positive and at 0 if not"
         )
-        + "; the curve is the model's "
+        + f"; {'each large dot' if has_dots else 'the curve'} is the model's "
         + (
             "prediction."
             if is_single
@@ -48,7 +51,7 @@ def sigmoid_chart(frames: Frames, axes_of: Run | None = None) -> Chart:
         ),
         figure=still,
         marks=marks,
-        keys=[Key("verdict" if is_hard else "probability")],
+        keys=[Key("verdict" if is_hard else "probability", shape="circle" if has_dots else None)],
     )
 
 
@@ -65,24 +68,40 @@ def outcome_heights(rows: Sample, positive: int) -> Floats:
     return (rows.labels == positive) + 0.045 * jitter(rows.rows, 1)
 
 
+def row_positions(design: Design, rows: Sample) -> Floats:
+    """Along the only feature. Rows are scattered round each of two values, as round a level."""
+    feature = design.encoder.features[0]
+    positions = feature_positions(design, feature.name, rows)
+    if feature.is_two_valued and rows.counts is None:
+        return positions + 0.15 * (feature.high - feature.low) * jitter(rows.rows)
+    return positions
+
+
 def _over_feature(frames: Frames) -> tuple[Figure, list[Mark]]:
     run, sample = frames.run, frames.sample
     encoder, objective = run.design.encoder, run.objective
     feature = encoder.features[0]
     side = feature_axis(feature, feature_positions(run.design, feature.name, sample), 1)
-    xs = np.linspace(*side.span, CURVE_POINTS)
+    if feature.is_two_valued:
+        side = side._replace(span=padded(side.span, 0.25), points=row_positions(run.design, sample))
+    xs = np.linspace(*(side.ticks or side.span), CURVE_POINTS)
     values = xs.round().clip(feature.low, feature.high) if feature.levels else xs
     scores = objective.scores_of(encoder.encode({feature.name: values}), frames.betas)
     probabilities = objective.loss.probabilities(scores)
     others = [k for k in range(objective.classes) if k != run.positive and objective.classes > 2]
-    marks: list[Mark] = [
-        Line(xs, PerFrame(probabilities[:, k], rough=True), class_color(k), 1.5)
-        for k in others[:10]
-    ]
-    marks.append(Line(xs, PerFrame(probabilities[:, run.positive], rough=True), width=3))
+    curves = [*((k, class_color(k), 1.5) for k in others[:10]), (run.positive, "@ink", 3)]
+    marks: list[Mark] = []
+    for label, color, width in curves:
+        heights = PerFrame(probabilities[:, label], rough=True)
+        if feature.is_two_valued:
+            ends = PerFrame(probabilities[:, label, [0, -1]])
+            marks.append(Line(xs, heights, color, 1.2, "dot"))
+            marks.append(Dots(xs[[0, -1]], ends, color, size=4.5 * width))
+        else:
+            marks.append(Line(xs, heights, color, width))
     if sample.counts is None:
-        heights = outcome_heights(sample, run.positive)
-        points = class_points(side.points, heights, sample.labels, sample.is_test)
+        outcomes = outcome_heights(sample, run.positive)
+        points = class_points(side.points, outcomes, sample.labels, sample.is_test)
     else:
         points = [share_points(side.points, sample, run.positive)]
     return figure(plane_axis(side, frames.units), _probability_axis(frames), *points), marks

@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.core.analysis.landscape import Landscape
 from logitlab.core.analysis.microscope import Update
-from logitlab.core.analysis.plane import Plane, feature_positions
+from logitlab.core.analysis.plane import Plane
 from logitlab.core.analysis.sample import Sample, training_rows
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import Frames
@@ -15,7 +15,7 @@ from logitlab.pages.charts.marks import Dots, Line, Mark, PerFrame
 from logitlab.pages.charts.spec import Chart, Key
 from logitlab.pages.charts.theme import class_color, class_shape
 
-from .sigmoid import outcome_heights
+from .sigmoid import outcome_heights, row_positions
 
 LIT = "#e0338f"
 MAX_HIGHLIGHTED = 64
@@ -37,8 +37,8 @@ def lit_sigmoid(chart: Chart, frames: Frames, updates: Sequence[Update]) -> Char
     run, (used, order) = frames.run, _rows_in_use(frames, updates)
     if used is None:
         return chart
-    if len(features := run.design.encoder.features) == 1:
-        x = np.append(feature_positions(run.design, features[0].name, used), np.nan)[order]
+    if len(run.design.encoder.features) == 1:
+        x = np.append(row_positions(run.design, used), np.nan)[order]
     else:
         x = np.full(order.shape, np.nan)
         for frame, (beta, rows) in enumerate(zip(frames.betas, order, strict=True)):
