@@ -35,7 +35,7 @@ print(run.coefficients.to_string())
 
 {peer}
 
-# The same model in R, for a data frame `d`: on all rows, with no penalty and no class weights.
+# The same model in R, for a data frame `d`: on all rows, with no penalty.
 {r_code}
 '''
 

@@ -3,12 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
+import numpy as np
+
+from ..model.class_weights import class_weights
 from ..settings import Settings
 from .columns import is_numeric
 from .design import Design
-from .labels import label_text
+from .labels import find_label, label_text
 from .target import read_target
 from .terms import Factor, Term
 
@@ -29,30 +32,69 @@ def formula(design: Design, settings: Settings) -> str:
 
 def r_code(design: Design, settings: Settings) -> list[str]:
     """Lines of R that fit the model to a data frame `d`: on all rows, and with no penalty."""
-    lines = _fillings(design, settings) + [
+    design = design.unsplit(settings)
+    references = [
         f"d${_name(f.name)} <- relevel(factor(d${_name(f.name)}), ref = {_text(f.levels[0])})"
         for f in design.encoder.features
         if f.levels
     ]
-    rest = f"{_predictors(design)}{_weights(settings)}, data = d"
-    if len(design.classes) == 2:
-        fit = f"glm({_event(design, settings)} ~ {rest}, family = binomial)"
-    else:
-        reference = _text(settings.reference_class or design.classes[0])
-        outcome = f"relevel(factor({_name(settings.target)}), ref = {reference})"
-        fit = f"nnet::multinom({outcome} ~ {rest}, maxit = 1000)"
-    return [*lines, f"summary({fit})"]
+    weights = []
+    if settings.class_weight:
+        sizes = np.bincount(design.train.labels)
+        found = class_weights(settings.class_weight, design.classes, sizes, settings.target)
+        weights = [f"{weight:.12g}" for weight in found]
+    call, report = (_glm if len(design.classes) == 2 else _multinom)(design, settings, weights)
+    # R would take class weights for counts, and give standard errors that do not hold.
+    report = ["coef(fit)"] if weights else report
+    return [*_gaps(design, settings.target), *references, f"fit <- {call}", *report]
 
 
-def _fillings(design: Design, settings: Settings) -> list[str]:
-    """Without them, R would drop the rows that have gaps."""
-    if not design.has_fillings:
-        return []
+def _glm(design: Design, settings: Settings, weights: Sequence[str]) -> tuple[str, list[str]]:
+    response, of_row = _event(design, settings), None
+    if weights and settings.counts_successes:
+        response += f" %*% diag(c({weights[1]}, {weights[0]}))"
+    elif weights:
+        of_row = f"ifelse({response}, {weights[1]}, {weights[0]})"
+    options = f"family = {'quasibinomial' if weights else 'binomial'}"
+    if settings.frequency:
+        # R starts a heavy row at a probability near 0 or 1, and diverges from there.
+        options += ", mustart = rep(0.5, nrow(d))"
+    model = f"{response} ~ {_predictors(design)}{_weights(settings, of_row)}"
+    return f"glm({model}, data = d, {options})", ["summary(fit)"]
+
+
+def _multinom(design: Design, settings: Settings, weights: Sequence[str]) -> tuple[str, list[str]]:
+    """On columns of unlike sizes, nnet's defaults stop early and its `summary` has wrong errors."""
+    target, reference = _name(settings.target), settings.reference_class
+    first = 0 if reference is None else find_label(design.classes, reference, settings.target)
+    outcome = f"relevel(factor({target}), ref = {_text(design.classes[first])})"
+    classes = ", ".join(map(_text, design.classes))
+    of_row = f"c({', '.join(weights)})[match({target}, c({classes}))]" if weights else None
+    model = f"{outcome} ~ {_predictors(design)}{_weights(settings, of_row)}"
+    options = "reltol = 0, maxit = 10000, MaxNWts = 1e6, Hess = TRUE"
+    return f"nnet::multinom({model}, data = d, {options})", [
+        "inverse <- qr.coef(qr(fit$Hessian, tol = 1e-14), diag(nrow(fit$Hessian)))",
+        "data.frame(estimate = c(t(coef(fit))), std_error = sqrt(diag(inverse)), "
+        "row.names = rownames(inverse))",
+    ]
+
+
+def _gaps(design: Design, target: str) -> list[str]:
+    """Fills gaps, or drops their rows before a level that only they have can become a factor's."""
+
+    def is_gap(name: str) -> str:
+        column = f"d${_name(name)}"
+        # read.csv keeps an empty cell of text.
+        return f"is.na({column})" if is_numeric(design.table[name]) else f'{column} %in% c(NA, "")'
+
+    fills = design.encoder.fills
     return [
-        f"d${_name(f.name)}[is.na(d${_name(f.name)})] <- "
+        f"d <- d[!{is_gap(name)}, ]" for name in design.missing if name == target or not fills
+    ] + [
+        f"d${_name(f.name)}[{is_gap(f.name)}] <- "
         + (_text(f.levels[int(f.typical)]) if f.levels else f"{f.typical:.12g}")
-        for f in design.unsplit(settings).encoder.features
-        if f.name in design.missing
+        for f in design.encoder.features
+        if fills and f.name in design.missing
     ]
 
 
@@ -65,7 +107,7 @@ def _event(design: Design, settings: Settings) -> str:
         event = f"{target} > {settings.cut!r}"
     elif settings.one_vs_rest:
         chosen = ", ".join(map(_text, settings.one_vs_rest))
-        event = f"ifelse(is.na({target}), NA, {target} %in% c({chosen}))"
+        event = f"{target} %in% c({chosen})"
     else:
         return f"I({target} == {_text(design.classes[1])})"
     made = read_target(design.table[settings.target], settings).values
@@ -78,8 +120,9 @@ def _counts(design: Design, settings: Settings) -> str:
     return f"cbind({', '.join(sides if design.classes[1] == settings.target else sides[::-1])})"
 
 
-def _weights(settings: Settings) -> str:
-    return f", weights = {_name(settings.frequency)}" if settings.frequency else ""
+def _weights(settings: Settings, of_class: str | None = None) -> str:
+    factors = filter(None, [settings.frequency and _name(settings.frequency), of_class])
+    return f", weights = {product}" if (product := " * ".join(factors)) else ""
 
 
 def _predictors(design: Design, codes: Container[str] = ()) -> str:

@@ -89,6 +89,6 @@ def _code_html(context: Context, address: str) -> str:
     return (
         f'<h3>In the app</h3><p><a href="{link}">{link}</a>{needs}</p>'
         f"<h3>In Python</h3><pre>{escape(script)}</pre>"
-        "<h3>In R</h3><p>For a data frame <code>d</code>: on all rows, with no penalty and no "
-        f"class weights.</p><pre>{escape(chr(10).join(call))}</pre>"
+        "<h3>In R</h3><p>For a data frame <code>d</code>: on all rows, with no penalty.</p>"
+        f"<pre>{escape(chr(10).join(call))}</pre>"
     )

@@ -127,7 +127,10 @@ def test_the_r_code_fills_gaps_as_the_fit_on_all_rows_does():
     settings = Settings(target="y", features=list("abg"), missing="fill")
     assert r_code(prepare(table, settings), settings)[:2] == [
         f"d$a[is.na(d$a)] <- {table.a.mean():.12g}",
-        f'd$g[is.na(d$g)] <- "{table.g.mode()[0]}"',
+        f'd$g[d$g %in% c(NA, "")] <- "{table.g.mode()[0]}"',
     ]
     dropping = settings.but(missing="drop")
-    assert "is.na" not in "".join(r_code(prepare(table, dropping), dropping))
+    assert r_code(prepare(table, dropping), dropping)[:2] == [
+        "d <- d[!is.na(d$a), ]",
+        'd <- d[!d$g %in% c(NA, ""), ]',
+    ]

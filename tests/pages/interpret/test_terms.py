@@ -109,6 +109,9 @@ def test_the_frontiers_grid_is_the_models_own_score(transform, degree):
     [
         ("beetles", "glm(cbind(killed, exposed - killed) ~ dose, data = d, family = binomial)"),
         ("berkeley&interactions=gender,department", "gender:department, weights = applicants,"),
+        ("berkeley", "family = binomial, mustart = rep(0.5, nrow(d)))"),
+        ("chd&class_weight=balanced", f"{100 / 86:.12g}, {100 / 114:.12g}), data = d"),
+        ("iris", "data = d, reltol = 0, maxit = 10000, MaxNWts = 1e6, Hess = TRUE)"),
         ("credit_default&transforms=income,log", 'I(default == "Yes") ~ balance + log(income) +'),
     ],
 )
