@@ -19,6 +19,7 @@ from ..model.objective import log_losses
 from ..training.optimum import find_optimum
 from ..training.problem import Problem
 from ..training.run import Run
+from ..training.separation import separate_alone
 from .groups import groups_for, round_value
 from .inference import Inference
 
@@ -177,6 +178,9 @@ def overlapping_case(inference: Inference, varied: str) -> dict[str, float]:
 
 def is_separated_without_penalty(run: Run) -> bool:
     """Whether the run's training rows would have no finite optimum if its penalty were removed."""
+    # Far quicker than following the loss down for ever, as a fit would.
+    if separate_alone(run.objective)[1].any():
+        return True
     plain, train = run.settings.but(l1=0, l2=0), run.design.train
     design = run.design.resplit(plain, train.rows, train.labels, np.zeros(len(train.rows), bool))
     return find_optimum(Problem.of(design, plain).likelihood, named=False).separation is not None

@@ -154,7 +154,7 @@ def _margins(objective: Objective, terms: Ints) -> Margins:
 
 def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
     terms = _by_effect_size(objective, fitted)
-    if (alone := terms[_separate_alone(objective)[0][terms]]).size:
+    if (alone := terms[separate_alone(objective)[0][terms]]).size:
         return (int(alone[0]),)
     sizes = _effect_sizes(objective, fitted)[terms]
     major = terms[sizes > sizes[0] / 50]
@@ -172,7 +172,7 @@ def _terms_of_complete(objective: Objective, fitted: Floats) -> tuple[int, ...]:
     return _minimal_terms(margins, margins.is_rival, leaders)
 
 
-def _separate_alone(objective: Objective) -> tuple[Bools, Bools]:
+def separate_alone(objective: Objective) -> tuple[Bools, Bools]:
     """The terms that separate by themselves: every class from every other, and any rows at all."""
     by_class = [objective.matrix.extremes(objective.labels == k) for k in range(objective.classes)]
     low, high = np.swapaxes(by_class, 0, 1)
@@ -185,7 +185,7 @@ def _separate_alone(objective: Objective) -> tuple[Bools, Bools]:
 
 def _without_program(objective: Objective, fitted: Floats, suspects: Ints) -> Separation | None:
     """For more than a program can hold: single terms, then whether the scores run away late on."""
-    if (alone := np.flatnonzero(_separate_alone(objective)[1])).size:
+    if (alone := np.flatnonzero(separate_alone(objective)[1])).size:
         return Separation(False, tuple(alone.tolist()))
     drift = _drift(objective, fitted)
     if np.abs(objective.scores(drift)).max() < 1:

@@ -35,7 +35,11 @@ def strongest_first(effects: Sequence[Effect]) -> list[Effect]:
 
     def weakness(effect: Effect) -> tuple[bool, bool, float]:
         size = abs(effect.log_odds[0])
-        return bool(effect.term.factors[1:]), effect.is_unclear, -np.nan_to_num(size, nan=np.inf)
+        return (
+            bool(effect.term.factors[1:]),
+            effect.is_unclear,
+            -(math.inf if math.isnan(size) else size),
+        )
 
     return sorted(effects, key=weakness)
 
