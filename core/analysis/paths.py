@@ -16,7 +16,8 @@ from .cross_validation import OnProgress, fold_problem, make_folds
 
 VALUES = 50
 L1_SPAN, L2_SPAN = 1e-3, 1e-6  # the weakest strength, as a share of the strongest
-TOLERANCE = 1e-4  # of the gradient, as a share of the strength
+TOLERANCE = 1e-4  # of the gradient, as a share of the strength, and at most a hundredth of this
+FOLD_TOLERANCE = 1e-2  # a fold gives only a loss, whose standard error dwarfs what this leaves
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,8 @@ def choose_strength(path: Path, folds: int = 5, on_progress: OnProgress | None =
         problem = fold_problem(path.design, path.settings, plan.held[done])
         held = problem.test_objective
         assert held is not None
-        for at, beta in enumerate(follow(problem.objective, path.penalty, path.strengths)):
+        betas = follow(problem.objective, path.penalty, path.strengths, FOLD_TOLERANCE)
+        for at, beta in enumerate(betas):
             losses[done, at] = held.matrix.mean(log_losses(held, beta))
             if on_progress:
                 on_progress((done * len(path.strengths) + at + 1) / losses.size)
@@ -85,7 +87,9 @@ def choose_strength(path: Path, folds: int = 5, on_progress: OnProgress | None =
     return Choice(mean, error, best, int((mean <= mean[best] + error[best]).argmax()), plan.notes)
 
 
-def follow(objective: Objective, penalty: str, strengths: Floats) -> Iterator[Floats]:
+def follow(
+    objective: Objective, penalty: str, strengths: Floats, tolerance: float = TOLERANCE
+) -> Iterator[Floats]:
     """The optimum at each strength, each found from where the last two point."""
     beta = before = _intercepts_only(objective)
     path = Continuation()
@@ -93,7 +97,7 @@ def follow(objective: Objective, penalty: str, strengths: Floats) -> Iterator[Fl
         guess = 2 * beta - before
         guess[guess * beta <= 0] = 0
         here = objective.with_penalty(*((strength, 0.0) if penalty == "l1" else (0.0, strength)))
-        before, beta = beta, path.minimise(here, guess, min(TOLERANCE * strength, 1e-6))
+        before, beta = beta, path.minimise(here, guess, tolerance * min(strength, 0.01))
         yield beta
 
 
