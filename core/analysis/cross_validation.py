@@ -17,7 +17,7 @@ from ..lazy import imported
 from ..model.losses import LOSSES
 from ..ranges import Range
 from ..settings import Settings
-from ..solvers.auto import minimise, watched
+from ..solvers.auto import minimise, search, watched
 from ..training.history import record
 from ..training.problem import Problem
 from ..training.separation import find_separation
@@ -129,8 +129,8 @@ def fit_outright(
         return history.betas[-1], False
     if not objective.loss.convex:
         return problem.furthest, False
-    beta = minimise(objective, start, TOLERANCE)
-    if settings.penalised or not find_separation(objective, beta, named=False):
+    beta, _, _, is_proved = search(objective, start, TOLERANCE)
+    if settings.penalised or is_proved or not find_separation(objective, beta, named=False):
         return beta, False
     # With no optimum to erase it, the last fold's fit would carry over what it saw of these rows.
     return (beta if start is None else minimise(objective, tolerance=TOLERANCE)), True

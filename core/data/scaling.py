@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..model.scales import find_outliers
 from .columns import sample_rows
-from .terms import Term, redundant_terms
+from .terms import Term, are_independent, redundant_terms
 
 MAX_TERM_VALUE = 1e100
 # Subtracting a mean this many typical deviations away would cost most cells as many digits.
 MAX_MEAN_DISTANCE = 1e4
+SAMPLED_ROWS_PER_TERM = 20
 
 
 class Scaling(NamedTuple):
@@ -79,9 +80,11 @@ def rescale(matrix: Any, centre: Floats, scale: Floats) -> None:
 def redundancies(matrix: Floats, scaling: Scaling) -> dict[int, list[int]]:
     """Each term of a standardised matrix that earlier terms add up to, with those terms."""
     kept = np.flatnonzero(scaling.varies)
-    mean = matrix.mean(axis=0)
-    correlation = _as_array(matrix.T @ matrix) / matrix.shape[0] - np.outer(mean, mean)
-    found = redundant_terms(correlation[np.ix_(kept, kept)])
+    # Terms that are independent in some of the rows are so in all.
+    sample = sample_rows(matrix.shape[0], SAMPLED_ROWS_PER_TERM * matrix.shape[1])
+    if 4 * len(sample) < matrix.shape[0] and are_independent(_covariance(matrix[sample], kept)):
+        return {}
+    found = redundant_terms(_covariance(matrix, kept))
     if found and (scaling.deviation < scaling.spread).any():
         # One extreme row can make two columns look alike. Shrinking it, with its 1 for the
         # intercept, lets the other rows count and keeps every true dependence.
@@ -92,6 +95,12 @@ def redundancies(matrix: Floats, scaling: Scaling) -> dict[int, list[int]]:
         rows /= np.linalg.norm(rows, axis=0)
         found = redundant_terms(rows.T @ rows)
     return {int(kept[term]): kept[makers].tolist() for term, makers in found.items()}
+
+
+def _covariance(matrix: Any, among: Ints) -> Floats:
+    mean = matrix.mean(axis=0)
+    covariance = _as_array(matrix.T @ matrix) / matrix.shape[0] - np.outer(mean, mean)
+    return covariance[np.ix_(among, among)]
 
 
 def _as_array(matrix: Any) -> Floats:

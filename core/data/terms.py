@@ -122,13 +122,18 @@ def _named_apart(terms: list[Term]) -> list[Term]:
     return named
 
 
+def are_independent(correlation: Floats) -> bool:
+    """True only if no term comes near to being redundant."""
+    try:
+        return bool(np.diag(np.linalg.cholesky(correlation)).min() ** 2 > 1e4 * REDUNDANT_SHARE)
+    except np.linalg.LinAlgError:
+        return False
+
+
 def redundant_terms(correlation: Floats) -> dict[int, list[int]]:
     """Each term that earlier terms add up to, with those terms."""
-    try:
-        if np.diag(np.linalg.cholesky(correlation)).min() ** 2 > 1e4 * REDUNDANT_SHARE:
-            return {}
-    except np.linalg.LinAlgError:
-        pass
+    if are_independent(correlation):
+        return {}
     # Cholesky by hand, skipping what adds nothing; `inverse` is the factor's inverse so far.
     size = len(correlation)
     inverse, redundant = np.zeros((size, size)), {}

@@ -88,7 +88,7 @@ class Objective:
         if weights is not None:
             count = int(count**2 / weights.dot(weights))  # Kish's effective sample size
         stride = min(count // max(60 * self.size, MIN_SUBSAMPLE_CELLS // self.size), 16)
-        if stride < 3 or not self.matrix.is_array:
+        if stride < 3:
             return None
         stride = (stride - 1) | 1  # odd: tables often alternate between classes
         rows: Rows = slice(None, None, stride)
@@ -102,8 +102,12 @@ class Objective:
             weights = self.matrix.weighted(np.where(is_rare, 1.0, stride)[self.labels[rows]], rows)
         elif weights is not None:
             weights = weights[rows]
-        features, labels = self.matrix.features[rows].copy(order="K"), self.labels[rows].copy()
-        return self.on(features, labels, weights)
+        features = self.matrix.features[rows]
+        if self.matrix.is_array:
+            features = features.copy(order="K")
+        elif features.count_nonzero(axis=0).min() < RARE_ROWS_PER_TERM:
+            return None  # it would know too little of a rare level
+        return self.on(features, self.labels[rows].copy(), weights)
 
     @lazy
     def origin(self) -> Floats | None:

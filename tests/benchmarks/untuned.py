@@ -47,5 +47,7 @@ def measure() -> Iterator[Result]:
         yield from slow_optimum()
         yield folds("five classes, 150 levels", *many_levels(5, 150))
         yield folds("two classes, 1,500 levels", *many_levels(2, 1500))
+        table = mixed(100_000, levels=(10,) * 20, numbers=0).drop(columns="joined")
+        yield folds("100,000 rows of 20 categories", table, Settings(target="outcome", l2=1e-4))
         for penalty in ("l1", "l2"):
             yield path("five classes, 150 levels", *many_levels(5, 150), penalty)

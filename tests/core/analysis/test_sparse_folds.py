@@ -14,6 +14,7 @@ from tests.benchmarks.tables import mixed
     ("classes", "rows", "keywords"),
     [
         (2, 3000, {}),
+        (2, 40_000, {}),  # enough for a subsample
         (2, 300, {"l2": 0.01, "missing": "fill", "class_weight": "balanced"}),
         (3, 300, {"l2": 0.01, "standardize": False, "reference_levels": {"kind1": "level 9"}}),
         (2, 300, {"l1": 0.002, "l2": 0.01, "standardize": ["x2"], "degree": 2}),
