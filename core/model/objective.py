@@ -8,6 +8,7 @@ answer unique: the first class's intercept under a penalty, its whole row withou
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -102,7 +103,7 @@ class Objective:
             weights = self.matrix.weighted(np.where(is_rare, 1.0, stride)[self.labels[rows]], rows)
         elif weights is not None:
             weights = weights[rows]
-        features = self.matrix.features[rows]
+        features: Any = self.matrix.features[rows]
         if self.matrix.is_array:
             features = features.copy(order="K")
         elif features.count_nonzero(axis=0).min() < RARE_ROWS_PER_TERM:
