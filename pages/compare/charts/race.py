@@ -24,6 +24,8 @@ from .entries import Entry, duration, standings_html
 
 CLOCK_LABELS = {"epochs": "Epochs", "updates": "Updates", "seconds": "Time"}
 STRAIGHT_GRID = 24
+PATH_SAMPLES = 80
+NUMBER_SPACING = 10  # a number keeps this many times as far from another as from a path
 HEADROOM = 300  # a diverging run is followed up to this many times its starting distance
 
 
@@ -74,21 +76,47 @@ def _trail(entry: Entry, x: Floats, y: Floats, reached: Ints) -> list[Mark]:
     return [
         Line(x, y, entry.color, entry.width, entry.dash, upto=PerFrame(reached + 1)),
         Dots(*tip, entry.color, size=11, pinned=True),
-        Label(*tip, str(entry.number), entry.color, shift=(0.45, 0.7)),
     ]
+
+
+def _number(entry: Entry, x: Floats, y: Floats) -> Label:
+    return Label(PerFrame(x), PerFrame(y), str(entry.number), entry.color, shift=(0.45, 0.7))
+
+
+def _loneliest_steps(paths: Sequence[Floats]) -> list[float]:
+    """The step, whole or not, at which each path in the unit square is furthest from the others."""
+    # Closer together early on, where a run moves most.
+    steps = [(len(path) - 1) * np.linspace(0, 1, PATH_SAMPLES) ** 3 for path in paths]
+    points = np.array([_along(path, at) for path, at in zip(paths, steps, strict=True)])
+    found, taken = [], list[Floats]()
+    for index, own in enumerate(points):
+        others = np.delete(points, index, axis=0).reshape(-1, 2)
+        room = np.fmin.reduce(np.linalg.norm(own[:, None] - others, axis=2), axis=1, initial=1)
+        for place in taken:
+            room = np.fmin(room, np.linalg.norm(own - place, axis=1) / NUMBER_SPACING)
+        room[~(np.abs(own - 0.5) <= 0.5).all(axis=1)] = -1
+        best = len(room) - 1 - room[::-1].argmax()  # of equals, the last
+        found.append(steps[index][best])
+        taken.append(own[best])
+    return found
+
+
+def _along(path: Floats, steps: Floats) -> Floats:
+    return np.column_stack([np.interp(steps, np.arange(len(path)), side) for side in path.T])
 
 
 def _distance_chart(race: Race, entries: Sequence[Entry]) -> Chart:
     # A log axis has no zero, so the start waits at its left edge.
     edge = (race.ticks[1] if len(race.ticks) > 1 else 1.0) / 2
     curves = [gaps(run) for run in race.runs]
-    marks = [
-        mark
-        for entry, times, curve, reached in zip(
-            entries, race.clocks, curves, race.reached, strict=True
-        )
-        for mark in _trail(entry, np.maximum(times, edge), curve, reached)
-    ]
+    marks: list[Mark] = []
+    numbers = []
+    for entry, times, curve, reached in zip(
+        entries, race.clocks, curves, race.reached, strict=True
+    ):
+        times = np.maximum(times, edge)
+        marks += _trail(entry, times, curve, reached)
+        numbers.append(_number(entry, times[reached], curve[reached]))
     last = max(race.ticks[-1], 4 * edge)
     x = axis(race.against, (edge, last * (last / edge) ** 0.08), log=True, exponentformat="SI")
     lacking = [run.problem.optimum is None for run in race.runs]
@@ -98,7 +126,7 @@ def _distance_chart(race: Race, entries: Sequence[Entry]) -> Chart:
         help="How much each run's loss, with any penalty, exceeds the lowest possible. Both axes "
         "are logarithmic, and the start is at the left edge. Time is the solver's own.",
         figure=figure(x, gap_axis(curves, "loss" if all(lacking) else "loss above the optimum")),
-        marks=marks,
+        marks=[*marks, *numbers],
         note="With no optimum, the loss itself is drawn" if any(lacking) else "",
     )
 
@@ -108,11 +136,16 @@ def _landscape_chart(race: Race, entries: Sequence[Entry], paths: Sequence[Float
     surface = landscape(first.problem, paths)
     halos: list[Mark] = []
     marks: list[Mark] = []
-    for entry, path, reached in zip(entries, paths, race.reached, strict=True):
-        x, y = surface.project(path).T
+    numbers = []
+    flat, (low, high) = [surface.project(path) for path in paths], np.transpose(surface.spans)
+    # The paths meet at the optimum, so a number stays behind where its path stands alone.
+    stops = _loneliest_steps([(path - low) / (high - low) for path in flat])
+    for entry, path, reached, stop in zip(entries, flat, race.reached, stops, strict=True):
+        x, y = path.T
+        numbers.append(_number(entry, *_along(path, np.minimum(reached, stop)).T))
         halos.append(Line(x, y, "@paper", 2 * entry.width, opacity=0.7, upto=PerFrame(reached + 1)))
         marks += [Dots(x[0], y[0], entry.color, size=7, hollow=True), *_trail(entry, x, y, reached)]
-    chart = terrain_chart(first.problem, surface, halos + marks)
+    chart = terrain_chart(first.problem, surface, [*halos, *marks, *numbers])
     if all(run.problem is first.problem for run in race.runs):
         return chart
     return replace(

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from logitlab.core import InputError, load_dataset
 from logitlab.core.analysis.racers import LINE_UPS, MAX_RACERS
 from logitlab.core.data.datasets import DATASETS
 from logitlab.core.source import Source
+from logitlab.pages.charts.marks import Label
 from logitlab.pages.compare.racers import racer_run, racers_of, runs_of
 from logitlab.pages.player.packing import pack
 from logitlab.pages.state.cache import Cache, CacheScope
@@ -89,3 +92,11 @@ def test_racers_share_the_time_limit_and_train_never_gets_a_shortened_run(monkey
     assert runs_of(results, {1: endless, 2: quick})[1].history is runs[1].history
     assert results.run(endless).history is not runs[1].history
     assert results.run(quick).history is runs[2].history
+
+
+def test_the_racers_numbers_end_apart_though_their_paths_meet():
+    (chart,) = spec_at("/compare?charts=landscape").panels
+    numbers = [mark for mark in chart.marks if isinstance(mark, Label)]
+    ends = np.array([(mark.x.frames[-1], mark.y.frames[-1]) for mark in numbers])
+    assert [mark.text for mark in numbers] == list("12345")
+    assert pdist(ends).min() > 0.04 * np.ptp(chart.figure["layout"]["xaxis"]["range"])
