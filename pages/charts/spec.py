@@ -101,6 +101,7 @@ class PlayerSpec:
     footer_html: Words = ""
     columns: int | None = None  # by default, what suits the number of panels
     leading: int = 0  # the first panels, which get a taller row to themselves if there is room
+    leading_suffice: bool = False  # on a small projector, the other panels may be left out
     row_height: float | None = None  # in letter heights; by default the player fills the window
     min_row_height: float = 0  # in letter heights; a lower window scrolls
     last_row_height: float | None = None  # of two rows, the most that the second needs

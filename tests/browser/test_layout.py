@@ -51,6 +51,18 @@ def test_the_first_screen_leads_with_the_frontier_and_the_loss(page, url):
     expect(page.get_by_role("button", name="Paste cells")).to_be_visible()
 
 
+def test_a_small_projector_gets_the_two_leading_charts_unless_others_are_chosen(open_page, url):
+    page = open_page(1024, 768)
+    visit(page, f"{url}/?step=40&present=true")
+    expect(page.locator(".panel:visible h2")).to_have_text(["Decision frontier", "Loss"])
+    assert box_of(page, "loss")["height"] > 768 / 2
+    resize(page, 1366, 768)
+    expect(page.locator(".panel:visible")).to_have_count(6)
+    resize(page, 1024, 768)
+    move_to(page, "/?step=40&present=true&charts=frontier,loss,roc")
+    expect(page.locator(".panel:visible")).to_have_count(3)
+
+
 def test_the_header_keeps_its_links_and_menus_apart(open_page, url):
     def collisions(is_folded=False):
         found = []

@@ -8,12 +8,13 @@ const LEADING_HEIGHT = 1.3; // times that of each other row
 
 /**
  * `width` is in letter heights. A narrow grid that may scroll has two columns, and more rows.
- * Returns each panel's order and [columns, rows], the grid's size, and its first rows' heights as CSS.
+ * Returns each shown panel's order and [columns, rows], the grid's size, and its first rows' heights as CSS.
  */
-export function gridOf(spec, width, mayScroll) {
-  const { panels } = spec;
-  // The others would be too small under them.
-  const leading = width < NARROW_BELOW && !mayScroll ? 0 : spec.leading;
+export function gridOf(spec, width, mayScroll, isProjected) {
+  // The other panels would be too small under the leading ones.
+  const isCramped = width < NARROW_BELOW && !mayScroll;
+  const leading = isCramped ? 0 : spec.leading;
+  const panels = isCramped && isProjected && spec.leading && spec.leading_suffice ? spec.panels.slice(0, spec.leading) : spec.panels;
   const cellsIn = (spans) => spans.reduce((sum, [across, down]) => sum + across * down, 0);
   let spans = panels.map(({ span }, index) => (index < leading ? [(panels.length - leading) / leading, 1] : span));
   const cells = cellsIn(spans);

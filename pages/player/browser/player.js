@@ -95,7 +95,7 @@ export class Player {
     if (this.size) Object.assign(look, { size: this.size, smallest: SMALLEST * this.size });
     const stacked = this.root.clientWidth < STACK_BELOW;
     const { spec, enlarged } = this;
-    const layout = gridOf(spec, this.root.clientWidth / look.size, !this.large && !this.size && !stacked);
+    const layout = gridOf(spec, this.root.clientWidth / look.size, !this.large && !this.size && !stacked, this.large && !stacked);
     const dressed = [look.size, look.smallest, look.dark, stacked, layout.isNarrow, layout.spans].join();
     if (dressed !== this.dressed) this.dress(look, stacked, layout);
     this.dressed = dressed;
@@ -139,8 +139,8 @@ export class Player {
       view.load(panel, { ...look, size }, isLarge, this.overlays.find(({ name }) => name === panel.name));
       view.index = index;
       view.root.style.order = order[index];
-      view.root.hidden = Boolean(enlarged) && !isLarge;
-      view.root.style.gridArea = enlarged ? "" : `span ${spans[index][1]} / span ${spans[index][0]}`;
+      view.root.hidden = enlarged ? !isLarge : !spans[index];
+      view.root.style.gridArea = enlarged || !spans[index] ? "" : `span ${spans[index][1]} / span ${spans[index][0]}`;
       view.root.classList.toggle("first", enlarged ? isLarge : index === 0);
     });
   }

@@ -59,6 +59,7 @@ def training_spec(train: TrainContext, frames: Frames) -> PlayerSpec:
             live=train.live,
             title_html=_title_html(run) if train.introduced and not train.microscope else "",
             leading=0 if train.microscope else 2,
+            leading_suffice=train.introduced,  # a scene's caption may speak of any chart
             stats_html=stats_html(frames),
             headline_html=equation_html(frames),
             keys=point_keys(frames),
