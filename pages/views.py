@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from logitlab.core import InputError, Run
 from logitlab.core.lazy import imported
 from logitlab.core.link import complaint
-from logitlab.core.training.diagnosis import Cure
+from logitlab.core.training.diagnosis import CURE_NAMES, Cure
 from logitlab.core.training.stepping import Position
 
 from .charts.counting import worded_for
@@ -78,8 +78,8 @@ def offering(cure: Cure | None) -> Remedy:
 
 
 def cures_of(run: Run) -> Remedy:
-    """For a view whose buttons are those of the run's outcome. It waits for a click to diagnose."""
-    return lambda name, sliders: run.diagnosis.cures.get(name)
+    """For the buttons of the run's outcome. Other clicks must not wait for its diagnosis."""
+    return lambda name, sliders: run.diagnosis.cures.get(name) if name in CURE_NAMES else None
 
 
 def views_module(page: str) -> ModuleType:

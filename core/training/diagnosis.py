@@ -23,6 +23,7 @@ Status = Literal["converged", "stopped", "stalled", "diverged", "separated"]
 FLAT = 1e-8
 STEADY_FRAMES = 10  # a noisy loss does not fall this often in a row by chance
 FAR = 1e-6  # a loss this much above the optimum's is not at the optimum
+CURE_NAMES = ("cure", "alternative")
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,7 @@ class Diagnosis:
     @property
     def cures(self) -> dict[str, Cure]:
         """Those that it has, by the name of their field."""
-        both = {"cure": self.cure, "alternative": self.alternative}
-        return {name: cure for name, cure in both.items() if cure}
+        return {name: cure for name in CURE_NAMES if (cure := getattr(self, name))}
 
 
 def diagnose(problem: Problem, settings: Settings, history: History, values: Floats) -> Diagnosis:

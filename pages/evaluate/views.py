@@ -38,7 +38,7 @@ def threshold(context: Context) -> View:
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
         if name == "cheapest":
             return Cure("Use the cheapest threshold", {"threshold": cheapest()})
-        return run.diagnosis.cures.get(name)
+        return cures_of(run)(name, sliders)
 
     def build() -> PlayerSpec:
         rows = {name: _scored(context, name) for name in parts}

@@ -12,7 +12,7 @@ from logitlab.core.training.diagnosis import Cure
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.notices import no_probabilities
 from logitlab.pages.state.context import Context
-from logitlab.pages.views import View
+from logitlab.pages.views import View, cures_of
 
 from .case import Case, case_of, leading_features
 from .charts.case import case_spec
@@ -177,6 +177,6 @@ def _of_fit(context: Context, build: Callable[[Inference], PlayerSpec]) -> View:
     def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
         if name == FIT_CURE:
             return cure_for(inference_of(context), run)
-        return run.diagnosis.cures.get(name)
+        return cures_of(run)(name, sliders)
 
     return View(lambda: build(inference_of(context)), remedy)

@@ -1,15 +1,13 @@
 """The Train page's one view: the run, step by step."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from logitlab.core.analysis.standardised_plane import standardised
-from logitlab.core.training.diagnosis import Cure
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.spec import PlayerSpec
 from logitlab.pages.state.context import Context
-from logitlab.pages.views import View
+from logitlab.pages.views import View, cures_of
 
 from .charts.training import TrainContext, training_spec
 from .context import chosen_slice, frames_near, train_context_of
@@ -37,16 +35,12 @@ def view(context: Context, early: bool = False) -> View:
     """An `early` view lacks the outcome and the optimum, and so waits for neither."""
     train = replace(train_context(context, early), live=live_sliders(context))
 
-    def remedy(name: str, sliders: Mapping[str, float]) -> Cure | None:
-        is_cure = name in ("cure", "alternative")
-        return getattr(train.recorded.run.diagnosis, name) if is_cure else None
-
     def replay(step: Position, by_update: bool) -> PlayerSpec:
         return training_spec(train, frames_near(train.recorded, step, by_update))
 
     return View(
         lambda: training_spec(train, train.recorded),
-        remedy,
+        cures_of(train.recorded.run),
         replay=replay,
         is_early=early,
         preview=partial(preview, context, train),

@@ -12,6 +12,7 @@ def test_an_early_view_needs_no_optimum_and_never_stands_for_the_whole_one():
     assert not find_outcome(context.results, run, seconds=-1)
     assert "Finding the optimum" in spec_of(context, early).footer_html
     first = packed(context, early)
+    assert early.remedy("start", {}) is None
     assert "likeliest" not in vars(run.problem)
 
     assert find_outcome(context.results, run)
