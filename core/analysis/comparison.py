@@ -154,7 +154,7 @@ class ModelFit:
     def term_matrix(self) -> Floats:
         """Of all the shared rows, made afresh."""
         design = self.design.with_columns()
-        rows = np.sort(np.concatenate([design.train.rows, design.test.rows]))
+        rows, _ = design.usable()
         return design.encoder.encode_columns(design.columns, rows, [])
 
 

@@ -71,8 +71,7 @@ class _Groups(NamedTuple):
 
 
 def _groups(design: Design) -> _Groups:
-    rows = np.concatenate([design.train.rows, design.test.rows])
-    labels = np.concatenate([design.train.labels, design.test.labels])
+    rows, labels = design.usable()
     used = np.flatnonzero(np.bincount(rows))
     features = design.encoder.encode_columns(design.columns, used, [])
     hashes = pd.util.hash_pandas_object(pd.DataFrame(features), index=False)

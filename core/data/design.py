@@ -80,12 +80,16 @@ class Design:
         columns = (read_column(self.table, c.name, c.levels is not None) for c in self.columns)
         return replace(self, columns=tuple(columns))
 
+    def usable(self) -> tuple[Ints, Ints]:
+        """The training and test rows together, in the table's order, and their labels."""
+        rows = np.concatenate([self.train.rows, self.test.rows])
+        order = np.argsort(rows, kind="stable")
+        return rows[order], np.concatenate([self.train.labels, self.test.labels])[order]
+
     def unsplit(self, settings: Settings) -> "Design":
         """The same with every usable row as a training row, in the table's order."""
-        rows = np.concatenate([self.train.rows, self.test.rows])
-        labels = np.concatenate([self.train.labels, self.test.labels])
-        order = np.argsort(rows, kind="stable")
-        return self.resplit(settings, rows[order], labels[order], np.zeros(len(rows), dtype=bool))
+        rows, labels = self.usable()
+        return self.resplit(settings, rows, labels, np.zeros(len(rows), dtype=bool))
 
     def resplit(
         self, settings: Settings, rows: Ints, labels: Ints, is_test: Bools, fit_only: bool = False
