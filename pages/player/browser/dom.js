@@ -36,19 +36,20 @@ export function iconButton(name, parent, onclick, label = name) {
 
 /** Writes only what changed: touching the page costs a layout. */
 export function write(target, property, value) {
-  if (target.written === value) return;
-  target.written = value;
+  if (target[property] === value) return;
   if (property === "textContent" && value && target.firstChild?.nodeValue) target.firstChild.nodeValue = value; // see `patch`
   else target[property] = value;
 }
+
+const patched = new WeakMap(); // the HTML that each target was last given
 
 /**
  * Like writing `innerHTML`, but it keeps the nodes that it can. Adding a node has the browser
  * match the page's `:has` rules again, which takes longer than drawing a frame.
  */
 export function patch(target, html) {
-  if (target.written === html) return;
-  target.written = html;
+  if (patched.get(target) === html) return;
+  patched.set(target, html);
   match(target, element("template", "", null, { innerHTML: html }).content);
 }
 

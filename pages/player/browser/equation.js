@@ -12,7 +12,6 @@ export function fitEquation(headline, most = Infinity) {
   for (let count = Math.min(most, terms.length); ; count--) {
     for (const term of terms) term.hidden = term.dataset.rank >= count;
     const rest = more.dataset.terms - count;
-    more.written = null; // the headline may have been rewritten
     write(more, "textContent", rest ? ` + ${THOUSANDS.format(rest)} more` : "");
     // Measuring costs a layout, so it is skipped for a text no longer than one that has fitted.
     const length = equation.innerHTML.length;

@@ -1,6 +1,6 @@
 // Sliders of settings. While one is dragged, the charts show the run that its value gives.
 
-import { element, write } from "./dom.js";
+import { element } from "./dom.js";
 import { nearestIndex } from "./sliders.js";
 
 const KEY_PAUSE_MS = 500; // a run of arrow keys is one change
@@ -53,7 +53,7 @@ export class LiveSliders {
     // A drag that ends where it began is no change to the browser.
     range.onpointerup = () => setTimeout(() => this.held === row && release());
     box.onchange = () => {
-      box.written = null;
+      row.shown = null;
       this.player.previews.release({ name, text: box.value });
     };
     return row;
@@ -69,7 +69,8 @@ export class LiveSliders {
     for (const { name, value, values } of sliders) {
       const row = this.rows.get(name);
       if (!row) continue;
-      write(row.box, "value", printed(value));
+      // Not at every frame, which would undo what is being typed.
+      if (row.shown !== value) [row.shown, row.box.value] = [value, printed(value)];
       // A saved page has pictures for one slider at a time.
       const stop = nearestIndex(values, value);
       if (row !== this.lastMoved && stop !== row.range.valueAsNumber) row.range.value = stop;

@@ -1,6 +1,6 @@
 // One panel on the page. A chart has three layers: shading, Plotly's still figure, and marks.
 import { copyButton, hasTable } from "./clipboard.js";
-import { element, iconButton, legend, setIcon, write } from "./dom.js";
+import { element, iconButton, legend, patch, setIcon, write } from "./dom.js";
 import { drawTerrain } from "./field.js";
 import { plotlyFigure } from "./look.js";
 import { drawMarks } from "./marks.js";
@@ -61,7 +61,7 @@ export class TextView extends PanelView {
 
   write(panel, frame) {
     this.body.ariaLabel = panel.title;
-    write(this.body, "innerHTML", at(panel.html, frame));
+    patch(this.body, at(panel.html, frame));
     write(this.copyButton, "hidden", !hasTable(this.body));
   }
 

@@ -1,7 +1,7 @@
 // Shows one frame at a time of what Python made (pages/charts/spec.py). It only draws.
 import { Previews } from "./previews.js";
 import { Sliders } from "./sliders.js";
-import { element, legend, patch, write } from "./dom.js";
+import { element, legend, patch } from "./dom.js";
 import { fitEquation } from "./equation.js";
 import { onShortcut } from "./keys.js";
 import { gridOf } from "./layout.js";
@@ -60,7 +60,7 @@ export class Player {
     if (replay) this.transport.addChunk(replay);
     this.live.load(this.source ? spec.live : []);
     this.previews.reset();
-    write(this.title, "innerHTML", spec.title_html);
+    patch(this.title, spec.title_html);
     this.bar.hidden = !spec.timeline && !spec.sliders.length && !spec.stats_html;
 
     const wanted = new Map(spec.panels.map((panel) => [`${panel.kind} ${panel.name}`, panel]));
