@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from logitlab.pages.lessons.library import find_lesson
 from tests.browser.bringing import go_to, open_tab, words_of
 from tests.browser.driving import PLAYER, choose, settle, step_of, visit
+from tests.browser.touring import move_to
 
 # What the player is showing, and what the sidebar says.
 PICTURE = """() => {
@@ -269,8 +270,16 @@ def test_a_section_starts_without_the_last_ones_choice_of_charts(page, url):
 
 
 def test_a_press_counts_while_the_lesson_bar_is_being_drawn_anew(page, url):
-    visit(page, f"{url}/?lesson=lecture&scene=6")
-    page.evaluate("async () => (await window.logitlab.app).latestBar.remove()")
+    visit(page, f"{url}/?step=0")
+    page.evaluate(
+        """async () => {
+            const { COMPONENTS } = await window.logitlab.app;
+            const make = COMPONENTS.lesson;
+            COMPONENTS.lesson = (host) => (window.bar = make(host));
+        }"""
+    )
+    move_to(page, "/?lesson=lecture&scene=6")
+    page.evaluate("bar.remove()")
     page.keyboard.press("PageDown")
     expect_words(page, "part=2|answer=true")
 

@@ -6,7 +6,7 @@ import { SlideWords } from "./slide.js";
 
 const DIRECTIONS = { PageDown: 1, PageUp: -1 };
 
-export let latestBar = null;
+let latestBar = null;
 
 /** Apart from the bar, which Streamlit may take off the page for a moment between two presses. */
 export function followClicker() {
