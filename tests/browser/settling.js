@@ -1,4 +1,4 @@
-// Runs in every page before its own scripts, and gives it `settled()`.
+// Runs in every page before its own scripts, and gives it `isIdle()` and `settled()`.
 //
 // Streamlit's page shows nothing between asking for a rerun and hearing that it has begun, so the
 // websocket's messages are followed. The numbers are fields of its BackMsg and ForwardMsg.
@@ -44,6 +44,8 @@
     ((isRunning || !document.querySelector("[data-test-script-state=notRunning]")) && "a rerun") ||
     (document.querySelector(".logitlab-player")?.player.server?.timer && "the player's report") ||
     document.querySelector(BUSY)?.outerHTML.slice(0, 200);
+
+  window.isIdle = () => !waitsFor();
 
   window.settled = async (timeout) => {
     const start = performance.now();

@@ -1,4 +1,5 @@
 // Moves about the app within one session. Every wait is for a condition, and none for a time.
+// `isIdle` and `settled` are from settling.js.
 (() => {
   const one = (selector) => document.querySelector(selector);
   const player = () => one(".logitlab-player:not(.offline)")?.player;
@@ -11,9 +12,6 @@
       if (performance.now() - began > LIMIT_MS) throw new Error(`At ${location.href}, never: ${isMet}`);
     }
   }
-
-  const UNFINISHED = "[data-stale=true], [data-testid=stSkeleton], .logitlab-player:not([data-step])";
-  const isIdle = () => one("[data-test-script-state=notRunning]") && !one(UNFINISHED);
 
   /** Streamlit folds its sidebar on a narrow window, some time after it becomes so. */
   function hasSidebarFollowed() {
@@ -37,7 +35,7 @@
       dispatchEvent(new PopStateEvent("popstate"));
       await until(() => isIdle() && (sign ? !player() && one(sign) : player()?.server.cue && player().spec));
       // The view before may have had the same sign.
-      if (sign) await window.settled(LIMIT_MS);
+      if (sign) await settled(LIMIT_MS);
       else {
         await player().server.arrivals;
         const { transport, server } = player();
