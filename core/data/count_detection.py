@@ -22,8 +22,8 @@ _INDIVIDUALS = "case people person individual subject patient respondent"
 # These two match a whole name, without its spaces.
 _FREQUENCY = words.any_of(f"f fr freq* frequencies count cnt n number num nobs {_INDIVIDUALS}")
 _TRIALS = words.any_of(
-    "n m n?tot n?total totaln *trial *exposed *tested *examined *atrisk *attempt number num "
-    "s(ample)?size groupsize denom*"
+    "n m n?tot n?total totaln *trial *exposed *tested *examined *inspected *atrisk *attempt "
+    "number num s(ample)?size groupsize denom* k init available"
 )
 # These two match a word of a name.
 _GROUP_SIZE = words.any_of(
@@ -164,7 +164,7 @@ def _names_an_event(name: str) -> bool:
 def _are_opposites(event: str, other: str) -> bool:
     """Whether the names are such as dead and alive, nyes and nno, or cured and not cured."""
     first, second = ("".join(name_words(name)) for name in (event, other))
-    if second in (f"{prefix}{first}" for prefix in ("no", "not", "non", "un")):
+    if second in (f"{prefix}{first}" for prefix in ("no", "not", "non", "un", "a")):
         return True
     return any(
         yes.fullmatch(first.removeprefix(prefix)) and no.fullmatch(second.removeprefix(prefix))

@@ -8,7 +8,8 @@ from .labels import as_number, declares_order, label_text, read_labels
 
 # A model of Pass and Fail is of passing, though one of Died and Survived is of dying.
 _ACHIEVEMENT = words.any_of(
-    "pass* succe* admi[st]* accept* app?ro[vb]* hired won win* bestanden réussi* geslaagd сдал עבר"
+    "pass* succe* admi[st]* accept* app?ro[vb]* hired won win* made hit correct right "
+    "bestanden réussi* geslaagd сдал עבר"
 )
 _NEGATIVE_PREFIX = words.any_of("un non in im dis ab a no not не 不 未 非 无 無")
 

@@ -13,10 +13,13 @@ from .columns import SAMPLE_ROWS, is_numeric, left_out_columns, plain_table, sam
 from .count_detection import Counts, count_keywords, detect_counts, holds_counts
 from .design import default_features
 from .positive_class import event_label
-from .target_ranking import is_measurement, is_named_target, rank_targets
+from .target_ranking import rank_targets
+from .target_signs import is_measurement, is_named_target
 
-# At this chance or below, the page asks. A question costs one click, and a wrong model much more.
-SURE_CHANCE = 0.7
+# At this chance or below, the page asks.
+SURE_CHANCE = 0.5
+# Any side of a cross-table could be its outcome, and counts of successes are a rival to them all.
+_SURE_CHANCE_BESIDE_COUNTS = 0.8
 MAX_CANDIDATES = 5
 # L-BFGS has more steps to watch than `auto`, but is slow once the slopes outnumber the steps that
 # it remembers.
@@ -60,7 +63,7 @@ def propose(table: pd.DataFrame, target: str | None = None) -> Proposal:
         applies = counts.sure and target != counts.column and counts.successes in (None, target)
         counts = counts if applies else None
     if counts is None:
-        return _propose(table, target, None, left_out)
+        return _propose(table, target, None, left_out, SURE_CHANCE)
     if counts.successes and target is None:
         # A clear column of classes is a rival to the counts, and beats doubtful trials.
         with suppress(InputError):
@@ -95,13 +98,17 @@ def _checked(table: pd.DataFrame, target: str | None) -> pd.DataFrame:
 
 
 def _propose(
-    table: pd.DataFrame, target: str | None, counts: Counts | None, left_out: dict[str, str]
+    table: pd.DataFrame,
+    target: str | None,
+    counts: Counts | None,
+    left_out: dict[str, str],
+    sure_chance: float = _SURE_CHANCE_BESIDE_COUNTS,
 ) -> Proposal:
     usable = [n for n in table.columns if n not in left_out and not (counts and n == counts.column)]
     sample, size = _sample(table, counts)
     if target is None:
         target = counts.successes if counts else _constant_outcome(table, sample, usable)
-    chances = rank_targets(sample[usable]) if target is None else {target: 1.0}
+    chances = rank_targets(sample[usable], table) if target is None else {target: 1.0}
     if not chances:
         raise InputError(
             "No column can serve as a target: each is constant, mostly empty, a date or an "
@@ -125,7 +132,7 @@ def _propose(
         cut,
         positive,
         solver="lbfgs" if is_small else "auto",
-        sure=chances[target] > SURE_CHANCE and (counts is None or counts.sure),
+        sure=chances[target] > sure_chance and (counts is None or counts.sure),
         candidates=tuple(chances)[:MAX_CANDIDATES],
         counts=counts,
     )

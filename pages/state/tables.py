@@ -139,7 +139,7 @@ class Tables:
         assert self.own is not None
         self.progress.report("Reading the file", 0.1, at_once=file.size >= LARGE_BYTES)
         reading = reader.read_file(file.content(), options)
-        reading.table.attrs["notes"] = reading.notes
+        reading.table.attrs |= {"notes": reading.notes, "file": file.name}
         proposal = proposer.propose(reading.table)
         words = {"dataset": "upload", "file": file.name, "table": file.id}
         words |= {"reading": text} if (text := word.write_options(options)) else {}

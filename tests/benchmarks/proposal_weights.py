@@ -10,7 +10,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from logitlab.core.data import proposal
-from logitlab.core.data.target_ranking import WEIGHTS, rank_targets, signs_of
+from logitlab.core.data.target_ranking import WEIGHTS, rank_targets
+from logitlab.core.data.target_signs import signs_of
 
 RIDGE = 0.4
 SIGNS = list(WEIGHTS)
@@ -31,9 +32,11 @@ def choice(table, outcome):
         proposal.propose(table)
     if not ranking.called:
         return None
-    columns, rival = signs_of(ranking.call_args.args[0])
+    columns, rival = signs_of(*ranking.call_args.args)
     is_right = np.array([*(name in outcome.split("|") for name in columns), not outcome])
-    signs = np.array([np.isin(SIGNS, shown) for shown in (*columns.values(), rival)], float)
+    signs = np.array(
+        [[each.get(s, 0) for s in SIGNS] for each in (*columns.values(), rival)], float
+    )
     return Choice(signs, is_right) if is_right.any() else None
 
 

@@ -63,7 +63,7 @@ def _read_grid(data: bytes, options: ReadOptions) -> tuple[str, Grid]:
 def read_table(
     path_or_bytes: str | PathLike[str] | bytes | IO, options: ReadOptions | None = None
 ) -> pd.DataFrame:
-    """The table in a file, with numbers as numbers. Its `attrs["notes"]` has any notes."""
+    """The table in a file, with numbers as numbers. Its `attrs` have any notes and name."""
     source = path_or_bytes.read() if hasattr(path_or_bytes, "read") else path_or_bytes
     if isinstance(path_or_bytes, str | PathLike):
         path = Path(path_or_bytes)
@@ -78,4 +78,6 @@ def read_table(
     reading = read_file(data, options or _GUESS_ALL)
     if reading.notes:
         reading.table.attrs["notes"] = reading.notes
+    if isinstance(path_or_bytes, str | PathLike):
+        reading.table.attrs["file"] = path.name
     return reading.table

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from logitlab.core import infer, train
+from logitlab.core import infer, read_table, train
 from logitlab.core.data.choices import carried_over, with_target
 from logitlab.core.data.leakage import find_leakage
 from logitlab.core.data.proposal import propose
@@ -71,6 +71,7 @@ def test_weak_evidence_is_admitted(kinds, sure):
         ("y", "abnormal", "normal"),
         ("y", "Approved", "Rejected"),
         ("y", "pass", "fail"),
+        ("y", "made", "missed"),
         ("y", "Churned", "Stayed"),
         ("y", "yes", "no"),
         ("y", "Y", "N"),
@@ -108,6 +109,26 @@ def test_dummies_of_one_factor_give_way_to_a_column_that_they_predict():
     data = table(x="number", level="three", sprouts="two")
     dummies = pd.get_dummies(data.pop("level"), dtype=int).set_axis(["oak", "elm", "fir"], axis=1)
     assert propose(data.join(dummies)).target == "sprouts"
+
+
+@pytest.mark.parametrize(("name", "target"), [("Gunnels.csv", "gunnel"), ("pools 2.csv", "pool")])
+def test_the_files_name_decides_between_like_columns(tmp_path, name, target):
+    table(depth="number", gunnel="two", pool="two", slope="number").to_csv(tmp_path / name)
+    assert propose(read_table(tmp_path / name)).target == target
+
+
+def test_a_trait_of_a_subject_gives_way_to_what_changes_between_its_visits():
+    data = table(limps="two", x="number", tall="two").assign(tall=lambda t: t.tall[::4])
+    data = data.ffill().assign(id=np.arange(200) // 4)
+    assert propose(data).target == "limps"
+    assert propose(data.drop(columns="id")).target == "tall"
+
+
+def test_a_cross_table_needs_stronger_evidence_than_its_individuals():
+    people = table(rows=400, eyes="three", wing="two", smoker="two")
+    assert propose(people).sure
+    cells = people.value_counts().reset_index(name="Freq")
+    assert (propose(cells).target, propose(cells).sure) == ("smoker", False)
 
 
 def test_a_new_target_or_reading_gets_its_own_event():
