@@ -125,7 +125,7 @@ def test_a_trait_of_a_subject_gives_way_to_what_changes_between_its_visits():
 
 
 def test_a_cross_table_needs_stronger_evidence_than_its_individuals():
-    people = table(rows=400, eyes="three", wing="two", smoker="two")
+    people = table(rows=400, wing="two", eyes="three", smoker="two")
     assert propose(people).sure
     cells = people.value_counts().reset_index(name="Freq")
     assert (propose(cells).target, propose(cells).sure) == ("smoker", False)
