@@ -47,7 +47,9 @@ ADVERSE_EVENT = any_of(
     "progression progressed deteriorat* worsen* miscarr* stillb* error mistake incorrect wrong "
     "missed lost abandon* withdr[ae]w* defected insolven* distress* arrear* unpaid misconduct "
     "incarcerat* imprison* jailed executed execution bull(y|ied) leak* crack* collaps* faulty "
-    "outage contaminat* spoil* wilt* blight* rot predated"
+    "outage contaminat* spoil* wilt* blight* rot predated rehosp* reintub* delirium perforat* "
+    "stunt(ed|ing) flare* evict* revo[ck]* plagiari* shoplift* chargeback surrender* burnout "
+    "evasion burst avalanche landslide timeout euthan* suspen(ded|sion) looted dnf"
 )
 OTHER_EVENT = any_of(
     "surviv* surv alive lived success* succeed* pass passed admit* admission accept* approv* deny "
@@ -62,7 +64,8 @@ OTHER_EVENT = any_of(
     "certified complied compli(es|ance|ant) adher* abstin* resolved eradicat* conceived bred "
     "spawned emerged flower(ed|ing) sprout* settled caught captured recaptured recall(ed)? "
     "recogni[sz]ed remembered liked signed helped persuaded upheld reversed affirm* ratif* "
-    "willing* intend* intent* effective"
+    "willing* intend* intent* effective resprout* recap matriculated enacted reelection cleared "
+    "confess* discover(y|ed) drafted ignit* merged"
 )
 # The outcome of some studies, and a predictor in others.
 CONDITION = any_of(
@@ -84,7 +87,9 @@ CONDITION = any_of(
     "grade quality brand mode product plan origin breed genus taxon letter digit activity gesture "
     "open registered invited interview* seen found observed like legal* eligib* interested "
     "discharged applied apply joined gave breeding disab* impair* abuse* assault* burn(ed|t) tb "
-    "flu"
+    "flu dvt aki uti ptsd trauma preg lonel* histology gait morph facies matur* occ reaction help "
+    "ballot custody settle* crisis grievance frost fog bloom* bleach* lodg* removed closed liking "
+    "acc destination"
 )
 # Who someone is, where and when, and what the experimenter set.
 PREDICTOR = any_of(
@@ -106,7 +111,8 @@ PREDICTOR = any_of(
     "patient rater judge observer operator technician lab machine line lot trial run sequence seq "
     "phase cycle temp* humid* wind* light diet fertili[sz]er medication med regimen chemo* radiat* "
     "side position home away opponent league embarked cabin deck pclass floor room bedroom bath* "
-    "stories garage door cylinder cyl gear fuel food"
+    "stories garage door cylinder cyl gear fuel food hab smk history hist hx prior previous prev "
+    "past last baseline initial"
 )
 # Measurements that are more often explained than used to explain.
 AMOUNT = any_of(

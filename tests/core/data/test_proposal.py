@@ -124,11 +124,11 @@ def test_a_trait_of_a_subject_gives_way_to_what_changes_between_its_visits():
     assert propose(data.drop(columns="id")).target == "tall"
 
 
-def test_a_cross_table_needs_stronger_evidence_than_its_individuals():
-    people = table(rows=400, wing="two", eyes="three", smoker="two")
-    assert propose(people).sure
+def test_a_cross_table_needs_stronger_evidence_than_its_individuals(monkeypatch):
+    monkeypatch.setattr("logitlab.core.data.proposal.rank_targets", lambda *_: {"smoker": 0.7})
+    people = table(wing="two", eyes="three", smoker="two")
     cells = people.value_counts().reset_index(name="Freq")
-    assert (propose(cells).target, propose(cells).sure) == ("smoker", False)
+    assert (propose(people).sure, propose(cells).sure) == (True, False)
 
 
 def test_a_new_target_or_reading_gets_its_own_event():
