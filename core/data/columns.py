@@ -122,7 +122,8 @@ def names_groups(column: pd.Series) -> bool:
 def _number_reason(column: pd.Series, sample: pd.Series, levels: int) -> str | None:
     """Whole numbers are left out only if the column's name agrees with its values."""
     values = sample.to_numpy(dtype=float)
-    if levels <= 2 or (values != values.round()).any():
+    # Two values are classes, unless they number a table of two rows.
+    if (levels <= 2 and values.tolist() != [1, 2]) or (values != values.round()).any():
         return None
     words = name_words(column.name)
     named_id = bool(words) and not _IDENTIFIER_WORDS.isdisjoint({words[0], words[-1]})

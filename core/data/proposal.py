@@ -16,8 +16,8 @@ from .positive_class import event_label
 from .target_ranking import rank_targets
 from .target_signs import is_measurement, is_named_target
 
-# At this chance or below, the page asks.
-SURE_CHANCE = 0.5
+# At this chance or below, the page asks. A question costs one click, and a wrong model much more.
+SURE_CHANCE = 0.6
 # Any side of a cross-table could be its outcome, and counts of successes are a rival to them all.
 _SURE_CHANCE_BESIDE_COUNTS = 0.8
 MAX_CANDIDATES = 5

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,27 +18,33 @@ _RELATION_ROWS, _RELATION_COLUMNS = 1000, 100
 Signs = dict[str, float]  # most are true or false
 
 
+class Kind(NamedTuple):
+    is_numeric: bool
+    holds_classes: bool
+    is_binary: bool
+
+
 def signs_of(sample: pd.DataFrame, table: pd.DataFrame) -> tuple[dict[str, Signs], Signs]:
     """The signs of each column that could hold classes, then those of a measured outcome.
 
     `sample` has some rows of the table's usable columns.
     """
     title = name_words(PurePath(table.attrs.get("file", "")).stem)
-    most = limits().classes
-    classes = [n for n, c in sample.items() if c.nunique() <= most and not is_measurement(c)]
-    names, relations, traits = list(sample.columns), _relations(sample), _subject_traits(table)
+    columns = {str(name): column for name, column in sample.items()}
+    kinds = {name: _kind(column) for name, column in columns.items()}
+    relations, traits = _relations(sample), _subject_traits(table)
     signs = {
         name: {
             **among_others,
-            **_name_signs(name, sample[name].nunique() <= 2, title),
-            **_value_signs(sample[name]),
+            **_name_signs(name, kinds[name].is_binary, title),
+            **_value_signs(columns[name]),
             **relations.get(name, {}),
             "the same in all rows of a subject": name in traits,
         }
-        for name, among_others in _signs_among_others(sample, classes).items()
+        for name, among_others in _signs_among_others(kinds).items()
     }
-    measurements = [name for name in names if name not in signs and is_numeric(sample[name])]
-    return signs, _measurement_signs(measurements, names, title)
+    measurements = [name for name, kind in kinds.items() if kind.is_numeric and name not in signs]
+    return signs, _measurement_signs(measurements, list(kinds), title)
 
 
 def is_measurement(column: pd.Series) -> bool:
@@ -57,12 +63,16 @@ def is_named_target(name: str) -> bool:
     return bool(words.TARGET.fullmatch(" ".join(name_words(name))))
 
 
-def _signs_among_others(sample: pd.DataFrame, classes: Sequence[object]) -> dict[str, Signs]:
-    """Where each of `classes` stands, and how it differs from the other columns."""
-    names = list(sample.columns)
-    binary = [name for name in names if sample[name].nunique() <= 2]
-    text = [name for name in names if not is_numeric(sample[name])]
-    kinds = {name: (name in text, name in classes, name in binary) for name in names}
+def _kind(column: pd.Series) -> Kind:
+    levels = column.nunique()
+    holds_classes = levels <= 2 or (levels <= limits().classes and not is_measurement(column))
+    return Kind(is_numeric(column), holds_classes, levels <= 2)
+
+
+def _signs_among_others(kinds: dict[str, Kind]) -> dict[str, Signs]:
+    """Where each column of classes stands, and how it differs from the other columns."""
+    names = list(kinds)
+    binary = [name for name in names if kinds[name].is_binary]
     of_kind = Counter(kinds.values())
     letters = sum(len(name) == 1 for name in names)
     all_names = " ".join(names).lower()
@@ -77,7 +87,8 @@ def _signs_among_others(sample: pd.DataFrame, classes: Sequence[object]) -> dict
             "named by one letter, unlike most": len(name) == 1 and 2 * letters <= len(names),
             "others are named after it": len(name) > 2 and all_names.count(name.lower()) > 1,
         }
-        for name in map(str, classes)
+        for name in names
+        if kinds[name].holds_classes
     }
 
 

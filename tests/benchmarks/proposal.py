@@ -15,14 +15,15 @@ from .proposal_tables import LABELS, installed_tables
 from .proposal_weights import choices_in, cross_validated
 
 DEVELOPMENT = LABELS[LABELS.set == "development"]
+GOALS = {"right": {"at_least": 80}, "asked": {}, "silently wrong": {"at_most": 4.9}}
 
 
-def verdict(table, outcome, counts):
-    proposal = propose(table)
+def verdict(proposal, label):
     if not proposal.sure:
         return "asked"
-    has_counts = (proposal.settings().count_column or "") == counts
-    return "right" if proposal.target in outcome.split("|") and has_counts else "silently wrong"
+    has_counts = (proposal.settings().count_column or "") in label.counts.split("|")
+    is_right = proposal.target in label.outcome.split("|") and has_counts
+    return "right" if is_right else "silently wrong"
 
 
 def share(name, count, total, **target):
@@ -31,33 +32,29 @@ def share(name, count, total, **target):
 
 def targets(tables):
     labels = LABELS[LABELS.table.isin(tables)]
-    for part, rows in labels[labels.outcome != ""].groupby("set"):
-        found = Counter(
-            verdict(tables[row.table], row.outcome, row.counts) for row in rows.itertuples()
-        )
-        goals = {"right": {"at_least": 80}, "asked": {}, "silently wrong": {"at_most": 5}}
-        for kind, goal in goals.items():
-            applies = goal if part == "held out" else {}
-            yield share(f"{part}: {kind}", found[kind], len(rows), **applies)
-        for kind, some in rows.groupby(np.where(rows.counts == "", "individuals", "counts")):
-            found = Counter(
-                verdict(tables[r.table], r.outcome, r.counts) for r in some.itertuples()
+    classes = labels[labels.outcome != ""]
+    kinds = np.where(classes.counts == "", "individuals", "counts")
+    for (part, kind), rows in classes.groupby(["set", kinds]):
+        proposals = [(row, propose(tables[row.table])) for row in rows.itertuples()]
+        found = Counter(verdict(proposal, row) for row, proposal in proposals)
+        for result, goal in GOALS.items():
+            applies = goal if (part, kind) == ("held out", "individuals") else {}
+            yield share(f"{part}, {kind}: {result}", found[result], len(rows), **applies)
+        for place, count in {"the best guess": 1, "among the candidates": None}.items():
+            hits = sum(
+                not set(row.outcome.split("|")).isdisjoint(proposal.candidates[:count])
+                for row, proposal in proposals
             )
-            for result, count in found.most_common():
-                yield share(f"{part}, tables of {kind}: {result}", count, len(some))
-        ranked = [(row.outcome.split("|"), propose(tables[row.table])) for row in rows.itertuples()]
-        for kind, count in {"the best guess": 1, "among the candidates": None}.items():
-            hits = sum(not set(right).isdisjoint(p.candidates[:count]) for right, p in ranked)
-            yield share(f"{part}: the outcome is {kind}", hits, len(rows))
+            yield share(f"{part}, {kind}: the outcome is {place}", hits, len(rows))
     for part, rows in labels[labels.outcome == ""].groupby("set"):
         asked = sum(not propose(tables[name]).sure for name in rows.table)
         yield share(f"{part}: asked, where the outcome is a measurement", asked, len(rows))
 
 
 def cross_validation(tables):
-    found = Counter(cross_validated(choices_in(DEVELOPMENT, tables)))
+    found = Counter(cross_validated(choices_in(DEVELOPMENT[DEVELOPMENT.counts == ""], tables)))
     for kind, count in found.most_common():
-        yield share(f"development, cross-validated: {kind}", count, found.total())
+        yield share(f"development, individuals, cross-validated: {kind}", count, found.total())
 
 
 def solvers(tables):

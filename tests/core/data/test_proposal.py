@@ -131,6 +131,11 @@ def test_a_cross_table_needs_stronger_evidence_than_its_individuals(monkeypatch)
     assert (propose(people).sure, propose(cells).sure) == (True, False)
 
 
+def test_row_numbers_are_no_feature_of_a_table_of_two_groups():
+    data = pd.DataFrame({"rownames": [1, 2], "arm": ["a", "b"], "yes": [39, 22], "no": [61, 78]})
+    assert propose(data).features == ("arm",)
+
+
 def test_a_new_target_or_reading_gets_its_own_event():
     data = table(x="number", y="two").assign(arm=["case", "control"] * 100)
     first = propose(data).settings()
