@@ -6,6 +6,7 @@ const LARGER_SIZES = [1.25, 1.12];
 const SMALLER_SIZES = [1, 0.93, 0.86]; // and then, in presenter mode, the look's smallest
 const MAX_WIDENING = 0.25; // of a column
 const MAX_HEIGHT_SHARE = 0.68; // of all the rows
+const HOPELESS_HEIGHT = 3; // times that of all the rows; no letters would fit such a text
 
 const excessWidth = (box) => box.scrollWidth - box.clientWidth;
 const excessHeight = (box) => box.scrollHeight - box.clientHeight;
@@ -47,6 +48,8 @@ function fitText({ body, root, look }, player, isStacked) {
     // A fitted text keeps some room for its longer frames.
     if (isStacked || (isFitted ? body.firstElementChild.offsetHeight < 0.94 * body.clientHeight : !excessHeight(body))) return;
     if (size <= USUAL_SIZE * look.size) across ??= size;
+    // Each try lays out the whole text again, which is slow for a long table.
+    if (across && body.scrollHeight > HOPELESS_HEIGHT * player.grid.clientHeight) break;
   }
   if (isStacked) return;
   const [wanted, most] = [root.offsetHeight + excessHeight(body) + 2, MAX_HEIGHT_SHARE * player.grid.clientHeight];
