@@ -25,7 +25,7 @@ from .entries import Entry, duration, standings_html
 CLOCK_LABELS = {"epochs": "Epochs", "updates": "Updates", "seconds": "Time"}
 STRAIGHT_GRID = 24
 PATH_SAMPLES = 80
-NUMBER_SPACING = 10  # a number keeps this many times as far from another as from a path
+NUMBER_SPACING = 4  # a number keeps this many times as far from another as from a path
 HEADROOM = 300  # a diverging run is followed up to this many times its starting distance
 
 
