@@ -134,7 +134,7 @@ class Tables:
         # Imported late: the reader would delay the first chart.
         reader, word, proposer = (
             imported(f"logitlab.core.data.{name}")
-            for name in ("reading", "reading.words", "proposal")
+            for name in ("reading", "reading.options", "proposal")
         )
         assert self.own is not None
         self.progress.report("Reading the file", 0.1, at_once=file.size >= LARGE_BYTES)
@@ -157,7 +157,7 @@ class Tables:
 
 def link_options(words: Mapping[str, str], problems: list[str]) -> "ReadOptions":
     """How the link says to read its file."""
-    read_options = imported("logitlab.core.data.reading.words").read_options
+    read_options = imported("logitlab.core.data.reading.options").read_options
     try:
         return read_options(words.get("reading", ""))
     except InputError as error:

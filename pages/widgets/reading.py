@@ -9,10 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from logitlab.core.data.columns import is_numeric
-from logitlab.core.data.reading import NO_HEADER, Reading, ReadOptions
+from logitlab.core.data.reading import Reading, ReadOptions
 from logitlab.core.data.reading.grid import listed, quoted
 from logitlab.core.data.reading.layout import ABOVE_TABLE
-from logitlab.core.data.reading.options import DECIMAL_MARKS, ENCODINGS, SEPARATORS
+from logitlab.core.data.reading.options import DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS
 from logitlab.core.ranges import Range
 
 from . import controls

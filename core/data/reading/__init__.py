@@ -12,20 +12,12 @@ from ...errors import InputError
 from ..unpacking.process import WORKBOOK_SIGNATURES
 from . import typed, workbook
 from .delimited import read_delimited
-from .grid import EMPTY_FILE, Grid, as_text, check_bytes
-from .options import NO_HEADER, Question, Reading, ReadOptions
+from .grid import Grid, as_text, check_bytes
+from .options import Question, Reading, ReadOptions
 from .tidy import tidy
 from .type_inference import infer_types
 
-__all__ = [
-    "NO_HEADER",
-    "Question",
-    "ReadOptions",
-    "Reading",
-    "read_cells",
-    "read_file",
-    "read_table",
-]
+__all__ = ["Question", "ReadOptions", "Reading", "read_cells", "read_file", "read_table"]
 
 _GUESS_ALL = ReadOptions()
 
@@ -33,31 +25,25 @@ _GUESS_ALL = ReadOptions()
 def read_file(data: bytes, options: ReadOptions = _GUESS_ALL) -> Reading:
     """Read a file of any format, which its content shows. May raise a `Question`."""
     try:
-        format, grid = _read_grid(data, options)
-        return infer_types(grid, tidy(grid), format)
+        return infer_types(tidy(_read_grid(data, options)))
     finally:
         pa.default_memory_pool().release_unused()
 
 
 def read_cells(data: bytes, options: ReadOptions = _GUESS_ALL) -> pd.DataFrame:
     """The rows and columns of `read_file`'s table, as the text that was typed. Empty is ""."""
-    _, grid = _read_grid(data, options)
-    names = tidy(grid)
-    texts = [as_text(column) for column in grid.columns]
-    return pa.table(texts, names).to_pandas()
+    grid = tidy(_read_grid(data, options))
+    return pa.table([as_text(column) for column in grid.columns], grid.names).to_pandas()
 
 
-def _read_grid(data: bytes, options: ReadOptions) -> tuple[str, Grid]:
-    """The file's format, and its cells."""
+def _read_grid(data: bytes, options: ReadOptions) -> Grid:
     check_bytes(len(data))
-    if not data or data.isspace():
-        raise InputError(EMPTY_FILE)
     if data.startswith(WORKBOOK_SIGNATURES):
-        return "workbook", workbook.read_workbook(data, options)
+        return workbook.read_workbook(data, options)
     for format, signature in typed.SIGNATURES.items():
         if re.match(signature, data[: 2**20]):
-            return format.lower(), typed.read_typed(data, format, options)
-    return "text", read_delimited(data, options)
+            return typed.read_typed(data, format, options)
+    return read_delimited(data, options)
 
 
 def read_table(

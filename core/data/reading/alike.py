@@ -1,7 +1,7 @@
 """Reading a second file as the first was read."""
 
 from ..encoder import Encoder
-from .missing import looks_missing
+from .labels import looks_missing
 from .numbers import is_number
 from .options import ReadOptions
 
@@ -11,19 +11,15 @@ def options_like(encoder: Encoder, first: ReadOptions) -> ReadOptions:
 
     What the user said of the `first` file's columns carries over; its layout does not.
     """
-    # A level such as NA or None is a label here too, even in a file with nothing to show it.
-    labels = {
-        feature.name: first.missing_in(feature.name)
-        for feature in encoder.features
-        if any(isinstance(level, str) and looks_missing(level) for level in feature.levels or ())
-    }
-    # Nor may AA and aa, or 01234 and 1234, become one, or the code 2E3 a number.
-    as_typed = [
-        feature.name
-        for feature in encoder.features
-        if (words := [level for level in feature.levels or () if isinstance(level, str)])
-        and (len(set(map(str.lower, words))) < len(words) or all(map(is_number, words)))
-    ]
+    labels, as_typed = {}, []
+    for feature in encoder.features:
+        words = [level for level in feature.levels or () if isinstance(level, str)]
+        # A level such as NA or None is a label here too, even in a file with nothing to show it.
+        if any(map(looks_missing, words)):
+            labels[feature.name] = first.missing_in(feature.name)
+        # Nor may AA and aa, or 01234 and 1234, become one, or the code 2E3 a number.
+        if words and (len(set(map(str.lower, words))) < len(words) or all(map(is_number, words))):
+            as_typed.append(feature.name)
     return ReadOptions(
         declared_categories=first.declared_categories,
         missing=first.missing,

@@ -14,18 +14,19 @@ from .options import ReadOptions, SkippedRow
 
 # Spaces of every width, and the invisible marks that exports and web pages leave.
 PADDING = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
-EMPTY_FILE = "The file is empty. Choose one with a row of column names and rows of data."
 
 
 @dataclass
 class Grid:
     options: ReadOptions
-    names: list[str] | None = None  # None without a header
+    names: list[str] = field(default_factory=list)  # none without a header
     columns: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless stored with a type
     rows: np.ndarray = field(default_factory=lambda: np.arange(0))  # their numbers in the file
     notes: list[str] = field(default_factory=list)
+    format: str = "text"
     sheets: tuple[str, ...] = ()
     skipped: list[SkippedRow] = field(default_factory=list)
+    missing: dict[str, Mapping[str, int]] = field(default_factory=dict)  # as in `Reading`
     short_rows: list[int] = field(default_factory=list)  # padded with empty cells
 
     def keep(self, wanted: np.ndarray) -> None:
@@ -42,6 +43,9 @@ class Grid:
                 text = row_text(self.filled_cells(row))
                 self.skipped.append(SkippedRow(int(self.rows[row]), text, reason))
         self.keep(~np.any(list(reasons.values()), axis=0))
+
+    def note(self, name: str, remark: str) -> None:
+        self.notes.append(f"Column {quoted(name)} {remark}.")
 
     def filled_cells(self, row: int) -> dict[int, str]:
         """Column position -> text, for the cells of a row that are not empty."""
@@ -89,20 +93,11 @@ def sample(cells: pa.Array) -> Counter[str]:
     return Counter(trim(cells.take(sample_rows(len(cells), 500))).to_pylist())
 
 
-def flags(answers: pa.Array) -> np.ndarray:
-    return np.array(answers.to_numpy(zero_copy_only=False), dtype=bool)
-
-
-def is_blank(cells: pa.Array) -> np.ndarray:
-    return flags(pc.equal(trim(cells), "") if is_text(cells) else cells.is_null())
-
-
 def blank_rows(columns: Sequence[pa.Array]) -> np.ndarray:
-    blank = is_blank(columns[0])
-    for column in columns[1:]:
-        if not blank.any():
-            break
-        blank &= is_blank(column)
+    blank = np.ones(len(columns[0]), bool)
+    for cells in columns:
+        if blank.any():
+            blank &= np.array(pc.equal(trim(cells), "") if is_text(cells) else cells.is_null())
     return blank
 
 

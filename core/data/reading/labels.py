@@ -1,8 +1,8 @@
-"""Text cells to labels: one spelling for each, and missing values where a word means "no value"."""
+"""What a word means: no value, or a label. NA is also North America, and None is also a dose."""
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from string import ascii_lowercase
 from unicodedata import normalize
 
 import numpy as np
@@ -10,33 +10,66 @@ import pandas as pd
 import pyarrow as pa
 
 from .grid import Grid, listed, quoted, trim
-from .missing import is_common, missing_labels
 
+# In lower case. These are missing wherever they stand.
+_ALWAYS = {"", "n/a", "n.a.", "nan", "<na>", "nat", "null", "(null)", "\\n", "?"}
+_ALWAYS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#error!"}
+# These are missing among labels if the file uses them among numbers too.
+_IF_USED_AMONG_NUMBERS = {"None", ".", "--"}
+_STATA_CODES = {f".{letter}" for letter in ascii_lowercase}
+_AMONG_NUMBERS = {"na", "none", ".", "..", "-", "--", "–", "—", "missing", "unknown", *_STATA_CODES}
+_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 _MAX_LABELS = 10_000  # more are identifiers or free text, whose spelling does not matter
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 # Short answers, which people type in either case.
 _ANSWERS = {"y", "n", "m", "f", "w", "t", "x", "no", "yes", "ja", "si", "oui", "non", "ok"}
 
 
-def read_labels(
-    name: str, cells: pa.Array, grid: Grid, among_numbers: Collection[str]
-) -> tuple[pd.Series, dict[str, int]]:
-    """The column, and its missing words, counted. `among_numbers` are those of number columns."""
+def looks_missing(word: str) -> bool:
+    """Whether the word means "no value" when it stands among numbers."""
+    return word.lower() in _ALWAYS or word.lower() in _AMONG_NUMBERS
+
+
+def is_common(count: int, rows: int) -> bool:
+    """Whether a word is used too often to be taken for a slip."""
+    return count > max(1, rows / 20)
+
+
+def read_labels(name: str, cells: pa.Array, grid: Grid, among_numbers: set[str]) -> pd.Series:
+    """`among_numbers` are the words that count as missing in the file's columns of numbers."""
     encoded, options = trim(cells).dictionary_encode(), grid.options
     words, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     counts = Counter(dict(zip(words, np.bincount(codes).tolist(), strict=True)))
-    missing_words = {"", *options.missing_in(name)}
+    absent = {"", *options.missing_in(name)}
     if options.guesses_missing_in(name):
-        missing_words |= missing_labels(counts, len(cells), among_numbers)
-        if "NA" in counts and "NA" not in missing_words:
+        absent |= _missing_labels(counts, among_numbers)
+        if "NA" in counts and "NA" not in absent:
             grid.notes.append(f"In column {quoted(name)}, “NA” is read as a label, not as missing.")
-    missing = {word: counts.pop(word) for word in words if word in missing_words}
+    missing = grid.missing[name] = {word: counts.pop(word) for word in words if word in absent}
     if name not in options.text_columns and len(counts) <= _MAX_LABELS:
         words = list(map(_usual_spellings(name, counts, grid).get, words))
         if not missing and {word.lower() for word in words} == {"true", "false"}:
-            return pd.Series(np.array([word.lower() == "true" for word in words])[codes]), {}
+            return pd.Series(np.array([word.lower() == "true" for word in words])[codes])
     labels = pa.array([None if word in missing else word for word in words], pa.large_string())
-    return pd.Series(labels.take(codes), dtype="str"), missing
+    return pd.Series(labels.take(codes), dtype="str")
+
+
+def _missing_labels(labels: Counter[str], among_numbers: set[str]) -> set[str]:
+    """Which of a column's counted labels are missing, given the words in the number columns."""
+    # Nan and Nat are names.
+    missing = {word for word in labels if word.lower() in _ALWAYS and word not in ("Nan", "Nat")}
+    missing |= _IF_USED_AMONG_NUMBERS & set(labels) & among_numbers
+    dotted = sum(count for word, count in labels.items() if word.startswith("."))
+    if dotted < labels.total() / 2:  # otherwise they are file types, such as .c
+        missing |= _STATA_CODES & set(labels)
+    if is_common(labels["None"], labels.total()):
+        missing.discard("None")
+    if "NA" in labels:
+        others = set(labels) - missing - {"NA"}
+        codes = any(re.fullmatch("[A-Z]{2}", word) for word in others - {"NO", "OK"})
+        if others.isdisjoint(_REGIONS) and ("NA" in among_numbers or not codes):
+            missing.add("NA")
+    return missing
 
 
 def _usual_spellings(name: str, counts: Counter[str], grid: Grid) -> dict[str, str]:
@@ -48,7 +81,7 @@ def _usual_spellings(name: str, counts: Counter[str], grid: Grid) -> dict[str, s
         key = normalize("NFKC", word if keep_case else word.lower()).rstrip(".")
         usual[word] = commonest.setdefault(key, word)
     if pairs := [f"{quoted(word)} as {quoted(to)}" for word, to in usual.items() if word != to]:
-        grid.notes.append(f"Column {quoted(name)} reads {listed(pairs)}.")
+        grid.note(name, f"reads {listed(pairs)}")
     # macOS stores é as two characters, which nobody would type to name the label.
     return {word: normalize("NFC", to) for word, to in usual.items()}
 

@@ -11,17 +11,16 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError
-from .grid import EMPTY_FILE, PADDING, Grid, quoted, row_text
-from .missing import looks_missing
+from .grid import PADDING, Grid, quoted, row_text
+from .labels import looks_missing
 from .numbers import is_number, parse_every_cell
 from .options import NO_HEADER, Question, ReadOptions, SkippedRow
 
 HEAD_ROWS = 120
 ABOVE_TABLE = "above the table"
 NO_ROWS = "The file has no rows of data. Put the column names in one row, and the data below them."
-_MONTH_AND_YEAR = re.compile(
-    r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).{,11} \d{4}$"
-)
+_EMPTY_FILE = "The file is empty. Choose one with a row of column names and rows of data."
+_MONTH_YEAR = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).{,11} \d{4}$")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -37,7 +36,7 @@ class Head:
             if any(row)
         }
         if not self.cells:
-            raise InputError(EMPTY_FILE)
+            raise InputError(_EMPTY_FILE)
         body = list(self.cells)[len(self.cells) // 2 :]
         self.usual_filled = median_high(len(self.cells[index]) for index in body)
         self.usual_length = median_high(len(self.rows[index]) for index in body)
@@ -136,10 +135,11 @@ def _is_title(head: Head, index: int, header: int) -> bool:
     if re.match("#+ |##", row[0]) or filled == 1 < names:
         return True
     if len(head.cells[index]) > head.usual_length:
-        return names == head.usual_length  # a title with commas in it
+        # A title with commas in it. Two rows of one length are a table.
+        return names == head.usual_length and len(row) != len(head.rows.get(index - 1, ()))
     if filled < names and (len(row) < head.usual_length or header - 1 not in head.cells):
         return True
-    return index == min(head.cells) and any(map(_MONTH_AND_YEAR.search, row))
+    return index == min(head.cells) and any(map(_MONTH_YEAR.search, row))
 
 
 def _header_question(head: Head, *rows: int) -> Question:

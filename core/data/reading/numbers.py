@@ -17,29 +17,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import PADDING, is_text, joined_bytes, sample, trim
-from .missing import looks_missing
+from .labels import looks_missing
 
-_SYMBOLS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
-_CODES = ("USD", "EUR", "GBP", "CHF", "JPY", "INR", "CAD", "AUD", "US$", "R$", "kr", "zł", "Kč")
-_CURRENCY = f"(?:[{_SYMBOLS}]|{'|'.join(map(re.escape, _CODES))})"
+_CURRENCY = r"(?:[$€£¥₹₩₽₺₪₫₱₦฿¢]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|US\$|R\$|kr|zł|Kč)"
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _MINUS = "−–-"
-_GROUPED = r"[1-9]\d{0,2}(?:[%s '’]\d{3})+"
+_GROUPED = r"[1-9]\d{0,2}(?:[%s]\d{3})+"
+_WHOLE = r"\d+|" + _GROUPED % " '’"
 _LAKHS = r"[1-9]\d?(?:,\d\d)+,\d{3}"
-# For each decimal mark, the digits of a number, and how to make them plain.
-_DIGITS = {
-    mark: re.compile(rf"(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?")
-    for mark, grouped in ((".", f"{_GROUPED % ','}|{_LAKHS}"), (",", _GROUPED % "."))
-}
-_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
-_ONES = bytes.maketrans(b"23456789", b"11111111")
+_POINT = rf"(?:{_WHOLE}|{_GROUPED % ','}|{_LAKHS})(?:\.\d*)?|\.\d+"
+_COMMA = rf"(?:{_WHOLE}|{_GROUPED % '.'})(?:,\d*)?|,\d+"
 _NUMBER = re.compile(
     r"(?!.{400})"  # longer text is no number, and slow to rule out
-    rf"(?:{_CURRENCY} *)?(?:(?P<minus>[{_MINUS}]) ?|\+ ?|(?P<bracket>\())?(?:{_CURRENCY} ?)?"
-    rf"(?P<digits>{_DIGITS['.'].pattern}|{_DIGITS[','].pattern})"
-    rf"(?: ?(?:%|{_CURRENCY}))?(?(bracket)\)|(?(minus)|(?P<last>-)?))"
+    rf"(?:({_CURRENCY}) *)?(?:(?P<minus>[{_MINUS}]) ?|\+ ?|(?P<bracket>\())?(?:({_CURRENCY}) ?)?"
+    r"(?P<digits>(?:[1-9]\d{0,2}(?P<ambiguous>[.,])\d{3}|"
+    rf"{_WHOLE}|(?P<point>{_POINT})|(?P<comma>{_COMMA}))(?:[eE][-+]?\d+)?)"
+    rf"(?: ?(%|{_CURRENCY}))?(?(bracket)\)|(?(minus)|(?P<last>-)?))"
 )
-_SIGN = re.compile(_CURRENCY)
+_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *[{_MINUS}]|[{_MINUS}] *{_CURRENCY}")
 _INFINITE = re.compile(rf"(?i)[+{_MINUS}]?(inf|infinity|∞)")
 _UNIT = re.compile(r"[-\d.,]*\d ?([kmµ]?g|[kcm]?m|ml|mL|lbs?|°[CF]?|mmHg|ms|min|h|years|yrs)")
@@ -53,7 +49,6 @@ class Numbers:
     percent: bool = False
     currencies: dict[str, int] = field(default_factory=dict)  # sign -> its first row position
     unit: str = ""
-    missing: dict[str, int] = field(default_factory=dict)  # word -> how many cells
 
 
 def is_number(cell: str) -> bool:
@@ -75,7 +70,7 @@ def read_numbers(
     if not forced and texts.total() > 50 and not any(map(is_number, texts)):
         return None
     marks = (_parse_cell(text)[1] for text in texts if "." in text or "," in text)
-    mark = next((mark for mark in marks if mark in _DIGITS), "")
+    mark = next((mark for mark in marks if mark in _PLAIN), "")
     if decimal in (None, mark) or not mark:
         with suppress(ValueError):
             return Numbers(_parse_plain(cells, mark), set(mark))
@@ -104,47 +99,34 @@ def _parse_plain(cells: pa.Array, mark: str) -> np.ndarray:
     return np.array((pc.if_else(is_bare, cells, None) if words else cells).cast(pa.float64()))
 
 
-def _form(text: str) -> tuple[slice, int, str, str] | None:
-    """A number's digits, sign, decimal mark ("?" if it may mark thousands), and % or currency."""
-    if not (number := _NUMBER.fullmatch(text)):
-        return None
-    digits = number["digits"]
-    fits = [mark for mark in ".," if _DIGITS[mark].fullmatch(digits)]
-    mark = fits[0] if len(fits) == 1 else ".?" if "." in digits else ",?" if "," in digits else ""
-    sign = -1 if number["minus"] or number["bracket"] or number["last"] else 1
-    unit = "%" if "%" in text else found[0] if (found := _SIGN.search(text)) else ""
-    return slice(*number.span("digits")), sign, mark, _SAME_CURRENCY.get(unit, unit)
-
-
-def _parse_cell(text: str, form_of: Callable = _form) -> tuple[float, str, str]:
-    """The value, the decimal mark and the unit."""
+def _parse_cell(text: str, match: Callable = _NUMBER.fullmatch) -> tuple[float, str, str]:
+    """The value, its decimal mark (with "?" if that may mark thousands), and % or its currency."""
     text = text.strip(PADDING)
     if not is_normalized("NFKC", text):
         # Wide digits and narrow spaces become plain ones, but 10² must not become 102.
         text = normalize("NFKC", "".join("?" if category(c) == "No" else c for c in text))
-    if not (form := form_of(text.encode().translate(_ONES).decode())):
+    if not (number := match(text.encode().translate(_ONES).decode())):
         no_value = np.inf if _INFINITE.fullmatch(text) else np.nan
         return 0 if _ACCOUNTING_ZERO.fullmatch(text) else no_value, "", ""
-    digits, sign, mark, unit = form
-    return sign * float(text[digits].translate(_PLAIN[mark[:1] or "."])), mark, unit
+    first, minus, bracket, second, _, ambiguous, point, comma, after, last_minus = number.groups()
+    mark = f"{ambiguous}?" if ambiguous else "." if point else "," if comma else ""
+    value = float(text[slice(*number.span("digits"))].translate(_PLAIN[mark[:1] or "."]))
+    sign = after or first or second or ""
+    return -value if minus or bracket or last_minus else value, mark, _SAME_CURRENCY.get(sign, sign)
 
 
 def parse_every_cell(cells: pa.Array) -> Numbers:
     """The thorough way. Each distinct text is parsed once, and 1,250 shares its form with 3,470."""
-    encoded, parse = cells.dictionary_encode(), partial(_parse_cell, form_of=cache(_form))
+    encoded, parse = cells.dictionary_encode(), partial(_parse_cell, match=cache(_NUMBER.fullmatch))
     parsed = np.fromiter(map(parse, encoded.dictionary.to_pylist()), "f8,U2,U3")
     values, marks, signs = (parsed[name] for name in ("f0", "f1", "f2"))
     codes, percent, shown = encoded.indices.to_numpy(), signs == "%", set(marks.tolist())
     if as_shares := percent.any() and _are_shares(values[~percent], values[percent]):
         values[percent] /= 100
+    ambiguous = {m: np.flatnonzero((marks == f"{m}?")[codes]) for m in ".," if f"{m}?" in shown}
     currencies = [sign for sign in dict.fromkeys(signs.tolist()) if sign not in ("", "%")]
-    return Numbers(
-        values[codes],
-        shown & {".", ","},
-        {m: np.flatnonzero((marks == f"{m}?")[codes]) for m in ".," if f"{m}?" in shown},
-        bool(as_shares),
-        {sign: int((signs == sign)[codes].argmax()) for sign in currencies},
-    )
+    first_rows = {sign: int((signs == sign)[codes].argmax()) for sign in currencies}
+    return Numbers(values[codes], shown & {".", ","}, ambiguous, bool(as_shares), first_rows)
 
 
 def _are_shares(bare: np.ndarray, percents: np.ndarray) -> bool:

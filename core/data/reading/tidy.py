@@ -1,64 +1,57 @@
 """Drop empty rows and columns, report the rows that were skipped, and name the columns."""
 
-import unicodedata
+from itertools import count
+from unicodedata import normalize
 
 import numpy as np
 
 from ...errors import InputError
-from .grid import Grid, blank_rows, check_shape, is_blank, listed, name_rows, quoted
+from .grid import Grid, blank_rows, check_shape, listed, name_rows, quoted
 from .layout import NO_ROWS
 from .skipping import skip_non_data_rows
 
 
-def tidy(grid: Grid) -> list[str]:
-    """Trim the grid in place, and return a distinct name for each of its columns."""
+def tidy(grid: Grid) -> Grid:
+    """Trim the grid in place, and give each of its columns a distinct name."""
     # A format with no header row has only data.
-    if not grid.options.keep_rows and grid.options.header_row is not None:
+    if grid.columns and not grid.options.keep_rows and grid.options.header_row is not None:
         grid.keep(~blank_rows(grid.columns))
         skip_non_data_rows(grid)
-    _report_skipped_rows(grid)
-    _report_short_rows(grid)
-    if len(grid.rows) == 0:
+    _report_rows(grid)
+    given = grid.names + [""] * len(grid.columns)
+    used = [i for i, cells in enumerate(grid.columns) if given[i] or not blank_rows([cells]).all()]
+    if not (used and len(grid.rows)):
         raise InputError(NO_ROWS)
-    given = (grid.names or []) + [""] * len(grid.columns)
-    used = [i for i, column in enumerate(grid.columns) if given[i] or not is_blank(column).all()]
-    grid.columns = [grid.columns[position] for position in used]
     check_shape(len(grid.rows), len(used))
-    if grid.names is None:
-        return [f"column {count + 1}" for count in range(len(used))]
-    return _distinct_names([given[position] for position in used], grid.notes)
+    names = [given[i] if grid.names else f"column {n}" for n, i in enumerate(used, 1)]
+    grid.names, grid.columns = _distinct(names, grid.notes), [grid.columns[i] for i in used]
+    return grid
 
 
-def _report_skipped_rows(grid: Grid) -> None:
+def _report_rows(grid: Grid) -> None:
+    """Note the rows that were skipped, and those of the rest that had too few cells."""
     grid.skipped.sort()
     for reason in dict.fromkeys(row.reason for row in grid.skipped):
-        rows = [row for row in grid.skipped if row.reason == reason]
-        numbers = name_rows([row.number for row in rows])
-        grid.notes.append(f"Skipped {numbers} ({reason}): {quoted(rows[0].text)}.")
+        numbers, texts, _ = zip(*(row for row in grid.skipped if row.reason == reason), strict=True)
+        grid.notes.append(f"Skipped {name_rows(numbers)} ({reason}): {quoted(texts[0])}.")
+    if grid.short_rows and len(short := np.intersect1d(grid.short_rows, grid.rows)):
+        if grid.options.separator == " ":
+            raise InputError(
+                f"Too few cells in {name_rows(short)}, and spaces do not show which are empty. "
+                "Write NA in each empty cell, or save the file as CSV."
+            )
+        grid.notes.append(f"Too few cells in {name_rows(short)}: the last columns count as empty.")
 
 
-def _report_short_rows(grid: Grid) -> None:
-    if not grid.short_rows or not len(short := np.intersect1d(grid.short_rows, grid.rows)):
-        return
-    if grid.options.separator == " ":
-        raise InputError(
-            f"Too few cells in {name_rows(short)}, and spaces do not show which are empty. "
-            "Write NA in each empty cell, or save the file as CSV."
-        )
-    grid.notes.append(f"Too few cells in {name_rows(short)}: the last columns count as empty.")
-
-
-def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
-    cleaned = [unicodedata.normalize("NFC", " ".join(name.split())) for name in given]
-    reserved, names, renamed = set(cleaned), dict[str, None](), []
-    for position, wanted in enumerate(cleaned):
-        name, copy = wanted, 1
-        while not name or name in names or (name != wanted and name in reserved):
-            name = f"{wanted} ({copy + 1})" if wanted else f"unnamed {position + copy}"
-            copy += 1
-        names[name] = None
-        if name != wanted:
-            renamed.append(quoted(name))
+def _distinct(given: list[str], notes: list[str]) -> list[str]:
+    names = [normalize("NFC", " ".join(name.split())) for name in given]
+    taken, renamed = set(names), []
+    for position, name in enumerate(names):
+        if not name or names.index(name) < position:
+            others = (f"{name} ({n + 1})" if name else f"unnamed {position + n}" for n in count(1))
+            names[position] = next(other for other in others if other not in taken)
+            taken.add(names[position])
+            renamed.append(quoted(names[position]))
     if renamed:
         notes.append(f"Columns with a blank or repeated name were renamed: {listed(renamed)}.")
-    return list(names)
+    return names

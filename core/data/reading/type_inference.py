@@ -7,49 +7,44 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .ambiguities import ask_about_currencies, ask_about_words, day_number_notes, holds_codes
-from .decimals import resolve_decimal_marks
+from . import ambiguities
 from .grid import Grid, as_text, is_text, listed, name_rows, quoted, trim
-from .labels import read_labels
-from .missing import looks_missing
+from .labels import looks_missing, read_labels
 from .numbers import Numbers, parse_every_cell, read_numbers
 from .options import Question, Reading
 
 
-def infer_types(grid: Grid, names: list[str], format: str) -> Reading:
+def infer_types(grid: Grid) -> Reading:
     """Empties the grid as it goes, so that text and numbers are not both held in full."""
     numeric = {}
-    for index, name in enumerate(names):
+    for index, name in enumerate(grid.names):
         if numbers := _number_column(name, grid.columns[index], grid):
             numeric[name], grid.columns[index] = numbers, None
         if len(grid.rows) > 100_000:
             pa.default_memory_pool().release_unused()
-    options = replace(grid.options, decimal=resolve_decimal_marks(numeric, grid))
-    among_numbers = {word for numbers in numeric.values() for word in numbers.missing}
+    options = replace(grid.options, decimal=ambiguities.resolve_decimal_marks(numeric, grid))
+    among_numbers = {word for words in grid.missing.values() for word in words}
 
     table: dict[str, pd.Series | np.ndarray] = {}
-    missing = {}
-    for name, cells in zip(names, grid.columns, strict=True):
+    for name, cells in zip(grid.names, grid.columns, strict=True):
         if numbers := numeric.pop(name, None):
-            table[name], words = _whole_if_possible(numbers.values), numbers.missing
-            grid.notes += day_number_notes(name, numbers.values)
+            table[name] = _whole_if_possible(numbers.values)
+            ambiguities.note_day_numbers(name, numbers.values, grid)
         elif is_text(cells) or name in options.text_columns:
-            texts = as_text(cells).combine_chunks()
-            table[name], words = read_labels(name, texts, grid, among_numbers)
+            table[name] = read_labels(name, as_text(cells).combine_chunks(), grid, among_numbers)
         else:
             table[name] = cells.to_pandas().copy()
-            words = {"": cells.null_count} if cells.null_count else {}
-        if words:
-            missing[name] = words
+            grid.missing[name] = {"": cells.null_count} if cells.null_count else {}
+    missing = {name: grid.missing[name] for name in table if grid.missing[name]}
     frame, notes = pd.DataFrame(table, copy=False), tuple(grid.notes)
-    return Reading(frame, format, options, grid.sheets, missing, notes, tuple(grid.skipped))
+    return Reading(frame, grid.format, options, grid.sheets, missing, notes, tuple(grid.skipped))
 
 
 def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | None:
     options = grid.options
     forced, chosen = name in options.number_columns, options.missing_in(name)
     numbers = None if name in options.text_columns else read_numbers(cells, options.decimal, forced)
-    if numbers is None or (not forced and holds_codes(cells, numbers.values)):
+    if numbers is None or (not forced and ambiguities.holds_codes(cells, numbers.values)):
         return None
 
     values = numbers.values
@@ -57,21 +52,19 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | N
         values[np.isin(values, parse_every_cell(pa.array(chosen)).values)] = np.nan
     missing_rows = np.flatnonzero(np.isnan(values))
     words = trim(as_text(cells.take(missing_rows))).to_pylist()
-    counts = numbers.missing = Counter(words)
-    unlisted = Counter({word: n for word, n in counts.items() if word and word not in chosen})
-    strays = {word: count for word, count in unlisted.items() if not looks_missing(word)}
+    counts = Counter(words)
+    unlisted = [word for word in counts if word and word not in chosen]
+    strays = {word: counts[word] for word in unlisted if not looks_missing(word)}
     if is_text(cells) and not forced:
         if not _mostly_numbers(values, list(strays.values())):
             return None
         if options.guesses_missing_in(name):
-            ask_about_words(name, values, unlisted, words, grid)
+            ambiguities.ask_about_words(name, values, words, grid)
         elif label := next(filter(looks_missing, unlisted), None):
-            grid.notes.append(
-                f"Column {quoted(name)} is read as labels, "
-                f"because {quoted(label)} is not among the words that count as missing."
-            )
+            cause = f"{quoted(label)} is not among the words that count as missing"
+            grid.note(name, f"is read as labels, because {cause}")
             return None
-    ask_about_currencies(name, numbers, grid)
+    ambiguities.ask_about_currencies(name, numbers, grid)
     if len(infinite := np.flatnonzero(np.isinf(values))):
         if not options.infinite_is_missing:
             raise Question(
@@ -81,18 +74,16 @@ def _number_column(name: str, cells: pa.ChunkedArray, grid: Grid) -> Numbers | N
                 {True: "Count infinite values as missing"},
             )
         values[infinite], counts["inf"] = np.nan, len(infinite)
-    column = f"Column {quoted(name)}"
     if numbers.unit:
-        grid.notes.append(f"{column} is read as numbers, in {numbers.unit}.")
+        grid.note(name, f"is read as numbers, in {numbers.unit}")
     if numbers.percent:
-        grid.notes.append(f"{column} is in percent, and is read as shares: 25% is 0.25.")
+        grid.note(name, "is in percent, and is read as shares: 25% is 0.25")
     if strays:
         found = zip(words, grid.rows[missing_rows], strict=True)
         examples = [f"{quoted(word)} in row {row}" for word, row in found if word in strays]
         they = "It counts" if len(examples) == 1 else "They count"
-        grid.notes.append(
-            f"{column} holds numbers, except for {listed(examples)}. {they} as missing."
-        )
+        grid.note(name, f"holds numbers, except for {listed(examples)}. {they} as missing")
+    grid.missing[name] = counts
     return numbers
 
 

@@ -10,9 +10,8 @@ import pyarrow.parquet as pq
 
 from ...errors import InputError
 from ...limits import limits
-from ..unpacking.process import TooLarge, memory_for, unpack
-from .grid import Grid, check_bytes, check_shape, quoted
-from .layout import NO_ROWS
+from ..unpacking.process import TOO_LARGE, memory_for, unpack
+from .grid import Grid, as_text, check_bytes, check_shape, quoted
 from .options import ReadOptions
 from .text import as_utf8
 
@@ -35,63 +34,56 @@ def read_typed(data: bytes, format: str, options: ReadOptions) -> Grid:
             groups = map(about.metadata.row_group, range(about.num_row_groups))
             size = sum(group.total_byte_size for group in groups)
             _check_size(data, about.metadata.num_rows, len(about.schema_arrow), size)
-            stream, notes = unpack("columns.parquet", data, damaged=damaged)
+            stream, notes = unpack("typed.parquet", data, damaged=damaged)
         elif format == "ARFF":
             text, encoding = as_utf8(data, options.encoding)
             options = replace(options, encoding=encoding)
-            stream, notes = unpack("labelled.weka", text, damaged=damaged)
+            stream, notes = unpack("typed.weka", text, damaged=damaged)
         else:
-            job, max_rows = f"labelled.{format.lower()}", limits().rows + 1
-            stream, notes = unpack(job, data, max_rows, options.number_columns, damaged=damaged)
+            how = (format, limits().rows + 1, options.number_columns)
+            stream, notes = unpack("typed.labelled", data, *how, damaged=damaged)
         table = pa.ipc.open_stream(stream).read_all()
         table.validate(full=True)
         size = sum(_unpacked_size(chunk) for column in table for chunk in column.chunks)
         _check_size(data, table.num_rows, table.num_columns, size)
-        declared = about.schema_arrow if format == "Parquet" else table.schema
-        table = _as_declared(table, declared, options, notes)
+        grid = Grid(options, rows=1 + np.arange(len(table)), notes=notes, format=format.lower())
+        _add_columns(grid, table, about.schema_arrow if format == "Parquet" else table.schema)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):  # or in its metadata
         raise InputError(damaged) from None
-    if 0 in table.shape:
-        raise InputError(NO_ROWS)
-    return Grid(options, table.column_names, table.columns, 1 + np.arange(table.num_rows), notes)
+    return grid
 
 
 def _check_size(data: bytes, rows: int, columns: int, unpacked_bytes: int) -> None:
     check_shape(rows, columns)
     check_bytes(unpacked_bytes)
     if max(unpacked_bytes, 8 * rows * columns) > memory_for(data) / 4:
-        raise TooLarge
+        raise InputError(TOO_LARGE)
 
 
-def _as_declared(
-    table: pa.Table, schema: pa.Schema, options: ReadOptions, notes: list[str]
-) -> pa.Table:
+def _add_columns(grid: Grid, table: pa.Table, schema: pa.Schema) -> None:
     """Without pandas' unnamed index, with categories in their order and durations in hours."""
     categorical = {field.name for field in schema if pa.types.is_dictionary(field.type)}
     # Parquet gives categories back as such only if they are text.
     described = (schema.pandas_metadata or {}).get("columns", ())
     categorical |= {c.get("field_name") for c in described if c["pandas_type"] == "categorical"}
-    names, columns, chosen = [], [], {*options.text_columns, *options.number_columns}
+    categorical -= {*grid.options.text_columns, *grid.options.number_columns}
     for name, column in zip(table.column_names, table.columns, strict=True):
-        kind = column.type
-        if not options.declared_categories:
-            column = _simplified(column)
-        elif _UNNAMED_INDEX.fullmatch(name):
-            notes.append(f"{quoted(name)} is the index that pandas saved, and is not read.")
+        kind, as_declared = column.type, grid.options.declared_categories
+        if as_declared and _UNNAMED_INDEX.fullmatch(name):
+            grid.notes.append(f"{quoted(name)} is the index that pandas saved, and is not read.")
             continue
-        elif pa.types.is_duration(kind) or pa.types.is_time(kind):
+        if as_declared and (pa.types.is_duration(kind) or pa.types.is_time(kind)):
             ticks = column.cast(pa.int32() if kind.bit_width == 32 else pa.int64())
             column = pc.divide(ticks.cast(pa.float64(), safe=False), _UNITS_AN_HOUR[kind.unit])
-            notes.append(f"Column {quoted(name)} is read as numbers, in hours.")
-        elif name in categorical and name not in chosen:
-            column = _categories(column, options.missing_in(name))
+            grid.note(name, "is read as numbers, in hours")
+        elif as_declared and name in categorical:
+            column = _categories(column, grid.options.missing_in(name))
         else:
             column = _simplified(column)
-        names.append(name)
-        columns.append(column)
-    return pa.table(columns, names)
+        grid.names.append(name)
+        grid.columns.append(column)
 
 
 def _categories(column: pa.ChunkedArray, missing: tuple[str, ...]) -> pa.ChunkedArray:
@@ -116,5 +108,5 @@ def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_decimal(column.type):
         return column.cast(pa.float64())
     if column.type in _TEXT_TYPES or pa.types.is_boolean(column.type):
-        return column.cast(pa.string()).fill_null("")
+        return as_text(column)
     return column

@@ -4,42 +4,30 @@ import marshal
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from time import process_time
 from timeit import timeit
 
-# Exit codes. Any other but 0 means that memory or time ran out.
-DAMAGED, REFUSED, OUT_OF_MEMORY = 10, 11, 12
 # How calamine reports a sheet past its own limit, and a Python object that it could not allocate.
 _TOO_LARGE = ("Cell limit exceeded", "PyObject pointer is null")
 _USUAL_SECONDS = 0.006  # for the loop that shows how slow this machine is
 
 
-class Refusal(Exception):
-    """A job's message for the user."""
-
-
-def main() -> int:
-    path, memory, seconds, job, arguments = marshal.loads(sys.stdin.buffer.read())
+def main() -> None:
+    """Answers with a job's result, or the message that refuses the file. No answer: too large."""
+    path, memory, seconds, damaged, job, arguments = marshal.loads(sys.stdin.buffer.read())
     sys.path[:] = [*path, str(Path(__file__).parents[1])]
-    sys.modules["unpacking.child"] = sys.modules[__name__]  # so that there is one Refusal
-    module, _, function = job.partition(".")
-    work = getattr(import_module(f"unpacking.{module}"), function)
+    work = resolve_name(f"unpacking.{job}")
     _limit(memory, seconds)
     try:
-        answer = marshal.dumps(work(*arguments))
-    except Refusal as refusal:
-        sys.stdout.buffer.write(str(refusal).encode())
-        return REFUSED
+        answer = marshal.dumps((work(*arguments), None))
     except BaseException as error:  # a panic in Rust is no Exception
-        too_large = isinstance(error, MemoryError) or any(s in str(error) for s in _TOO_LARGE)
-        return OUT_OF_MEMORY if too_large else DAMAGED
-    # The parent will hold a few copies of the answer.
-    if len(answer) > memory / 4:
-        return OUT_OF_MEMORY
-    sys.stdout.buffer.write(answer)
-    return 0
+        if isinstance(error, MemoryError) or any(sign in str(error) for sign in _TOO_LARGE):
+            return
+        answer = marshal.dumps((None, str(error) if isinstance(error, SystemExit) else damaged))
+    if len(answer) <= memory / 4:  # the parent will hold a few copies of it
+        sys.stdout.buffer.write(answer)
 
 
 def _limit(memory: int, seconds: float) -> None:
@@ -51,12 +39,10 @@ def _limit(memory: int, seconds: float) -> None:
         slowness = timeit("sum(range(1000))", number=500, timer=process_time) / _USUAL_SECONDS
         signal.setitimer(signal.ITIMER_PROF, seconds * max(1, slowness))
         if sys.platform == "linux":
-            pages = int(Path("/proc/self/statm").read_text().split()[0])
+            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
             with suppress(ValueError):  # a lower limit holds already
-                resource.setrlimit(
-                    resource.RLIMIT_AS, (pages * resource.getpagesize() + memory,) * 2
-                )
+                resource.setrlimit(resource.RLIMIT_AS, (used + memory, used + memory))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

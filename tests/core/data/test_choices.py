@@ -4,7 +4,7 @@ from logitlab.core import InputError, load_dataset, train
 from logitlab.core.data.choices import carried_over, fitted_to, with_rule, with_target
 from logitlab.core.data.proposal import propose
 from logitlab.core.data.reading import ReadOptions
-from logitlab.core.data.reading.words import read_options, write_options
+from logitlab.core.data.reading.options import read_options, write_options
 
 PENGUINS = load_dataset("penguins").table
 PROPOSED = propose(PENGUINS, "species").settings()

@@ -138,6 +138,20 @@ def test_cells_merged_down_a_column_each_take_its_value():
     assert_frame_equal(read_table(ods_of(ods_row(ods_cell("Read me")), rows)), filled)
 
 
+@pytest.mark.parametrize(
+    ("header", "answer"),
+    [
+        ([["Trial", "group", None], ["dose", None, "y"]], {"header_row": 2}),
+        ([["dose", "group", "y"], ["mg", None, None]], {}),
+    ],
+)
+def test_a_name_merged_over_two_rows_is_no_data(header, answer):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=header + ROWS[1:])))
+    book["data"].merge_cells("B1:B2")
+    book.save(file := io.BytesIO())
+    assert_frame_equal(read_table(file.getvalue(), ReadOptions(**answer)), TABLE)
+
+
 def test_empty_rows_of_a_sheet_can_be_kept():
     table = read_table(workbook(data=WAYS["empty row"]), ReadOptions(keep_rows=True))
     assert table.isna().sum(axis=1).tolist() == [0, 3, 0, 0, 0]
@@ -160,6 +174,13 @@ def test_empty_rows_of_a_sheet_can_be_kept():
 def test_what_is_not_a_table_gets_a_sentence(data, cause):
     with pytest.raises(InputError, match=cause):
         read_table(data)
+
+
+@pytest.mark.parametrize("header_row", [None, 1])
+@pytest.mark.parametrize("table", [TABLE[:0], pd.DataFrame({"lists": [[1], [2]]})])
+def test_parquet_without_rows_or_columns_gets_a_sentence(table, header_row):
+    with pytest.raises(InputError, match="no rows"):
+        read_table(table.to_parquet(), ReadOptions(header_row=header_row))
 
 
 def test_a_path_that_does_not_exist(tmp_path):

@@ -1,5 +1,6 @@
 """Delimited text, saved in the ways that people save it."""
 
+import io
 import json
 from dataclasses import asdict
 
@@ -8,7 +9,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from logitlab.core.data.reading import NO_HEADER, Question, ReadOptions, read_file, read_table
+from logitlab.core.data.reading import Question, ReadOptions, read_file, read_table
+from logitlab.core.data.reading.options import NO_HEADER
 from logitlab.core.errors import InputError
 
 CLEAN = "dose,weight,group,y\n0.125,70,a,0\n1.25,82,b,1\n-2.5,65,a,1\n4,90,b,0\n5.5,77,a,1\n"
@@ -127,6 +129,8 @@ def test_decimal_commas():
         (["1.234,5", "12.000", "7"], [1234.5, 12000, 7]),
         (["1.234.567", "12.000", "7"], [1234567, 12000, 7]),
         (["1\xa0234,5", "12\u202f000", "1'000"], [1234.5, 12000, 1000]),
+        (["1 234,567", "7"], [1234.567, 7]),
+        (["1,234E+05", "2,5"], [123400, 2.5]),
         (["1,23,456", "12,000"], [123456, 12000]),
         (["$1,200.50", "-$3", "($4.25)", "$ 5"], [1200.5, -3, -4.25, 5]),
         (["3,50 €", "4 EUR"], [3.5, 4]),
@@ -278,6 +282,13 @@ def test_the_same_table_every_time_from_a_path_or_bytes(tmp_path):
     assert "Skipped row 1" in read_table(path).attrs["notes"][0]
 
 
+def test_open_files_are_read_and_other_things_refused():
+    for file in (io.StringIO(CLEAN), io.BytesIO(CLEAN.encode())):
+        assert_frame_equal(read_table(file), TABLE)
+    with pytest.raises(InputError, match="a path"):
+        read_table(None)
+
+
 def test_options_survive_json():
     options = ReadOptions(missing=("?",), column_missing=(("x", ("NA",)),), text_columns=("z",))
     assert {ReadOptions(**json.loads(json.dumps(asdict(options))))} == {options}
@@ -303,7 +314,16 @@ def test_cells_of_many_lines_at_the_top_of_a_file():
     assert_frame_equal(read(table.to_csv(index=False)).table, table)
 
 
-@pytest.mark.parametrize(("data", "name"), [(b"HEADER RECORD*******", "SAS"), (b"%PDF-1", "PDF")])
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (b"HEADER RECORD*******", "SAS"),
+        (bytes(12) + b"\xc2\xea\x81\x60", "SAS"),
+        (b"%PDF-1", "PDF"),
+        ("<html><table>".encode("utf-16"), "HTML"),
+        ('[{"x": 1}]'.encode("utf-8-sig"), "JSON"),
+    ],
+)
 def test_other_formats_are_named(data, name):
     with pytest.raises(InputError, match=name):
         read_table(data)
