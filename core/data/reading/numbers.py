@@ -55,9 +55,7 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell) or _ACCOUNTING_ZERO.fullmatch(cell))
 
 
-def read_numbers(
-    column: pa.ChunkedArray, decimal: str | None = None, forced: bool = False
-) -> Numbers | None:
+def read_numbers(column: pa.ChunkedArray, decimal: str | None, forced: bool) -> Numbers | None:
     """The numbers in a column. Unless `forced`, None if a sample shows only words."""
     if not is_text(column):
         is_numeric = pa.types.is_floating(column.type) or pa.types.is_integer(column.type)
@@ -67,7 +65,8 @@ def read_numbers(
     if unit := _shared_unit(texts):
         bare = pc.replace_substring_regex(trim(cells), rf"(\d) ?{unit}$", r"\1")
         return replace(parse_every_cell(bare), unit=unit)
-    if not forced and texts.total() > 50 and not any(map(is_number, texts)):
+    is_telling = not forced and texts.total() > min(50, len(cells) / 2)
+    if is_telling and not any(is_number(normalize("NFKC", text)) for text in texts):
         return None
     marks = (_parse_cell(text)[1] for text in texts if "." in text or "," in text)
     mark = next((mark for mark in marks if mark in _PLAIN), "")

@@ -223,7 +223,7 @@ def _rounds_to(exact: np.ndarray, stated: np.ndarray) -> np.ndarray:
 
 def _values(column: pa.ChunkedArray) -> np.ndarray:
     """The column's finite numbers, with NaN for every other cell."""
-    if not (numbers := read_numbers(column)):
+    if not (numbers := read_numbers(column, decimal=None, forced=False)):
         return np.full(len(column), np.nan)
     for mark in numbers.ambiguous.keys() - numbers.marks:
         numbers.values[numbers.ambiguous[mark]] *= 1000 if numbers.marks or mark == "," else 1

@@ -16,12 +16,12 @@ _USUAL_SECONDS = 0.006  # for the loop that shows how slow this machine is
 
 def main() -> None:
     """Answers with a job's result, or the message that refuses the file. No answer: too large."""
-    path, memory, seconds, damaged, job, arguments = marshal.loads(sys.stdin.buffer.read())
+    path, memory, seconds, damaged, job, data, arguments = marshal.loads(sys.stdin.buffer.read())
     sys.path[:] = [*path, str(Path(__file__).parents[1])]
     work = resolve_name(f"unpacking.{job}")
     _limit(memory, seconds)
     try:
-        answer = marshal.dumps((work(*arguments), None))
+        answer = marshal.dumps((work(data, *arguments), None))
     except BaseException as error:  # a panic in Rust is no Exception
         if isinstance(error, MemoryError) or any(sign in str(error) for sign in _TOO_LARGE):
             return

@@ -34,13 +34,12 @@ def memory_for(data: bytes) -> int:
 def unpack(job: str, data: bytes, *arguments: Any, damaged: str, time_share: float = 1) -> Any:
     """The result of `job(data, *arguments)`, where `job` is "module.function" in this package."""
     seconds = time_share * limits().unpack_ms / 1000 * _megabytes(data, 4)
-    path = [str(folder) for folder in sys.path]
-    request = marshal.dumps((path, memory_for(data), seconds, damaged, job, (data, *arguments)))
+    request = (list(map(str, sys.path)), memory_for(data), seconds, damaged, job, data, arguments)
     try:
         with _children:
             child = subprocess.run(
                 _CHILD,
-                input=request,
+                input=marshal.dumps(request),
                 capture_output=True,
                 env=os.environ | _ENVIRONMENT,
                 timeout=60 + 10 * seconds,  # the child counts only CPU time, and not on Windows

@@ -101,7 +101,9 @@ def test_parquet_text_is_no_category_however_it_is_stored(kind, encoding):
 
 def test_a_column_is_parsed_a_few_times_however_many_hold_a_label(monkeypatch):
     parsed, read = [], skipping.read_numbers
-    monkeypatch.setattr(skipping, "read_numbers", lambda cells: parsed.append(1) or read(cells))
+    monkeypatch.setattr(
+        skipping, "read_numbers", lambda cells, **how: parsed.append(1) or read(cells, **how)
+    )
     rows = [",".join([grade] * 50) for grade in ["grade", *["Good", "Average", "Poor"] * 5]]
     assert read_table("\n".join(rows).encode()).shape == (15, 50)
     assert len(parsed) <= 3 * 50
