@@ -12,7 +12,7 @@ from ..training.problem import Problem
 BLOCK_CELLS = 1 << 19
 
 
-def why_no_influence(problem: Problem) -> str | None:
+def why_no_influence(problem: Problem, fit: Refined | None) -> str | None:
     """Why a model that has residuals has no leverage or Cook's distance."""
     objective = problem.objective
     if not objective.loss.convex or objective.is_weighted:
@@ -21,6 +21,8 @@ def why_no_influence(problem: Problem) -> str | None:
         return "Leverage and Cook's distance need a smooth objective, and an L1 penalty has kinks."
     if objective.size > MAX_HESSIAN_SIZE:
         return f"Leverage and Cook's distance need at most {MAX_HESSIAN_SIZE:,} coefficients."
+    if fit and not fit.converged:
+        return "Leverage and Cook's distance need a fit that has reached its optimum."
     return None
 
 
@@ -42,7 +44,7 @@ def row_diagnostics(problem: Problem, beta: Floats, fit: Refined | None) -> pd.D
         probability = p[1] if is_binary else np.exp(-losses)
         with np.errstate(over="ignore"):
             deviance, pearson = sign * np.sqrt(2 * losses), sign * np.sqrt(np.expm1(losses))
-        if not why_no_influence(problem):
+        if not why_no_influence(problem, fit):
             root = fit.factor.root if fit else inverse_root(objective.hessian(beta))
             leverage, cooks = _influence(objective, p, root / np.sqrt(objective.matrix.rows))
     columns = {

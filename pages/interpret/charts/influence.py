@@ -102,7 +102,7 @@ def _row_panel(points: Points, chosen: ChosenRow, run: Run) -> Text:
     if points.influence[chosen.index] >= points.influence.max():
         title += ": the most influential" if points.has_influence else ": the most surprising"
     html = verdict_html(words, [], figures) + verdict_html([], ["In the table", ""], values)
-    if why := why_no_influence(chosen.fit.problem):
+    if why := why_no_influence(chosen.fit.problem, chosen.fit.refined):
         html += verdict_html([why])
     return Text(
         name="row",

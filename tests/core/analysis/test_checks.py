@@ -1,5 +1,7 @@
 """Tests of features, inflation, goodness of fit and influence, against R and statsmodels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -115,6 +117,13 @@ def test_rows_agree_with_statsmodels_and_keep_the_tables_index(seed):
     expected.append(influence.cooks_distance[0])
     assert rows.to_numpy() == pytest.approx(np.column_stack(expected), rel=1e-6)
     assert rows.index.equals(table.index)
+
+
+def test_a_fit_short_of_its_optimum_has_residuals_and_no_influence():
+    fit = inferred(table_of(*drawn(200, 2, 3)))
+    rows = replace(fit, refined=fit.refined._replace(converged=False)).rows
+    assert rows["deviance_residual"].tolist() == fit.rows["deviance_residual"].tolist()
+    assert rows[["leverage", "cooks_distance"]].isna().all(axis=None)
 
 
 @pytest.mark.parametrize(("classes", "l2"), [(2, 0.0), (3, 0.0), (3, 0.01)])
