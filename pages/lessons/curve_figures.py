@@ -6,16 +6,28 @@ from logitlab.core import InputError
 from logitlab.core.analysis.effects import overlapping_case
 from logitlab.core.analysis.probability_curves import curve_at, curve_grid, halfway
 from logitlab.core.data.labels import find_label
+from logitlab.pages.interpret.charts.case import fitted_case
 from logitlab.pages.interpret.charts.wording import chance, halfway_words
+from logitlab.pages.interpret.views import curve_axes, held_case, what_if_case
 
 from .subject import Figure, Subject
+
+
+def _held(subject: Subject, name: str) -> dict[str, float]:
+    """The other features, as in the scene's own picture if that sets them."""
+    context, inference = subject.context, subject.inference()
+    if subject.shows("what_if"):
+        return fitted_case(inference, subject.run(), what_if_case(context))
+    boxes = held_case(context) if subject.shows("curve") else {}
+    drawn = curve_axes(context) if boxes else ()
+    return overlapping_case(inference, name) | {k: v for k, v in boxes.items() if k not in drawn}
 
 
 def _chance(subject: Subject, argument: str) -> str:
     inference = subject.inference()
     case = subject.case(inference.design.encoder, argument)
     name = next(iter(case))
-    held = {**overlapping_case(inference, name), **case}
+    held = _held(subject, name) | case
     curve = curve_at(inference, name, np.array([held.pop(name)]), subject.run().positive, held)
     if np.isnan(p := float(curve["probability"].iloc[0])):
         raise InputError(inference.caveat or "This fit has none.")
@@ -30,7 +42,7 @@ def _halfway(subject: Subject, name: str) -> str:
         raise InputError("It needs a number column, and a fit with finite estimates.")
     if feature.is_two_valued and feature.high - feature.low == 1:
         raise InputError(f"“{feature.name}” has only two values, with nothing between them.")
-    held = overlapping_case(inference, feature.name)
+    held = _held(subject, feature.name)
     curve = curve_at(inference, feature.name, curve_grid(feature), label, held)
     if not (values := halfway(inference, feature.name, curve, label, held)):
         raise InputError("The curve does not cross 50% within the data.")

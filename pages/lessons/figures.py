@@ -18,6 +18,7 @@ from logitlab.core.model.losses import logit
 from logitlab.core.model.objective import Objective
 from logitlab.core.training.stepping import Position
 from logitlab.pages.charts.markup import number
+from logitlab.pages.interpret.views import what_if_case
 
 from .curve_figures import CURVE_FIGURES
 from .estimates import ESTIMATES
@@ -83,7 +84,8 @@ def _probability(subject: Subject, argument: str) -> str:
     run = subject.run()
     if not run.objective.loss.has_probabilities:
         raise InputError("A perceptron gives no probabilities.")
-    case = subject.case(run.design.encoder, argument)
+    case = what_if_case(subject.context) if subject.shows("what_if") else {}
+    case |= subject.case(run.design.encoder, argument)
     probabilities = run.objective.loss.probabilities(_scores(run, case))
     return f"{probabilities[run.positive, 0]:.3f}"
 

@@ -26,6 +26,10 @@ class Subject:
     def words(self) -> Mapping[str, str]:
         return self.context.link.words
 
+    def shows(self, tab: str) -> bool:
+        """Whether the scene is this section of Interpret."""
+        return self.context.link.page == "interpret" and self.words.get("tab") == tab
+
     def inference(self) -> "Inference":
         return self.context.results.inference(self.run())
 

@@ -105,16 +105,21 @@ def _ending(working: Working, label: int) -> str:
     )
 
 
-def _interval_html(inference: Inference, run: Run, label: int, case: Mapping[str, float]) -> str:
-    """Nothing where standard errors do not hold."""
-    if not inference.has_errors:
-        return ""
-    # The two fits have means of their own, and may number a category's levels differently.
+def fitted_case(inference: Inference, run: Run, case: Mapping[str, float]) -> dict[str, float]:
+    """The run's case for the fit on all rows, which has its own means and numbering of levels."""
     values, fitted = {}, {feature.name: feature for feature in inference.design.encoder.features}
     for own in run.design.encoder.features:
         if own.name in fitted:
             column = Column(own.name, np.array([case.get(own.name, own.typical)]), own.levels)
-            values[own.name] = fitted[own.name].values_of(column, False, [])
+            values[own.name] = float(fitted[own.name].values_of(column, False, [])[0])
+    return values
+
+
+def _interval_html(inference: Inference, run: Run, label: int, case: Mapping[str, float]) -> str:
+    """Nothing where standard errors do not hold."""
+    if not inference.has_errors:
+        return ""
+    values = {name: np.array([at]) for name, at in fitted_case(inference, run, case).items()}
     p, low, high = inference.probabilities(values, label).iloc[0].tolist()
     if np.isnan(low):
         return ""

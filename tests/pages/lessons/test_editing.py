@@ -19,7 +19,7 @@ from logitlab.pages.lessons.figures import FIGURES
 from logitlab.pages.lessons.format import read_lesson, write_lesson
 from logitlab.pages.lessons.lesson import Choice
 from logitlab.pages.lessons.library import BUILT_IN, find_lesson
-from logitlab.pages.lessons.markup import placeholders
+from logitlab.pages.lessons.markup import Placeholder, placeholders
 from logitlab.pages.lessons.pictures import cover
 from logitlab.pages.lessons.project import gather, read_project, unpack_into, write_project
 from logitlab.pages.state.cache import Cache
@@ -287,6 +287,23 @@ def test_a_column_of_zeros_and_ones_is_read_only_at_zero_and_one():
         ("1", "66.67%"),
     ]
     assert "It is 50%" not in numbers
+
+
+@pytest.mark.parametrize("case", ["", "&case=income,70000,student,Yes"])
+def test_a_quoted_probability_is_the_one_in_the_picture(case):
+    def quoted(address, name, argument):
+        return figure_text(lesson_at(address), 0, TABLES, Placeholder("", name, argument))
+
+    curve = f"/interpret?dataset=credit_default&tab=curve&feature=balance{case}"
+    numbers = spec_at(curve).panels[1].html
+    assert f"<th>2,000</th><td>{quoted(curve, 'chance', 'balance=2000')}<" in numbers
+    assert f"<strong>{quoted(curve, 'halfway', 'balance')}<" in numbers
+    what_if = (
+        f"/interpret?dataset=credit_default&tab=what_if{case or '&case=student,No'},balance,2000"
+    )
+    working = spec_at(what_if).panels[0].html
+    for name in ("chance", "probability"):
+        assert f"<b>{quoted(what_if, name, 'balance=2000')}</b>" in working
 
 
 def test_a_long_title_is_cut_in_the_row_of_scenes():
