@@ -115,9 +115,11 @@ def _plan(
     if feature.transform in REPLACING:
         spread = float(design.values_of(feature.name, design.train.rows).std())
     step = natural_step(spread, bool(np.mean(values == values.round()) > 0.9))
+    start = round_value(feature, feature.typical, spread)
+    if feature.is_two_valued:
+        start, step = feature.low, feature.high - feature.low
     if not needs_start:
         return Effect(term, step), step
-    start = round_value(feature, feature.typical, spread)
     ends = term.of({feature.name: np.array([start, start + step])})
     return Effect(term, step, start), float(ends[1] - ends[0]) or step
 

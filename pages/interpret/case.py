@@ -53,6 +53,8 @@ def usual_value(feature: Feature) -> float:
     low, typical, high = feature.low, feature.typical, feature.high
     if feature.levels:
         return typical
+    if feature.is_two_valued:
+        return high if typical > (low + high) / 2 else low
     rounded = round_value(feature, typical, (high - low) / 2)
     if low <= rounded <= high:
         return rounded

@@ -52,5 +52,6 @@ def case_form(
                 levels = dict(enumerate(map(label_text, feature.levels)))
                 controls.select(label, levels, int(value), apply, key, width=190)
             else:
-                step = natural_step((feature.high - feature.low) / 10)
+                span = feature.high - feature.low
+                step = span if feature.is_two_valued else natural_step(span / 10)
                 controls.number_box(label, None, float(value), apply, key, step=step, width=190)

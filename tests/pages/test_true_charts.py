@@ -20,6 +20,7 @@ from logitlab.pages.concepts.charts import scales
 from logitlab.pages.concepts.charts.parts import positions
 from logitlab.pages.evaluate.charts.folds import Trial, folds_spec
 from logitlab.pages.evaluate.charts.threshold import Choices, threshold_spec
+from logitlab.pages.interpret.case import usual_value
 from logitlab.pages.interpret.charts.case import case_spec
 from logitlab.pages.interpret.charts.coefficients import coefficients_spec
 from logitlab.pages.interpret.charts.curve import curve_spec
@@ -202,3 +203,15 @@ def test_a_feature_of_two_values_has_a_dot_at_each_ones_share(values):
     assert curve["data"][-1]["mode"] == "markers"
     assert curve["data"][-1]["y"] == pytest.approx([0.25, 0.75])
     assert "50%" not in words_of(spec)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (1, 2), (0, 50), (0.1, 0.4)])
+def test_a_feature_of_two_values_is_told_and_held_only_at_those(low, high):
+    # The odds are 10 to 30, and 45 to 15.
+    table = pd.DataFrame(
+        {"x": np.repeat([low, high], [40, 60]), "y": np.repeat([1, 0, 1, 0], [10, 30, 45, 15])}
+    )
+    dataset, run = fitted_on(table)
+    told = words_of(coefficients_spec(dataset, infer(run), run))
+    assert f"at {high}, rather than {low}, multiplies the odds of y = 1 by 9.00" in told
+    assert usual_value(run.design.encoder.feature("x")) == high

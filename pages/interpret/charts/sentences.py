@@ -13,7 +13,7 @@ from logitlab.core.data.labels import label_text
 from logitlab.pages.charts.markup import number
 from logitlab.pages.charts.names import name_html
 
-from .wording import group_words, step_words, subject
+from .wording import amount, group_words, step_words, subject
 
 MAX_HIGHER_TERMS = 10  # past this, their sentences only repeat each other
 MAX_LEADING = 4  # sentences for each class; the rest are a click away
@@ -163,6 +163,8 @@ def _change(inference: Inference, effect: Effect, name: str, units: Mapping[str,
         return f"{name and f'{name} '}going from {step}{others}"
     if effect.is_relative:
         return f"Each {step} {'of' if effect.step == 1 else 'in'} {name}"
+    if (feature := encoder.feature(term.group)).is_two_valued:
+        return f"{name} at {amount(feature.high)}, rather than {amount(feature.low)},"
     if term.group in units:
         return f"Each extra {step.removeprefix('1 ')} of {name}"
     return f"Each rise of {step} in {name}"
