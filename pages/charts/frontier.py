@@ -9,7 +9,7 @@ from logitlab.core.data.design import Design
 from logitlab.core.model.losses import logit
 
 from .frames import Frames, with_unit
-from .groups import nested_points
+from .groups import are_piled, group_keys, nested_points
 from .marks import Dots, Field, PerFrame
 from .markup import number
 from .names import literal
@@ -40,7 +40,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
     rings = Dots(
         plane.x.points, plane.y.points, size=size, hollow=True, shown=PerFrame(wrong), opacity=0.6
     )
-    has_rings = sample.counts is None  # most groups hold both right and wrong verdicts
+    has_rings = not has_discs(plane, sample)  # most groups hold both right and wrong verdicts
     return Chart(
         name="frontier",
         title="Decision frontier",
@@ -53,7 +53,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
         ),
         figure=plane_figure(plane, sample, run.design, frames.units),
         marks=[field, rings] if has_rings else [field],
-        keys=[WRONG] if has_rings else [],
+        keys=[WRONG] if has_rings else group_keys([], "rows") * (sample.counts is None),
         note=NOTES[plane.kind],
     )
 
@@ -63,10 +63,14 @@ def plane_field(plane: Plane, node_scores: Floats, **style: object) -> Field:
     return Field(plane.x.basis, plane.y.basis, nodes, **style)  # type: ignore[arg-type]
 
 
+def has_discs(plane: Plane, sample: Sample) -> bool:
+    return sample.counts is not None or are_piled(plane.x.points, plane.y.points)
+
+
 def plane_figure(plane: Plane, sample: Sample, design: Design, units: Mapping[str, str]) -> Figure:
     """The plane's axes and points."""
     across, up = (plane_axis(side, units, showgrid=False) for side in (plane.x, plane.y))
-    if sample.counts is not None:
+    if has_discs(plane, sample):
         where = plane.x.points, plane.y.points
         discs = nested_points(*where, sample.labels, sample.own_counts(), design.class_names)
         return figure(across, up, *discs)

@@ -1,4 +1,4 @@
-"""Points for tables of counts: a disc for each group, with an area in proportion to its count."""
+"""Points for counts, or for rows alike: a disc for each group, its area as its count."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,6 +15,12 @@ from .spec import Key
 from .theme import class_color
 
 MIN_DIAMETER = 4.0
+PILE = 5  # rows in each place, on average
+
+
+def are_piled(x: Floats, y: Floats) -> bool:
+    """Whether most rows would be hidden under others, as on two columns of 0 and 1."""
+    return len(x) >= PILE * len(np.unique(x + 1j * y))
 
 
 def diameters(counts: Ints, largest: float = 24) -> Floats:
@@ -23,9 +29,9 @@ def diameters(counts: Ints, largest: float = 24) -> Floats:
     return np.maximum(largest * np.sqrt(counts / counts.max()), MIN_DIAMETER)
 
 
-def group_keys(names: Sequence[str]) -> list[Key]:
+def group_keys(names: Sequence[str], noun: str = "individuals") -> list[Key]:
     keys = [Key(shorten(name, 24), class_color(k), shape="circle") for k, name in enumerate(names)]
-    return [*keys, Key("area: individuals", "@muted", shape="circle")]
+    return [*keys, Key(f"area: {noun}", "@muted", shape="circle")]
 
 
 def share_points(x: ArrayLike, sample: Sample, label: int) -> dict[str, Any]:
@@ -68,4 +74,4 @@ def _discs(x: Floats, y: Floats, sizes: Floats, label: int, hover: list[str]) ->
     outline = {"width": 0}  # one would hide a thin ring
     marker = {"size": sizes.tolist(), "color": class_color(label), "opacity": 1, "line": outline}
     trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
-    return trace | {"text": hover, "hoverinfo": "text"}
+    return trace | {"text": hover, "hoverinfo": "text", "cliponaxis": False}

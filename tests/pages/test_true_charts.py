@@ -10,14 +10,18 @@ from sklearn.preprocessing import StandardScaler
 
 from logitlab.core import infer, load_dataset, train
 from logitlab.core.analysis.cross_validation import cross_validate
+from logitlab.core.analysis.explore import TableProfile, scatter
 from logitlab.core.analysis.paths import choose_strength, coefficient_path
+from logitlab.core.analysis.plane import feature_plane, fitted_plane
 from logitlab.core.analysis.sample import drawn_rows
 from logitlab.core.analysis.thresholds import Costs, is_short_of_optimum, scored
 from logitlab.pages.charts.frames import Frames
+from logitlab.pages.charts.frontier import frontier_chart
 from logitlab.pages.charts.marks import Dots, Label, Line, PerFrame
 from logitlab.pages.charts.ranking import gain_chart
 from logitlab.pages.concepts.charts import scales
 from logitlab.pages.concepts.charts.parts import positions
+from logitlab.pages.data.charts.explore import pair_spec
 from logitlab.pages.evaluate.charts.folds import Trial, folds_spec
 from logitlab.pages.evaluate.charts.threshold import Choices, threshold_spec
 from logitlab.pages.interpret.case import usual_value
@@ -215,3 +219,24 @@ def test_a_feature_of_two_values_is_told_and_held_only_at_those(low, high):
     told = words_of(coefficients_spec(dataset, infer(run), run))
     assert f"at {high}, rather than {low}, multiplies the odds of y = 1 by 9.00" in told
     assert usual_value(run.design.encoder.feature("x")) == high
+
+
+@pytest.mark.parametrize("features", [("a", "b"), ("a", "b", "c")])
+def test_rows_in_one_place_are_a_disc_that_shows_every_class(features):
+    cells = np.random.default_rng(0).integers(2, size=(200, 4))
+    dataset, run = fitted_on(pd.DataFrame(cells, columns=list("abcy"))[[*features, "y"]])
+    sample = drawn_rows(run.design)
+    plane = (
+        fitted_plane(run.design, sample, run.log_odds_weights(run.beta))
+        if features[2:]
+        else feature_plane(run.design, sample, 1, "a", "b", "y")
+    )
+    pair = scatter(TableProfile.of(dataset.table, run.settings, {}), "a", "b")
+    for chart, places in (
+        (frontier_chart(Frames.of(run, sample, {}), plane), 2 ** len(features)),
+        (pair_spec(pair, ["0", "1"], {}).panels[0], 4),
+    ):
+        outer, inner = (np.square(trace["marker"]["size"]) for trace in chart.figure["data"])
+        assert len(outer) == len(inner) == places
+        assert inner.sum() / outer.sum() == pytest.approx(cells[:, 3].mean())
+        assert chart.keys[-1].label == "area: rows"

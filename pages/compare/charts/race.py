@@ -13,7 +13,7 @@ from logitlab.core.analysis.sample import Sample
 from logitlab.core.arrays import Floats, Ints
 from logitlab.core.model.losses import logit
 from logitlab.core.training.stepping import Position
-from logitlab.pages.charts.frontier import NOTES, plane_field, plane_figure
+from logitlab.pages.charts.frontier import NOTES, has_discs, plane_field, plane_figure
 from logitlab.pages.charts.groups import group_keys
 from logitlab.pages.charts.landscape import terrain_chart
 from logitlab.pages.charts.marks import Dots, Label, Line, Mark, PerFrame
@@ -182,15 +182,14 @@ def _frontier_chart(
         )
         for entry, run, path, reached in zip(entries, race.runs, paths, race.reached, strict=True)
     ]
-    names = first.design.class_names
+    names, noun = first.design.class_names, "individuals" if first.design.has_counts else "rows"
+    keys = group_keys(names, noun) if has_discs(plane, sample) else class_keys(names)
     return Chart(
         name="frontier",
         title="Decision frontiers",
         help="Where each run's verdict changes. Runs far apart in loss may already agree here.",
         figure=plane_figure(plane, sample, first.design, units),
         marks=marks,
-        keys=(group_keys if first.design.has_counts else class_keys)(names)
-        if len(names) <= 4
-        else (),
+        keys=keys if len(names) <= 4 else (),
         note=NOTES[plane.kind] and "A projection",
     )

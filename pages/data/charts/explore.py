@@ -11,7 +11,7 @@ from logitlab.core.analysis.explore import Histogram, Scatter, TableProfile
 from logitlab.core.arrays import Floats
 from logitlab.pages.charts.frames import with_unit
 from logitlab.pages.charts.frontier import plane_axis
-from logitlab.pages.charts.groups import group_keys, nested_points
+from logitlab.pages.charts.groups import are_piled, group_keys, nested_points
 from logitlab.pages.charts.marks import Labels
 from logitlab.pages.charts.markup import percent, table
 from logitlab.pages.charts.names import literal, shorten
@@ -100,9 +100,10 @@ def table_points(
     labels, counts = drawn.labels, drawn.counts
     shown, noun = (len(labels), "rows") if counts is None else (counts.sum(), "individuals")
     note = f"A sample of {shown:,} of {total:,} {noun}" if shown < total else ""
-    if counts is None:
+    if counts is None and not are_piled(x, y):
         return class_points(x, y, labels), class_keys(classes), note
-    return nested_points(x, y, labels, counts, classes), group_keys(classes), note
+    counts = np.ones(len(labels), int) if counts is None else counts
+    return nested_points(x, y, labels, counts, classes), group_keys(classes, noun), note
 
 
 def pair_spec(pair: Scatter, classes: Sequence[str], units: Mapping[str, str]) -> PlayerSpec:
