@@ -240,3 +240,9 @@ def test_rows_in_one_place_are_a_disc_that_shows_every_class(features):
         assert len(outer) == len(inner) == places
         assert inner.sum() / outer.sum() == pytest.approx(cells[:, 3].mean())
         assert chart.keys[-1].label == "area: rows"
+
+
+def test_the_bars_of_each_class_stand_apart_over_a_level():
+    dataset, run = trained("penguins", features=("sex",))
+    traces = curve_spec(dataset, infer(run), run, "sex").panels[0].figure["data"]
+    assert [trace["x"][0] for trace in traces[-3:]] == pytest.approx([-0.2, 0, 0.2])

@@ -52,7 +52,7 @@ def curve_spec(
     marks: list[Mark] = []
     for index, (one, curve) in enumerate(zip(series, curves, strict=True)):
         leads = one.label == run.positive
-        shift = float(_shift(index, len(series))) if group else 0.0
+        shift = float(_shift(index, len(series)))
         traces.append(_trace(curve, one.color, leads, shift if feature.is_discrete else None))
         if not feature.is_discrete and (leads or len(series) <= 4):
             marks += _bands(curve, one.color)
