@@ -123,7 +123,8 @@ def _over_score(frames: Frames, axes_of: Run) -> tuple[Figure, list[Mark]]:
     title = (
         "score (the weighted sum)" if run.objective.classes == 2 else "log-odds against the rest"
     )
-    return figure(axis(title, (-reach, reach)), _probability_axis(frames)), marks
+    # With fewer ticks, a small chart may label only the zero.
+    return figure(axis(title, (-reach, reach), nticks=5), _probability_axis(frames)), marks
 
 
 def _moving_points(sample: Sample, scores: Floats, positive: int) -> list[Mark]:
