@@ -149,7 +149,7 @@ class ModelFit:
 
     def scored(self, label: int) -> Scored:
         """One class against the rest."""
-        return Scored(self.labels == label, self.loss.log_odds(self.scores, label))
+        return Scored.of(self.loss, self.scores, self.labels, label)
 
     def term_matrix(self) -> Floats:
         """Of all the shared rows, made afresh."""

@@ -72,8 +72,8 @@ def class_report(
     log_odds, areas, curves = np.empty(is_class.shape), [], []
     for label in range(classes):
         on_progress(label / (classes + 1))
-        log_odds[label] = run.objective.loss.log_odds(scores, label)
-        one = Scored(is_class[label], log_odds[label])
+        one = Scored.of(run.objective.loss, scores, labels, label)
+        log_odds[label] = one.log_odds
         areas.append([getattr(one, area) for area in AREAS])
         curves.append(one.curve)
     on_progress(classes / (classes + 1))

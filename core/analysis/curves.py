@@ -28,6 +28,17 @@ class Ranking(NamedTuple):
             return area / (2 * self.tp[..., -1] * fp[..., -1])
 
 
+def tied(scores: Floats) -> Floats:
+    """Rounded, since a matrix product gives equal rows scores that differ in their last bits.
+
+    They go up, so that each stays on its side of zero.
+    """
+    sizes = np.abs(scores)
+    step = 1e-11 * sizes.max(axis=-1, keepdims=True, initial=1e-290).clip(max=1)
+    with np.errstate(over="ignore"):
+        return np.where(sizes < 1e6, np.ceil(scores / step) * step, scores)
+
+
 def rank(is_positive: Bools, scores: Floats) -> Ranking:
     """For one vector of scores or a stack of them."""
     rows = scores.shape[-1]

@@ -10,7 +10,7 @@ from ..model.losses import Loss, likelihood_loss
 from ..model.objective import Objective
 from ..solvers.base import State
 from .confusion import against_rest, tabulate
-from .curves import drawn_ranks, rank
+from .curves import drawn_ranks, rank, tied
 from .thresholds import Scored
 
 CURVE_POINTS = 150
@@ -42,7 +42,7 @@ def measure(
         for done, block in enumerate(blocks):
             on_progress(done / len(blocks))
             scores = objective.scores(block)
-            ranking = rank(is_positive, loss.log_odds(scores, positive))
+            ranking = rank(is_positive, tied(loss.log_odds(scores, positive)))
             flagged, tp = ranking.flagged[:, drawn], ranking.tp[:, drawn]
             pieces.append(
                 Measures(
@@ -72,7 +72,7 @@ def measures_of(loss: Loss, scores: Floats, labels: Ints, threshold: float) -> d
     matrix = tabulate(labels, loss.predict(scores, threshold), classes)
     counts, present = against_rest(matrix), np.flatnonzero(matrix.sum(axis=1))
     judged = list(range(classes)) if classes > 2 else [1]
-    ranked = [Scored(labels == label, loss.log_odds(scores, label)) for label in judged]
+    ranked = [Scored.of(loss, scores, labels, label) for label in judged]
     log_loss = likelihood_loss(loss).of_rows(scores, loss.targets(labels)).mean()
     return {
         "rows": len(labels),

@@ -11,9 +11,10 @@ from ..arrays import Bools, Floats, Ints
 from ..data.design import Part
 from ..errors import InputError
 from ..lazy import lazy
+from ..model.losses import Loss
 from ..training.diagnosis import FAR
 from ..training.run import Run
-from .curves import drawn_ranks, rank
+from .curves import drawn_ranks, rank, tied
 
 CURVE_POINTS = 600
 
@@ -95,6 +96,10 @@ class Scored:
     is_positive: Bools
     log_odds: Floats
 
+    @classmethod
+    def of(cls, loss: Loss, scores: Floats, labels: Ints, label: int) -> "Scored":
+        return cls(labels == label, tied(loss.log_odds(scores, label)))
+
     @lazy
     def sides(self) -> tuple[Floats, Floats]:
         """The negative rows' log-odds and the positive rows', each in rising order."""
@@ -141,8 +146,8 @@ class Scored:
         candidates = np.concatenate([[even, 0, 1], (steps[:-1] + steps[1:]) / 2])
         totals = costs.of(self.counts(candidates))
         least = totals.min() * (1 + 1e-12)
-        tied = candidates[totals <= least]
-        best = float(tied[np.abs(tied - even).argmin()])
+        equals = candidates[totals <= least]
+        best = float(equals[np.abs(equals - even).argmin()])
         shorter = (float(f"{best:.{digits}g}") for digits in range(2, 18))
         return next(value for value in shorter if costs.of(self.counts(value)) <= least)
 
@@ -176,8 +181,8 @@ def final_scores(run: Run, name: str) -> Floats:
 
 def scored(run: Run, name: str) -> Scored:
     """The run's positive class against the rest."""
-    log_odds = run.objective.loss.log_odds(final_scores(run, name), run.positive)
-    return Scored(part_of(run, name).labels == run.positive, log_odds)
+    labels = part_of(run, name).labels
+    return Scored.of(run.objective.loss, final_scores(run, name), labels, run.positive)
 
 
 def counts_at_threshold(run: Run, name: str) -> Counts:

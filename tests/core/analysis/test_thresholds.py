@@ -1,5 +1,7 @@
 """Thresholds, calibration and the class report, against scikit-learn."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ from sklearn.calibration import calibration_curve
 from logitlab.core import InputError, Settings, load_dataset, train
 from logitlab.core.analysis.calibration import calibration, probability_scores
 from logitlab.core.analysis.confusion import class_report
+from logitlab.core.analysis.measures import measure, score_rows
 from logitlab.core.analysis.predictions import cell_rows
 from logitlab.core.analysis.thresholds import (
     Costs,
@@ -160,3 +163,16 @@ def test_an_overflowed_run_is_refused_in_words():
     run.history.betas[-1] = np.inf
     with pytest.raises(InputError, match="overflowed"):
         scored(run, "test")
+
+
+@pytest.mark.parametrize("rows", [45, 103, 189, 250])
+def test_equal_rows_tie_wherever_they_stand_in_the_table(rows):
+    table = pd.DataFrame(
+        np.random.default_rng(rows).integers(2, size=(rows, 6)), columns=[*"abcdey"]
+    )
+    run = train(table, Settings(target="y", test_share=0))
+    exact = [math.fsum(row * run.beta[1:]) for row in run.design.train.features]
+    labels = run.design.train.labels
+    auc = pytest.approx(metrics.roc_auc_score(labels, exact))
+    assert scored(run, "train").auc == score_rows(run.objective, run.beta, 0.5)["auc"] == auc
+    assert measure(run.objective, run.beta[None], 1, 0.5).auc[0] == auc
