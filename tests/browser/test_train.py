@@ -248,3 +248,9 @@ def test_a_separating_column_is_left_out_with_one_click(page, url):
     press(page, "Leave out “weight”")
     expect_link(page, "features=budget")
     expect(page.locator(".status")).to_have_text("converged")
+
+
+def test_a_small_sigmoid_has_a_scale(open_page, url):
+    page = open_page()
+    visit(page, f"{url}/?dataset=berkeley")
+    expect(page.locator('[data-name="sigmoid"] .xtick')).to_contain_text(["−2", "0", "2"])
