@@ -39,6 +39,7 @@ _STEPPED = re.compile(
 )
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+_TIME = re.compile(_CLOCK, re.IGNORECASE)
 _DATE = re.compile(
     r"([a-z]{3,9},? )?"
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{4})"
@@ -161,10 +162,11 @@ def _counts_rows(column: pd.Series) -> bool:
 
 def _text_reason(sample: pd.Series, levels: int) -> str | None:
     texts = [str(value) for value in sample.iloc[:: max(1, len(sample) // 100)]]
-    dates = sum(bool(_DATE.fullmatch(text)) for text in texts)
+    many = levels > FEW_LEVELS
+    # A few times of day are the sessions of a timetable, which make a fine category.
+    dates = sum(bool(_DATE.fullmatch(text) or (many and _TIME.fullmatch(text))) for text in texts)
     if sample.dtype.kind == "M" or dates > 0.8 * len(texts):
         return _DATES
-    many = levels > FEW_LEVELS
     if many and levels > len(sample) / 10 and sum(t.count(" ") for t in texts) > 4 * len(texts):
         return "it is free text"
     if levels == len(sample) and levels > 4:

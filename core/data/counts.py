@@ -102,7 +102,7 @@ def _whole_numbers(table: pd.DataFrame, name: str) -> Floats:
     # A count that a spreadsheet worked out from a share may be off in its last digits.
     if (bad := np.flatnonzero((whole < 0) | (np.abs(values - whole) > 1e-9))).size:
         raise InputError(
-            f"“{name}” is {label_text(values[bad[0]])} in row {bad[0] + 1}, but a count must be "
-            "a whole number, 0 or more. Correct that cell, or choose another column."
+            f"“{name}” is {label_text(values[bad[0]])} in data row {bad[0] + 1}, but a count must "
+            "be a whole number, 0 or more. Correct that cell, or choose another column."
         )
     return whole

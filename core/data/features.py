@@ -51,8 +51,8 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
 def refuse_infinities(name: str, values: Floats) -> None:
     if (endless := np.flatnonzero(np.isinf(values))).size:
         raise InputError(
-            f"“{name}” is infinite in row {endless[0] + 1}. Correct or empty that cell, or choose "
-            "another column."
+            f"“{name}” is infinite in data row {endless[0] + 1}. Correct or empty that cell, or "
+            "choose another column."
         )
 
 
@@ -116,7 +116,7 @@ class Feature:
         if self.transform not in REPLACING or not (found := self.is_undefined(values)).any():
             return None
         label, domain, *_ = REPLACING[self.transform]
-        where = "" if rows is None else f" in row {rows[found][0] + 1}"
+        where = "" if rows is None else f" in data row {rows[found][0] + 1}"
         return f"“{self.name}” is {values[found][0]:g}{where}, but a {label} needs values {domain}."
 
     def values_of(self, column: Column, fill: bool, notes: list[str]) -> Floats:

@@ -83,7 +83,7 @@ def test_the_script_gives_the_runs_coefficients(page, url, tmp_path, name, words
 
 def test_an_upload_with_nasty_names_in_every_export(open_page, url, tmp_path):
     table = load_dataset("pets").table.set_axis([*NASTY[1:], NASTY[0]], axis=1)
-    table.to_csv(file := tmp_path / "o'dd.csv", index=False)
+    table.iloc[:, [0, 2, 1]].to_csv(file := tmp_path / "o'dd.csv", index=False)
     page = open_page()
     visit(page, f"{url}/data")
     page.locator("input[type=file]").first.set_input_files(file)

@@ -125,10 +125,10 @@ def test_successes_match_statsmodels(seed, keyword):
 @pytest.mark.parametrize(
     ("column", "value", "message"),
     [
-        ("dead", -1, "“dead” is -1 in row 3"),
-        ("n", 38.5, "“n” is 38.5 in row 3"),
+        ("dead", -1, "“dead” is -1 in data row 3"),
+        ("n", 38.5, "“n” is 38.5 in data row 3"),
         ("dead", 39, "row 3, “dead” is 39, which is more than the 38 trials"),
-        ("n", np.inf, "infinite in row 3"),
+        ("n", np.inf, "infinite in data row 3"),
         ("n", "many", "row 3 is “many”"),
         ("n", 1e18, "LOGITLAB_ROWS.* individuals"),
     ],

@@ -82,7 +82,7 @@ def test_awkward_names_get_backticks():
 def test_a_value_outside_the_domain_is_named_with_its_row(transform, value, row):
     table = mixed(0)
     table.loc[row, "a"] = value
-    with pytest.raises(InputError, match=f"“a” is {value} in row {row + 1}, but a"):
+    with pytest.raises(InputError, match=f"“a” is {value} in data row {row + 1}, but a"):
         prepare(table, Settings(target="y", transforms={"a": transform}, test_share=0.5))
 
 
