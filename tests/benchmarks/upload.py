@@ -68,19 +68,19 @@ def progress_told(page):
     return told[0].lower() + (f" and {len(told) - 1} more" if told[1:] else "") if told else "none"
 
 
-def actions(page):
+def actions(page, solver):
     """From Train, through every page that needs the run, and back."""
     for title, (first, *others) in PAGES.items():
         yield f"{title}, {first}", partial(go_to, page, title)
         for section in others:
             yield f"{title}, {section}", partial(open_tab, page, section)
     yield "Train, back again", partial(go_to, page, "Train")
-    yield "Train, another solver", partial(choose, page, "Solver", SOLVERS["lbfgs"].label)
+    yield "Train, another solver", partial(choose, page, "Solver", SOLVERS[solver].label)
 
 
-def waits(page, name):
+def waits(page, name, solver):
     progress_told(page)
-    for what, act in actions(page):
+    for what, act in actions(page, solver):
         took = milliseconds_to_spec(page, act)
         yield Result(f"{what}: {name}", took, "ms", detail=f"progress: {progress_told(page)}")
 
@@ -99,7 +99,8 @@ def measure() -> Iterator[Result]:
         page = new_page(browser)
         page.set_default_timeout(300_000)
         visit(page, server.url)
-        for rows in (ROWS, ROWS // 10):
+        # The second upload keeps the solver that the first was left with.
+        for rows, solver in ((ROWS, "lbfgs"), (ROWS // 10, "newton")):
             path = Path(folder, f"{rows}.csv")
             path.write_bytes(clean_csv(rows))
             visit(page, f"{server.url}/data")
@@ -113,7 +114,7 @@ def measure() -> Iterator[Result]:
                 detail = f"{max(sizes) / 1e6:,.0f} MB, of which {sizes[0] / 1e6:,.0f} MB before"
                 ratio = max(sizes) / (8 * ROWS * COLUMNS)
                 yield Result("Server's peak memory", ratio, "× numbers", at_most=5, detail=detail)
-            yield from waits(page, name)
+            yield from waits(page, name, solver)
             go_to(page, "Data")
             yield sections(page, name)
         for dataset, at_most in (("pets", 300), ("breast_cancer", 300), ("digits", None)):
