@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..data.design import Design
 from ..data.features import Feature
+from .probability_curves import curve_grid
 
 Group = dict[str, float]  # a value for each of some features; a level is given by its index
 
@@ -27,11 +28,11 @@ def round_value(feature: Feature, value: float, spread: float) -> float:
 def group_values(design: Design, name: str) -> list[float]:
     """A discrete feature's values; or the quartiles, or the extremes if those are the same."""
     feature = design.encoder.feature(name)
-    if feature.levels:
-        return list(map(float, range(len(feature.levels))))
+    if feature.is_discrete:
+        return list(map(float, curve_grid(feature)))
     values = design.values_of(name, design.train.rows)
     low, high = np.quantile(values, (0.25, 0.75), method="nearest").tolist()
-    if low == high or feature.is_two_valued:
+    if low == high:
         return [feature.low, feature.high]
     return [round_value(feature, value, high - low) for value in (low, high)]
 

@@ -41,6 +41,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
         plane.x.points, plane.y.points, size=size, hollow=True, shown=PerFrame(wrong), opacity=0.6
     )
     has_rings = not has_discs(plane, sample)  # most groups hold both right and wrong verdicts
+    area_keys = [] if run.design.has_counts else group_keys([], "rows")  # counts have it above
     return Chart(
         name="frontier",
         title="Decision frontier",
@@ -53,7 +54,7 @@ def frontier_chart(frames: Frames, plane: Plane) -> Chart:
         ),
         figure=plane_figure(plane, sample, run.design, frames.units),
         marks=[field, rings] if has_rings else [field],
-        keys=[WRONG] if has_rings else group_keys([], "rows") * (sample.counts is None),
+        keys=[WRONG] if has_rings else area_keys,
         note=NOTES[plane.kind],
     )
 

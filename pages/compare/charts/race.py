@@ -182,7 +182,7 @@ def _frontier_chart(
         )
         for entry, run, path, reached in zip(entries, race.runs, paths, race.reached, strict=True)
     ]
-    names, noun = first.design.class_names, "individuals" if first.design.has_counts else "rows"
+    names, noun = first.design.class_names, f"{first.design.noun}s"
     keys = group_keys(names, noun) if has_discs(plane, sample) else class_keys(names)
     return Chart(
         name="frontier",

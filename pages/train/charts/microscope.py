@@ -42,8 +42,7 @@ def microscope_panel(run: Run, updates: Sequence[Update]) -> Text:
         title=title,
         help="In the solver's units. A row's score is z = β·x, and p is its probability. The "
         "gradient g is the mean of residual × x over the rows in use; η is the learning rate."
-        + " Class weights w are scaled to average 1."
-        * run.objective.is_weighted,
+        + (" Class weights w are scaled to average 1." if run.objective.is_weighted else ""),
         app_help="Paused mid-run, a new solver or rate goes on from here. Click the landscape to "
         "choose the start.",
         html=PerFrame([_page(run, u, names, indices, ends.get(u.position.epoch)) for u in updates]),
