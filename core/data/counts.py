@@ -64,9 +64,9 @@ def read_counts(table: pd.DataFrame, settings: Settings) -> Floats:
         if (over := np.flatnonzero(counts[:, 0] > counts[:, 1])).size:
             successes, trials = map(label_text, counts[over[0]])
             raise InputError(
-                f"In row {over[0] + 1}, “{settings.target}” is {successes}, which is more than "
-                f"the {trials} trials in “{settings.trials}”. Correct that row, or choose other "
-                "columns."
+                f"In data row {over[0] + 1}, “{settings.target}” is {successes}, which is more "
+                f"than the {trials} trials in “{settings.trials}”. Correct that row, or choose "
+                "other columns."
             )
         counts[:, 1] -= counts[:, 0]
     return counts

@@ -39,7 +39,7 @@ def read_column(table: pd.DataFrame, name: str, as_categories: bool) -> Column:
         numbers = pd.to_numeric(column, errors="coerce")
         if (words := np.flatnonzero(numbers.isna() & column.notna())).size:
             raise InputError(
-                f"“{name}” should hold numbers, but row {words[0] + 1} is "
+                f"“{name}” should hold numbers, but data row {words[0] + 1} is "
                 f"“{column.iloc[words[0]]}”."
             )
         column = numbers
